@@ -1,0 +1,83 @@
+"""What the engine and a game's rules share: the fights in the lanes, and the functions that move them on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simlab.engine.dice import Dice
+from simlab.engine.lanes import Ints, Mask, first_lane, in_lane, rule, to_bits
+from simlab.engine.records import Record, Table
+from simlab.engine.sources import Sources
+
+OUTCOMES = ("heroes", "villains", "draw")
+HEROES_WIN, VILLAINS_WIN, DRAW = range(3)
+MAX_SEATS = 128
+
+
+class Fight(Record):
+    """What belongs to a whole fight. A game adds its own fields, and sets `outcome` and `round` by the end."""
+
+    luck0: Ints
+    luck1: Ints
+    luck2: Ints
+    luck3: Ints
+    outcome: Ints
+    round: Ints
+
+
+FighterT = TypeVar("FighterT", bound=Record)
+FightT = TypeVar("FightT", bound=Fight)
+RulesT = TypeVar("RulesT")
+
+
+class Arena(NamedTuple, Generic[FighterT, FightT, RulesT]):
+    fighters: Table[FighterT]
+    """A row for each seat, in list order. Heroes come first."""
+    fight: FightT
+    rules: RulesT
+    """The game's own tuple of constants, catalogs and plain numbers."""
+    heroes: int
+
+
+class Ledger(NamedTuple):
+    totals: NDArray[np.int64]
+    """By matchup, seat and the game's own columns."""
+    matchup: NDArray[np.int64]
+    """The matchup in each lane."""
+
+
+@dataclass(frozen=True)
+class Ruleset:
+    """A game as the engine sees it. Each function changes only the lanes of its mask."""
+
+    fighter: type[Record]
+    """Its leading words come from the matchup's sheet; `begin` sets the rest."""
+    fight: type[Fight]
+    begin: Callable[[Any, Mask], None]
+    step: Callable[[Any, Mask], Mask]
+    """Play one action, or another small piece of the fight. Returns the lanes whose fight it ended."""
+    tally: Callable[[Any, Mask, Mask, Ledger], None]
+    """After a step, given the lanes that played it and those that it ended, `credit` what happened."""
+    sources: Sources
+    """Every file that these functions draw on."""
+
+
+ENGINE_SOURCES = Sources(Path(__file__).parent)
+
+
+@rule
+def luck(fight: Fight) -> Dice:
+    return fight.luck0, fight.luck1, fight.luck2, fight.luck3
+
+
+@rule
+def credit(ledger: Ledger, mask: Mask, seat: Ints, column: Ints, amount: Ints) -> None:
+    lanes = to_bits(mask)
+    while lanes:
+        lane = first_lane(lanes)
+        ledger.totals[ledger.matchup[lane], in_lane(seat, lane), in_lane(column, lane)] += in_lane(amount, lane)
+        lanes &= lanes - 1

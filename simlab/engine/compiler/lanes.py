@@ -1,0 +1,161 @@
+"""Teaches Numba `engine.lanes` and the journal: each value is one LLVM vector."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin, models, register_model
+
+from simlab.engine import journal, lanes
+from simlab.engine.lanes import WIDTH
+
+_ELEMENTS = {"Mask": ir.IntType(1), "Ints": ir.IntType(16), "Reals": ir.FloatType()}
+_WIDE = ir.VectorType(ir.IntType(32), WIDTH)
+_BITS = ir.IntType(WIDTH)
+
+
+class LanesType(types.Type):
+    @property
+    def vector(self) -> Any:
+        return ir.VectorType(_ELEMENTS[self.name], WIDTH)
+
+
+MASK, INTS, REALS = map(LanesType, _ELEMENTS)
+
+
+@register_model(LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: LanesType) -> None:
+        super().__init__(manager, kind, kind.vector)
+
+
+def spread(builder: Any, value: Any, kind: Any, to: LanesType) -> Any:
+    """A scalar, or lanes of a narrower type, as lanes of type `to`."""
+    if isinstance(kind, LanesType):
+        return value if kind == to else builder.sitofp(value, to.vector)
+    if isinstance(kind, types.Float):
+        value = builder.fptrunc(value, to.vector.element)
+    else:
+        value = (builder.sitofp if to == REALS else builder.trunc)(value, to.vector.element)
+    first = builder.insert_element(to.vector(ir.Undefined), value, cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, _WIDE(None))
+
+
+def _common(*kinds: Any) -> LanesType | None:
+    """The type in which an operation on these is done, if they may mix."""
+    if all(kind == MASK for kind in kinds):
+        return MASK
+    if all(kind == INTS or isinstance(kind, types.Integer) for kind in kinds):
+        return INTS
+    if all(kind in (INTS, REALS) or isinstance(kind, (types.Integer, types.Float)) for kind in kinds):
+        return REALS
+    return None
+
+
+def define(function: Any, result: Callable[..., Any], emit: Callable[..., Any], *shapes: tuple[Any, ...]) -> None:
+    """`result` maps argument types to the result's type, or None. `emit` is a Numba lowering function."""
+
+    class Template(AbstractTemplate):
+        def generic(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+            kind = None if keywords else result(*arguments)
+            return kind and kind(*arguments)
+
+    infer_global(function)(Template)
+    for shape in shapes or [(types.VarArg(types.Any),)]:
+        lower_builtin(function, *shape)(emit)
+
+
+def _binary(function: Any, emitters: dict[LanesType, Callable[..., Any]], gives: LanesType | None = None) -> None:
+    def result(a: Any, b: Any) -> LanesType | None:
+        kind = _common(a, b)
+        on_lanes = isinstance(a, LanesType) or isinstance(b, LanesType)
+        return (gives or kind) if on_lanes and kind in emitters else None
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = _common(*signature.args)
+        assert kind is not None
+        return emitters[kind](builder, *(spread(builder, *each, kind) for each in zip(values, signature.args, strict=True)))
+
+    define(function, result, emit, (LanesType, LanesType), (LanesType, types.Number), (types.Number, LanesType))
+
+
+_B = ir.IRBuilder
+for _name, _emitters in {
+    "add": {INTS: _B.add, REALS: _B.fadd},
+    "sub": {INTS: _B.sub, REALS: _B.fsub},
+    "mul": {INTS: _B.mul, REALS: _B.fmul},
+    "truediv": {REALS: _B.fdiv},
+    "and": {INTS: _B.and_, MASK: _B.and_},
+    "or": {INTS: _B.or_, MASK: _B.or_},
+    "xor": {INTS: _B.xor, MASK: _B.xor},
+    "lshift": {INTS: _B.shl},
+    "rshift": {INTS: _B.ashr},
+}.items():
+    _binary(getattr(operator, f"__{_name}__"), _emitters)
+    _binary(getattr(operator, f"__i{_name}__"), _emitters)
+
+
+def _comparing(sign: str) -> dict[LanesType, Callable[..., Any]]:
+    return {INTS: lambda b, x, y: b.icmp_signed(sign, x, y), REALS: lambda b, x, y: b.fcmp_ordered(sign, x, y)}
+
+
+def _selecting(compare: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda b, x, y: b.select(compare(b, x, y), x, y)
+
+
+for _name, _sign in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}.items():
+    _binary(getattr(operator, _name), _comparing(_sign), MASK)
+for _function, _sign in (lanes.lowest, "<"), (lanes.highest, ">"):
+    _binary(_function, {kind: _selecting(compare) for kind, compare in _comparing(_sign).items()})
+
+
+def _high_product(builder: Any, a: Any, b: Any) -> Any:
+    product = builder.mul(builder.zext(a, _WIDE), builder.zext(b, _WIDE))
+    return builder.trunc(builder.lshr(product, _WIDE([16] * WIDTH)), INTS.vector)
+
+
+_binary(lanes.high_product, {INTS: _high_product})
+_binary(lanes.low_product, {INTS: _B.mul})
+_binary(lanes.carries, {INTS: lambda b, x, y: b.icmp_unsigned("<", b.add(x, y), x)}, MASK)
+
+
+def _fixed(function: Any, takes: tuple[Any, ...], gives: Any, emit: Callable[..., Any]) -> None:
+    def result(*kinds: Any) -> Any:
+        return gives if tuple(map(types.unliteral, kinds)) == takes else None
+
+    define(function, result, lambda context, builder, signature, values: emit(builder, *values), takes)
+
+
+def _mask_bits(builder: Any, mask: Any) -> Any:
+    return builder.zext(builder.bitcast(mask, _BITS), cgutils.intp_t)
+
+
+_fixed(operator.invert, (MASK,), MASK, lambda b, mask: b.xor(mask, MASK.vector([1] * WIDTH)))
+_fixed(operator.neg, (INTS,), INTS, lambda b, x: b.sub(INTS.vector(None), x))
+_fixed(operator.neg, (REALS,), REALS, _B.fneg)
+_fixed(lanes.anywhere, (MASK,), types.boolean, lambda b, mask: cgutils.is_not_null(b, b.bitcast(mask, _BITS)))
+_fixed(lanes.how_many, (MASK,), types.intp, lambda b, mask: b.ctpop(_mask_bits(b, mask)))
+_fixed(lanes.to_bits, (MASK,), types.intp, _mask_bits)
+_fixed(lanes.from_bits, (types.intp,), MASK, lambda b, bits: b.bitcast(b.trunc(bits, _BITS), MASK.vector))
+_fixed(lanes.first_lane, (types.intp,), types.intp, lambda b, bits: b.cttz(bits, cgutils.true_bit))
+_fixed(lanes.in_lane, (INTS, types.intp), types.intp, lambda b, x, i: b.sext(b.extract_element(x, i), cgutils.intp_t))
+
+
+def _convert(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return spread(builder, values[0], signature.args[0], signature.return_type)
+
+
+def _where(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    choices = zip(values[1:], signature.args[1:], strict=True)
+    return builder.select(values[0], *(spread(builder, *each, signature.return_type) for each in choices))
+
+
+define(lanes.ints, lambda kind: INTS if isinstance(kind, types.Integer) else None, _convert)
+define(lanes.reals, lambda kind: _common(kind, REALS), _convert)
+define(lanes.where, lambda mask, a, b: _common(a, b) if mask == MASK else None, _where)
+for _silenced in journal.tell, journal.show_die:
+    define(_silenced, lambda *kinds: types.none, lambda context, *rest: context.get_dummy_value())

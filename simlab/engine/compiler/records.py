@@ -1,0 +1,206 @@
+"""Teaches Numba `engine.records`. A view is a pointer to rows of vectors, and a way to choose among them."""
+
+import operator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
+from numba.extending import (
+    NativeValue,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    register_model,
+    typeof_impl,
+    unbox,
+)
+
+from simlab.engine.compiler.lanes import INTS, MASK, define
+from simlab.engine.lanes import WIDTH, Ints, Mask
+from simlab.engine.records import Catalog, Field, Record, Row, Series, Table, layout
+
+TABLE, CATALOG, ROW, PICKED, ENTRY = "Table", "Catalog", "Row", "Picked", "Entry"
+_MEMBERS = {
+    TABLE: ["cells", "rows"],
+    CATALOG: ["cells"],
+    ROW: ["cells"],
+    PICKED: ["cells", "rows", "index", "copy"],
+    ENTRY: ["cells", "index"],
+}
+_MEMBER_TYPES = {"cells": types.CPointer(INTS), "rows": types.intp, "index": INTS, "copy": types.CPointer(INTS)}
+
+
+class ViewType(types.Type):
+    def __init__(self, form: str, record: type[Record], series: int | None = None) -> None:
+        """With `series`, this is the `Series` field that starts at that word."""
+        self.form, self.record, self.series = form, record, series
+        super().__init__(f"{form}[{record.__module__}.{record.__qualname__}, {series}]")
+
+
+@register_model(ViewType)
+class _ViewModel(models.StructModel):
+    def __init__(self, manager: Any, kind: ViewType) -> None:
+        super().__init__(manager, kind, [(name, _MEMBER_TYPES[name]) for name in _MEMBERS[kind.form]])
+
+
+for _class in Table, Catalog, Row:
+    typeof_impl.register(_class)(lambda value, context: ViewType(type(value).__name__, value.record))
+
+
+@unbox(ViewType)
+def _unbox(kind: ViewType, boxed: Any, c: Any) -> Any:
+    def attribute(name: str) -> Any:
+        value = c.pyapi.object_getattr_string(boxed, name)
+        number = c.pyapi.number_as_ssize_t(value)
+        c.pyapi.decref(value)
+        return number
+
+    view = cgutils.create_struct_proxy(kind)(c.context, c.builder)
+    view.cells = c.builder.inttoptr(attribute("address"), view.cells.type)
+    if kind.form == TABLE:
+        view.rows = attribute("rows")
+    return NativeValue(view._getvalue())
+
+
+def _all(number: int) -> Any:
+    return INTS.vector([number] * WIDTH)
+
+
+class _View:
+    """Writes the instructions that use one view."""
+
+    def __init__(self, context: Any, builder: Any, kind: ViewType, value: Any) -> None:
+        self.builder, self.kind = builder, kind
+        self.members = {name: builder.extract_value(value, k) for k, name in enumerate(_MEMBERS[kind.form])}
+        self.fields, self.words = layout(kind.record)
+
+    def at(self, pointer: Any, word: Any) -> Any:
+        return self.builder.gep(pointer, [cgutils.intp_t(word) if isinstance(word, int) else word], inbounds=True)
+
+    def row(self, number: Any) -> Any:
+        return self.at(self.members["cells"], self.builder.mul(number, number.type(self.words)))
+
+    @contextmanager
+    def each_row(self, index: Any, start: int) -> Iterator[tuple[Any, Any]]:
+        """Loop over the rows, giving each one's pointer and the lanes that mean it."""
+        builder = self.builder
+        countdown = cgutils.alloca_once(builder, INTS.vector)
+        builder.store(builder.sub(index, _all(start)), countdown)
+        with cgutils.for_range(builder, self.members["rows"], start=cgutils.intp_t(start)) as loop:
+            left = builder.load(countdown)
+            yield self.row(loop.index), builder.icmp_signed("==", left, _all(0))
+            builder.store(builder.sub(left, _all(1)), countdown)
+
+    def gather(self, index: Any, words: dict[Any, Any]) -> None:
+        """In one pass, copy each lane's own value of each word to its destination. Unused copies cost nothing."""
+        builder = self.builder
+        for word, destination in words.items():
+            builder.store(builder.load(self.at(self.members["cells"], word)), destination)
+        with self.each_row(index, 1) as (row, mine):
+            for word, destination in words.items():
+                builder.store(builder.select(mine, builder.load(self.at(row, word)), builder.load(destination)), destination)
+
+    def read(self, word: Any) -> Any:
+        builder = self.builder
+        if self.kind.form == PICKED and self.kind.series is not None:
+            found = cgutils.alloca_once(builder, INTS.vector)
+            self.gather(self.members["index"], {word: found})
+            return builder.load(found)
+        vector = builder.load(self.at(self.members["copy" if self.kind.form == PICKED else "cells"], word))
+        return _permute(builder, vector, self.members["index"]) if self.kind.form == ENTRY else vector
+
+    def update(self, word: int, change: Callable[[Any], Any]) -> None:
+        builder = self.builder
+        cell = self.at(self.members["copy" if self.kind.form == PICKED else "cells"], word)
+        builder.store(change(builder.load(cell)), cell)
+        if self.kind.form == PICKED:
+            with self.each_row(self.members["index"], 0) as (row, mine):
+                old = builder.load(self.at(row, word))
+                builder.store(builder.select(mine, change(old), old), self.at(row, word))
+
+
+def _permute(builder: Any, vector: Any, index: Any) -> Any:
+    """LLVM has no variable shuffle, but turns this shape into one where the CPU has it."""
+    result = INTS.vector(ir.Undefined)
+    for lane in map(cgutils.int32_t, range(WIDTH)):
+        value = builder.extract_element(vector, builder.extract_element(index, lane))
+        result = builder.insert_element(result, value, lane)
+    return result
+
+
+def _item_type(kind: Any, index: Any) -> Any:
+    plain = isinstance(index, types.Integer)
+    if not isinstance(kind, ViewType) or not (plain or index == INTS):
+        return None
+    if kind.series is not None:
+        return INTS if plain else None
+    form = {(TABLE, True): ROW, (TABLE, False): PICKED, (CATALOG, False): ENTRY}.get((kind.form, plain))
+    return form and ViewType(form, kind.record)
+
+
+def _item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    view, index, gives = _View(context, builder, signature.args[0], values[0]), values[1], signature.return_type
+    if view.kind.series is not None:
+        return view.read(builder.add(index, index.type(view.kind.series)))
+    members = {**view.members, "index": index}
+    if gives.form == ROW:
+        members["cells"] = view.row(index)
+    elif gives.form == ENTRY:
+        members["index"] = builder.and_(index, _all(WIDTH - 1))
+    else:
+        copy = cgutils.alloca_once(builder, ir.ArrayType(INTS.vector, view.words))
+        members["copy"] = builder.bitcast(copy, INTS.vector.as_pointer())
+        words = sorted({field.word for field in view.fields.values() if field.kind is not Series})
+        view.gather(index, {word: view.at(members["copy"], word) for word in words})
+    return cgutils.make_anonymous_struct(builder, [members[name] for name in _MEMBERS[gives.form]])
+
+
+define(operator.getitem, _item_type, _item, (ViewType, types.Integer), (ViewType, INTS))
+define(
+    len,
+    lambda kind: types.intp if isinstance(kind, ViewType) and kind.form == TABLE else None,
+    lambda context, builder, signature, values: _View(context, builder, signature.args[0], values[0]).members["rows"],
+    (ViewType,),
+)
+
+
+@infer_getattr
+class _Fields(AttributeTemplate):
+    key = ViewType
+
+    def generic_resolve(self, kind: ViewType, name: str) -> Any:
+        if kind.form == PICKED and name == "seat":
+            return INTS
+        field = layout(kind.record).fields.get(name)
+        if field is None or kind.form in (TABLE, CATALOG):
+            return None
+        return {Ints: INTS, Mask: MASK, Series: ViewType(kind.form, kind.record, field.word)}[field.kind]
+
+
+@lower_getattr_generic(ViewType)
+def _get(context: Any, builder: Any, kind: ViewType, value: Any, name: str) -> Any:
+    view = _View(context, builder, kind, value)
+    if name == "seat":
+        return view.members["index"]
+    field = view.fields[name]
+    if field.kind is Series:
+        return value
+    word = view.read(field.word)
+    return builder.icmp_signed("!=", builder.and_(word, _all(field.bit)), _all(0)) if field.kind is Mask else word
+
+
+@lower_setattr_generic(ViewType)
+def _set(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
+    view, value = _View(context, builder, signature.args[0], values[0]), values[1]
+    field: Field = view.fields[name]
+    if view.kind.form == ENTRY or signature.args[1] != (MASK if field.kind is Mask else INTS):
+        raise TypeError(f"can't write {signature.args[1]} to {name} of {view.kind}")
+    if field.kind is Mask:
+        bit = builder.select(value, _all(field.bit), _all(0))
+        view.update(field.word, lambda old: builder.or_(builder.and_(old, _all(~field.bit)), bit))
+    else:
+        view.update(field.word, lambda old: value)

@@ -1,0 +1,189 @@
+"""Named fields on lanes. A record class declares them; a `Table` or a `Catalog` holds the values.
+
+Memory is one int16 array of (rows, words, lanes). `Ints` take a word each, and `Mask` fields share words as bits.
+"""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from simlab.engine.lanes import LARGEST, WIDTH, Ints, Mask, ints
+
+SERIES_LENGTH = 16
+_FLAGS_PER_WORD = 15
+_LANES = np.arange(WIDTH)
+
+
+class Record:
+    """Subclass this, and annotate each field as `Ints`, `Mask` or `Series`."""
+
+    if TYPE_CHECKING:
+        seat: Ints
+        """On a row that was picked from a table, the index that picked it."""
+
+
+class Series:
+    """A read-only field of `SERIES_LENGTH` numbers, indexed by a plain integer."""
+
+    def __init__(self, values: NDArray[np.int32]) -> None:
+        self._values = values
+
+    def __getitem__(self, index: int) -> Ints:
+        if index < 0:
+            raise IndexError(index)
+        return Ints(self._values[:, index])
+
+
+class Field(NamedTuple):
+    kind: type
+    word: int
+    bit: int = 0
+
+
+class Layout(NamedTuple):
+    fields: dict[str, Field]
+    words: int
+
+
+@functools.cache
+def layout(record: type[Record]) -> Layout:
+    """Where each field lies. A base class's fields come first, in words of their own."""
+    fields, words = {}, 0
+    for base in reversed(record.__mro__):
+        flags = flag_word = 0
+        for name, kind in inspect.get_annotations(base, eval_str=True).items():
+            if kind is Mask:
+                if flags % _FLAGS_PER_WORD == 0:
+                    flag_word, words = words, words + 1
+                fields[name] = Field(Mask, flag_word, 1 << flags % _FLAGS_PER_WORD)
+                flags += 1
+            else:
+                fields[name] = Field(kind, words)
+                words += {Ints: 1, Series: SERIES_LENGTH}[kind]
+    return Layout(fields, words)
+
+
+def pack(record: type[Record], rows: int, columns: Mapping[str, ArrayLike]) -> NDArray[np.int16]:
+    """Lay out one value, or one for each row, of every field as an array of (rows, words)."""
+    fields, words = layout(record)
+    packed = np.zeros((words, rows), np.int16)
+    for name, (kind, word, bit) in fields.items():
+        values = np.asarray(columns[name])
+        if values.size and np.abs(values).max() > LARGEST:
+            raise OverflowError(f"{name} doesn't fit a 16-bit lane")
+        if kind is Mask:
+            packed[word] |= values.astype(bool) * np.int16(bit)
+        elif kind is Series:
+            packed[word : word + SERIES_LENGTH] = values.T
+        else:
+            packed[word] = values
+    return np.ascontiguousarray(packed.T)
+
+
+def _aligned_zeros(rows: int, words: int) -> NDArray[np.int16]:
+    size = rows * words * WIDTH
+    spare = np.zeros(size + WIDTH, np.int16)
+    start = -spare.ctypes.data % (2 * WIDTH) // 2
+    return spare[start : start + size].reshape(rows, words, WIDTH)
+
+
+class Row:
+    """One row of a table, the same in every lane. Fields are read and written in place."""
+
+    record: type[Record]
+    cells: NDArray[np.int16]
+
+    def __init__(self, record: type[Record], cells: NDArray[np.int16]) -> None:
+        vars(self).update(record=record, cells=cells)
+
+    @property
+    def address(self) -> int:
+        return self.cells.ctypes.data
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in layout(self.record).fields:
+            raise AttributeError(name)
+        kind, word, bit = layout(self.record).fields[name]
+        if kind is Series:
+            return Series(self.cells[word : word + SERIES_LENGTH].T.astype(np.int32))
+        return Mask(self.cells[word] & bit != 0) if kind is Mask else Ints(self.cells[word].astype(np.int32))
+
+    def __setattr__(self, name: str, value: Ints | Mask) -> None:
+        field = layout(self.record).fields[name]
+        self.cells[field.word] = _written(field, self.cells[field.word], value)
+
+
+def _written(field: Field, word: NDArray[np.int16], value: Ints | Mask) -> NDArray[Any]:
+    if type(value) is not field.kind:
+        raise TypeError(f"expected {field.kind.__name__}, not {value!r}")
+    return np.where(value.values, word | field.bit, word & ~field.bit) if field.kind is Mask else value.values
+
+
+class _Picked(Row):
+    """Each lane's own row, as it was when picked. A write changes both this copy and the table.
+
+    A lane whose index is outside the table reads row 0 and writes nothing to the table.
+    """
+
+    def __init__(self, table: Table[Any], index: Ints) -> None:
+        inside = (index.values >= 0) & (index.values < len(table))
+        super().__init__(table.record, table.cells[np.where(inside, index.values, 0), :, _LANES].T)
+        vars(self).update(seat=index, table=table.cells, rows=index.values[inside], lanes=_LANES[inside])
+
+    def __setattr__(self, name: str, value: Ints | Mask) -> None:
+        super().__setattr__(name, value)
+        field = layout(self.record).fields[name]
+        stored = np.zeros(WIDTH, np.int16)
+        stored[self.lanes] = self.table[self.rows, field.word, self.lanes]
+        self.table[self.rows, field.word, self.lanes] = _written(field, stored, value)[self.lanes]
+
+
+R = TypeVar("R", bound=Record)
+
+
+class Table(Generic[R]):
+    """Rows that differ from lane to lane. `table[3]` is row 3 everywhere; `table[seat]` picks each lane's own."""
+
+    def __init__(self, record: type[R], rows: int) -> None:
+        self.record, self.rows = record, rows
+        self.cells = _aligned_zeros(rows, layout(record).words)
+        self.address = self.cells.ctypes.data
+
+    def __len__(self) -> int:
+        return self.rows
+
+    def __getitem__(self, index: Ints | int) -> R:
+        if isinstance(index, Ints):
+            return cast(R, _Picked(self, index))
+        if index < 0:
+            raise IndexError(index)
+        return cast(R, Row(self.record, self.cells[index]))
+
+
+class Catalog(Generic[R]):
+    """Up to `WIDTH` read-only rows that all lanes share. Looking a field up is one instruction."""
+
+    def __init__(self, record: type[R], rows: int, columns: Mapping[str, ArrayLike]) -> None:
+        self.record = record
+        self.cells = _aligned_zeros(1, layout(record).words)[0]
+        self.cells[:, :rows] = pack(record, rows, columns).T
+        self.address = self.cells.ctypes.data
+
+    def __getitem__(self, index: Ints) -> R:
+        """Only the index's low five bits count, so the others may carry something else."""
+        cells = self.cells[:, (index & ints(WIDTH - 1)).values]
+        cells.flags.writeable = False
+        return cast(R, Row(self.record, cells))
+
+
+def constants(record: type[R], values: Mapping[str, ArrayLike]) -> R:
+    """One row with the same values in every lane."""
+    table = Table(record, 1)
+    table.cells[0] = pack(record, 1, values).T
+    return table[0]

@@ -1,0 +1,142 @@
+"""Users' TOML files: reading them, and checking them against strict models with errors in plain words."""
+
+import tomllib
+import typing
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from simlab.errors import InputError, choose, printable, quoted, suggestion
+
+MAX_FILE_BYTES = 1_000_000
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+        if len(content) > MAX_FILE_BYTES:
+            raise InputError(f"it is over {MAX_FILE_BYTES:,} bytes; use count = N for repeated fighters")
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except InputError as error:
+        raise error.at(path) from None
+    except OSError as error:
+        raise InputError(f"{path}: can't read it ({error.strerror}); check the path") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: it is not UTF-8 text; save it again with the encoding UTF-8") from None
+    except (ValueError, RecursionError) as error:
+        hint = 'text goes in straight quotes, as in name = "Nova", and true and false are lower case'
+        raise InputError(f"{path}: it is not valid TOML: {error}. Mind that {hint}") from None
+
+
+class Model(BaseModel):
+    """A table in a user's file. Keys may be in any letter case; unknown keys and loose types are refused."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fold_keys(cls, table: Any) -> Any:
+        return lower_keys(table) if isinstance(table, Mapping) else table
+
+
+def lower_keys(table: Mapping[str, Any]) -> dict[str, Any]:
+    lowered: dict[str, Any] = {}
+    for key, value in table.items():
+        if str(key).lower() in lowered:
+            raise InputError(f"{key} is given twice, in different letter case; keep one")
+        lowered[str(key).lower()] = value
+    return lowered
+
+
+def one_of(*choices: str) -> BeforeValidator:
+    return BeforeValidator(lambda word: choose(word, choices, "allowed here"))
+
+
+def _plain_name(name: str) -> str:
+    if printable(name) != name or not name.strip() or len(name) > 100:
+        raise InputError("a name is one line of 1 to 100 characters, with no control characters")
+    return name
+
+
+Name = Annotated[str, AfterValidator(_plain_name)]
+M = TypeVar("M", bound=Model)
+
+
+def validate(model: type[M], table: Any) -> M:
+    try:
+        return model.model_validate(table)
+    except ValidationError as invalid:
+        raise InputError(*(p for error in invalid.errors() for p in _explain(model, table, error))) from None
+
+
+_EXPECTED = {
+    "int_type": "a whole number, without quotes or a decimal point",
+    "float_type": "a number, without quotes",
+    "bool_type": "true or false, without quotes",
+    "string_type": "text in quotes",
+    "list_type": "a list in square brackets (or [[double brackets]] round a heading)",
+    "model_type": "a table: a [heading], or { key = value }",
+    "dict_type": "a table: a [heading], or { key = value }",
+    "greater_than": "more than {gt}",
+    "greater_than_equal": "at least {ge:,}",
+    "less_than_equal": "at most {le:,}",
+}
+
+
+def _explain(model: type[Model], table: Any, error: ErrorDetails) -> list[str]:
+    path, kind, context = error["loc"], error["type"], error.get("ctx", {})
+    if kind == "extra_forbidden":
+        problems, path = [f"unknown key {quoted(path[-1])}; {_key_hint(model, path)}"], path[:-1]
+    elif kind == "missing":
+        problems, path = [f"{path[-1]} is missing; add it"], path[:-1]
+    elif kind == "too_long":
+        problems = [f"there are {context['actual_length']:,} entries; give at most {context['max_length']:,}"]
+    elif kind == "too_short":
+        problems = [f"there are {context['actual_length']} entries; give at least {context['min_length']}"]
+    elif kind in _EXPECTED:
+        problems = [f"got {quoted(error['input'])}; give {_EXPECTED[kind].format(**context)}"]
+    else:
+        cause = context.get("error", error["msg"])
+        problems = list(cause.problems) if isinstance(cause, InputError) else [str(cause)]
+    return [f"{_place(table, path)}: {problem}" if path else problem for problem in problems]
+
+
+def entry_label(key: str, index: int, name: object = None) -> str:
+    return f"{key} #{index + 1}" + (f" ({name[:100]})" if isinstance(name, str) else "")
+
+
+def _place(table: Any, path: tuple[int | str, ...]) -> str:
+    parts: list[str] = []
+    for step in path:
+        if isinstance(step, int):
+            table = table[step] if isinstance(table, list) else None
+            parts[-1] = entry_label(parts[-1], step, table.get("name") if isinstance(table, Mapping) else None)
+        else:
+            table = table.get(step) if isinstance(table, Mapping) else None
+            parts.append(step)
+    return ", ".join(parts)
+
+
+def _models_in(annotation: Any) -> Iterator[type[Model]]:
+    if isinstance(annotation, type) and issubclass(annotation, Model):
+        yield annotation
+    for argument in typing.get_args(annotation):
+        yield from _models_in(argument)
+
+
+def _key_hint(root: type[Model], path: tuple[int | str, ...]) -> str:
+    model, key = root, str(path[-1])
+    for step in path[:-1]:
+        if isinstance(step, str) and step in model.model_fields:
+            model = next(_models_in(model.model_fields[step].annotation), model)
+    if key in root.model_fields:
+        return "it belongs at the top of the file, above every [heading]"
+    for owner in model, root:
+        for name, field in owner.model_fields.items():
+            if any(key in inner.model_fields for inner in _models_in(field.annotation)):
+                return f"it belongs under {name}"
+    return suggestion(key, model.model_fields)

@@ -1,0 +1,17 @@
+"""Capes vs Cloaks Lite (CC BY 4.0). `play` holds the compiled rules; the rest turns files into their numbers."""
+
+from pathlib import Path
+
+from simlab.games.capes_vs_cloaks.recipe import Recipe
+from simlab.games.capes_vs_cloaks.scenario import Scenario, Setting
+from simlab.games.contract import Game
+
+GAME = Game(
+    system="capes-vs-cloaks",
+    title="Capes vs Cloaks Lite",
+    credit="Capes vs Cloaks Lite is used under CC BY 4.0 (https://creativecommons.org/licenses/by/4.0/).",
+    setting=Setting,
+    scenario=Scenario,
+    recipe=Recipe,
+    starter=lambda: Path(__file__).with_name("starter.toml").read_text("utf-8"),
+)

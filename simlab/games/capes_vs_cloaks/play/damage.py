@@ -1,0 +1,105 @@
+"""What a hit does, in the book's order."""
+
+from simlab.engine.dice import Dice, roll, roll_sum
+from simlab.engine.journal import show_die, tell
+from simlab.engine.lanes import Ints, Mask, anywhere, highest, lowest, rule, where
+from simlab.games.capes_vs_cloaks.play.holds import end_hold
+from simlab.games.capes_vs_cloaks.play.rolls import levels_above
+from simlab.games.capes_vs_cloaks.play.state import (
+    KNOCKOUT_DIE,
+    SUMMED_DICE,
+    UPGRADES_SHIFT,
+    Action,
+    Arena,
+    Fighter,
+    Numbers,
+)
+
+
+@rule
+def dice_of(action: Action, own: Ints) -> Ints:
+    return action.dice + action.dice_per_upgrade * (own >> UPGRADES_SHIFT)
+
+
+@rule
+def amount_of(action: Action, own: Ints) -> Ints:
+    return action.amount + action.amount_per_upgrade * (own >> UPGRADES_SHIFT)
+
+
+@rule
+def toughness(numbers: Numbers, action: Action, attacker: Fighter, target: Fighter) -> Ints:
+    return where(action.ignores_toughness, 0, numbers.toughness_per_level * levels_above(target, attacker))
+
+
+@rule
+def invulnerability(action: Action, target: Fighter) -> Ints:
+    return where(action.ignores_invulnerability, 0, target.armour)
+
+
+@rule
+def roll_with_the_punch(arena: Arena, rolling: Mask, target: Fighter, damage: Ints) -> Ints:
+    numbers = arena.rules.numbers
+    most = lowest(lowest(numbers.roll_with_punch_max, target.energy), damage - numbers.min_damage)
+    spent = where(rolling & target.rolls_with_punch, highest(most, 0), 0)
+    if anywhere(spent > 0):
+        target.energy -= spent
+    arena.fight.target_spent = spent
+    tell(spent > 0, "  {:name} Rolls With the Punch: {} less, leaving {} Energy.", target.seat, spent, target.energy)
+    return spent
+
+
+@rule
+def fly_back(numbers: Numbers, hit: Mask, target: Fighter, dealt: Ints) -> tuple[Mask, Ints]:
+    """Whether the hit hurls, and what that adds."""
+    force = where(numbers.fly_back_before_field, dealt, dealt - target.buffer)
+    hit &= numbers.soaked_hit_hurls | (dealt > target.buffer)
+    crashes = hit & (force >= numbers.crash_threshold)
+    hurled = crashes | (hit & (force >= numbers.fly_back_threshold) & ~target.immovable)
+    return hurled, where(crashes & ~target.immovable, numbers.crash_damage, where(hurled, numbers.fly_back_damage, 0))
+
+
+@rule
+def drain_force_field(hit: Mask, target: Fighter, damage: Ints) -> Ints:
+    soaked = where(hit, lowest(target.buffer, damage), 0)
+    if anywhere(soaked > 0):
+        target.buffer -= soaked
+    tell(soaked > 0, "  The Force Field soaks {}, and has {} left.", soaked, target.buffer)
+    return soaked
+
+
+@rule
+def knock_out(numbers: Numbers, hurt: Mask, target: Fighter, hp_left: Ints, added: Ints, dice: Dice) -> Mask:
+    rolling = hurt & (hp_left > 0) & (hp_left <= target.knockout_hp)
+    this_hit = highest(target.hp - hp_left - where(numbers.knockout_counts_fly_back, 0, added), 0)
+    against = where(numbers.knockout_on_total, target.full_hp - hp_left, this_hit)
+    face = roll(dice, KNOCKOUT_DIE, numbers.roll_sides)
+    show_die(rolling, face)
+    tell(rolling, "  Knock-out roll: {dice} against {}; {:name} {:stays up|is out cold}.", against, target.seat, face <= against)
+    return rolling & (face <= against)
+
+
+@rule
+def deal_damage(arena: Arena, hit: Mask, me: Fighter, target: Fighter, own: Ints, dice: Dice) -> None:
+    numbers, action = arena.rules.numbers, arena.rules.actions[own]
+    bonus = amount_of(action, own)
+    rolled = roll_sum(hit, dice, SUMMED_DICE, dice_of(action, own), action.sides) + bonus
+    tell(hit, "  Damage {}d{}{:bonus}: {dice}, so {}.", dice_of(action, own), action.sides, bonus, rolled)
+
+    tough, armour = toughness(numbers, action, me, target), invulnerability(action, target)
+    tell(hit & (tough > 0), "  Toughness: {} less.", tough)
+    tell(hit & (armour > 0), "  Invulnerability: {} less.", armour)
+    damage = rolled - tough - armour
+    damage -= roll_with_the_punch(arena, hit & ~action.ignores_roll_with_punch, target, damage)
+    tell(hit & (damage < numbers.min_damage), "  A hit deals at least {}.", numbers.min_damage)
+    dealt = where(hit, highest(damage, numbers.min_damage), 0)
+
+    hurled, added = fly_back(numbers, hit & ~action.ignores_fly_back, target, dealt)
+    tell(hurled, "  Fly Back: a hit that deals {} hurls {:name}, and adds {}.", dealt, target.seat, added)
+    lost = dealt + added - drain_force_field(~action.ignores_force_field, target, dealt + added)
+    hp_left = highest(target.hp - lost, 0)
+    tell(lost > 0, "  {:name} takes {}: {} of {} HP left{:|, and is down}.", target.seat, lost, hp_left, target.full_hp, hp_left == 0)
+
+    out = knock_out(numbers, (lost > 0) & ~action.ignores_knockout, target, hp_left, added, dice)
+    arena.fight.hp_taken = target.hp - hp_left
+    target.hp = where(out, 0, hp_left)
+    end_hold(arena, (hit & (target.hp == 0)) | (hurled & numbers.hurl_ends_hold), target)

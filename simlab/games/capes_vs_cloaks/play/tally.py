@@ -1,0 +1,22 @@
+"""What each fighter did, added up over fights."""
+
+from simlab.engine.arena import Ledger, credit
+from simlab.engine.lanes import WIDTH, Mask, ints, rule
+from simlab.games.capes_vs_cloaks.play.state import NOTHING, Arena
+
+COLUMNS = ("survived", "damage_dealt", "damage_taken", "energy_spent", "used Push")
+"""One column for each action follows these."""
+SURVIVED, DEALT, TAKEN, SPENT, PUSHES, ACTIONS = range(len(COLUMNS) + 1)
+
+
+@rule
+def tally(arena: Arena, live: Mask, ended: Mask, ledger: Ledger) -> None:
+    fight, one = arena.fight, ints(1)
+    credit(ledger, live & (fight.action != NOTHING), fight.actor, (fight.action & (WIDTH - 1)) + ACTIONS, one)
+    credit(ledger, live & fight.pushed, fight.actor, ints(PUSHES), one)
+    credit(ledger, live & (fight.spent > 0), fight.actor, ints(SPENT), fight.spent)
+    credit(ledger, live & (fight.target_spent > 0), fight.target, ints(SPENT), fight.target_spent)
+    credit(ledger, live & (fight.hp_taken > 0), fight.actor, ints(DEALT), fight.hp_taken)
+    credit(ledger, live & (fight.hp_taken > 0), fight.target, ints(TAKEN), fight.hp_taken)
+    for seat in range(len(arena.fighters)):
+        credit(ledger, ended & (arena.fighters[seat].hp > 0), ints(seat), ints(SURVIVED), one)

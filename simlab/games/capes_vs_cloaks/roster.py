@@ -1,0 +1,151 @@
+"""Many builds in columns, whether they came from a scenario or a table, and the check that each is legal.
+
+Builds share few different kits and lists of advances, so names are read once for each of those.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simlab.errors import InputError, choose, folded
+from simlab.games.capes_vs_cloaks.house_rules import HouseRules
+from simlab.games.capes_vs_cloaks.play.state import Effect
+from simlab.games.capes_vs_cloaks.powers import Power
+from simlab.games.capes_vs_cloaks.tactics import Script
+
+STATS = ("combat", "brawn", "reflex", "will")
+STATS_ADVANCE = "stats"
+OPTIONS = ("Push", "Roll With the Punch", "Second Wind")
+"""What `never` may deny besides actions."""
+_MOST_PROBLEMS = 1_000
+
+
+def pick_names(powers: Sequence[Power]) -> dict[str, tuple[int, int]]:
+    """Each way to spend a pick, with its power's number and the stat that it raises."""
+    picks = {}
+    for number, power in enumerate(powers):
+        if power.effect == Effect.STAT:
+            picks |= {f"{power.name} ({stat.title()})": (number, k) for k, stat in enumerate(STATS)}
+        elif power.held_by == "pick":
+            picks[power.name] = number, 0
+    return picks
+
+
+def read_pick(name: str, powers: Sequence[Power]) -> str:
+    for power in powers:
+        if folded(power.name) == folded(name) and power.effect == Effect.STAT:
+            raise InputError(f'{power.name} needs its stat, as in "{power.name} (Combat)"')
+        if folded(power.name) == folded(name) and power.held_by != "pick":
+            raise InputError(f"every character has {power.name} already; pick another power")
+    return choose(name, pick_names(powers), "a power")
+
+
+@dataclass(frozen=True)
+class Kit:
+    """A build apart from its numbers."""
+
+    henchman: bool
+    picks: tuple[str, ...]
+    owned: tuple[int, ...]
+    """The numbers of its powers and basic actions."""
+    raised_stat: dict[int, int]
+    never: frozenset[str]
+    tactics: Script
+
+
+def read_kit(powers: Sequence[Power], henchman: bool, picks: Sequence[str], never: Sequence[str], tactics: Script) -> Kit:
+    def read(field: str, names: Sequence[str], reader: Callable[[str], str]) -> list[str]:
+        try:
+            return [reader(name) for name in names]
+        except InputError as error:
+            raise error.at(field) from None
+
+    picks, by_name = read("powers", picks, lambda name: read_pick(name, powers)), pick_names(powers)
+    picked = dict(by_name[name] for name in picks)
+    if len(picked) < len(picks):
+        raise InputError(f"powers: {', '.join(picks)} repeats a power; pick different ones")
+    basic = ("everyone", "henchman" if henchman else "named")
+    owned = (*(number for number, power in enumerate(powers) if power.held_by in basic), *picked)
+
+    actions = [power.name for power in powers if power.is_action and power.held_by != "nobody"]
+    deniable = [*actions, *OPTIONS, *(power.name for power in powers if power.effect == Effect.FLIGHT)]
+    never = read("never", never, lambda name: choose(name, deniable, "an action"))
+    listed = ["Blast"] * (not henchman) if tactics.actions is None else tactics.actions
+    listed = read("tactics, actions", listed, lambda name: choose(name, actions, "an action"))
+    return Kit(henchman, tuple(picks), owned, picked, frozenset(never), tactics.model_copy(update={"actions": listed}))
+
+
+def read_advances(powers: Sequence[Power], advances: Sequence[str]) -> NDArray[np.int64]:
+    """How many upgrades each power has. Place 0, which is no power's, counts the stats advances."""
+    numbers = {STATS_ADVANCE: 0} | {p.name: k for k, p in enumerate(powers) if p.held_by == "pick" or p.name == "Blast"}
+    numbers |= {name: number for name, (number, _) in pick_names(powers).items()}
+    try:
+        chosen = [numbers[choose(name, numbers, "an advance")] for name in advances]
+    except InputError as error:
+        raise error.at("advances") from None
+    return np.bincount(np.array(chosen, np.int64), minlength=len(powers))
+
+
+@dataclass(frozen=True)
+class Roster:
+    powers: Sequence[Power]
+    kits: Sequence[Kit]
+    kit: NDArray[np.int64]
+    """For each build, its place in `kits`."""
+    stats: NDArray[np.int64]
+    level: NDArray[np.int64]
+    advances: NDArray[np.int64]
+    custom: NDArray[np.bool_]
+    place: Callable[[int], str]
+    """Where the user will find a build."""
+
+    def by_kit(self, value: Callable[[Kit], object]) -> NDArray[np.int64]:
+        """Something that depends only on the kit, for each build."""
+        return np.array([value(kit) for kit in self.kits], np.int64)[self.kit]
+
+    def refuse(self, *checks: tuple[NDArray[np.bool_], Callable[[int], str]]) -> None:
+        """Each check gives the builds that fail it, and the words for one of them."""
+        failed = [(row, words) for wrong, words in checks for row in np.flatnonzero(wrong)[:_MOST_PROBLEMS].tolist()]
+        if failed:
+            raise InputError(*(f"{self.place(row)}: {words(row)}" for row, words in sorted(failed, key=lambda f: f[0])))
+
+
+def check_legal(roster: Roster, rules: HouseRules) -> None:
+    stats, level, advances, powers = roster.stats, roster.level, roster.advances, roster.powers
+    bought = ~roster.custom & (roster.by_kit(lambda kit: kit.henchman) == 0)
+    total, picks = stats.sum(axis=1), roster.by_kit(lambda kit: len(kit.picks))
+    outside = (stats < rules.stat_min) | (stats > rules.stat_max)
+    unowned = (advances > 0) & (roster.by_kit(lambda kit: [k not in (0, *kit.owned) for k in range(len(powers))]) == 1)
+    cap = rules.max_upgrades_per_power
+    too_many = (advances > (np.inf if cap is None else cap)) & (np.arange(len(powers)) > 0)
+    or_custom = "or add custom = true"
+    roster.refuse(
+        (
+            bought & (total != rules.point_buy),
+            lambda k: f"the stats add up to {total[k]}, not {rules.point_buy}; change them, {or_custom}",
+        ),
+        (
+            bought & outside.any(axis=1),
+            lambda k: f"{STATS[outside[k].argmax()]} is {stats[k, outside[k].argmax()]}; "
+            f"keep it from {rules.stat_min} to {rules.stat_max}, {or_custom}",
+        ),
+        (
+            bought & (picks != rules.powers_per_hero),
+            lambda k: f"powers: there are {picks[k]}; pick exactly {rules.powers_per_hero}, {or_custom}",
+        ),
+        (
+            advances.sum(axis=1) != level,
+            lambda k: f"advances: there are {advances[k].sum()} at level {level[k]}; give one for each Level",
+        ),
+        (
+            unowned.any(axis=1),
+            lambda k: f"advances: it doesn't have {powers[unowned[k].argmax()].name}; name stats, Blast or a power of its own",
+        ),
+        (
+            too_many.any(axis=1),
+            lambda k: f"advances: {powers[too_many[k].argmax()].name} has {advances[k, too_many[k].argmax()]} upgrades; "
+            f"max_upgrades_per_power allows {cap}",
+        ),
+    )

@@ -1,0 +1,73 @@
+"""What a game gives the studies: its files, its fighters as engine matchups, and its generated builds."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simlab.engine.run import Matchups
+from simlab.files import Model
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_FIGHTERS = 120
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """A scenario, checked and ready to play."""
+
+    matchups: Matchups
+    names: Sequence[str]
+    """One for each seat."""
+    vocabulary: dict[str, Sequence[str]]
+    """For replays: `{0:action}` in a template looks the number up under "action"."""
+    notes: list[str] = field(default_factory=list)
+    """What the designer should know about how the file was read."""
+
+
+class Setting(Model):
+    """All of a scenario but its fighters: house rules, rulings and the like."""
+
+    system: str
+
+    @abstractmethod
+    def sheets(self, builds: pd.DataFrame, *, villains: bool, foes: NDArray[np.int64]) -> NDArray[np.int16]:
+        """Check a table of builds, and pack each for the engine. `foes` is how many each one faces."""
+
+    @abstractmethod
+    def matchups(
+        self, sheets: NDArray[np.int16], seats: NDArray[np.int32], heroes: int, streams: NDArray[np.int64]
+    ) -> Matchups:
+        """Those builds, seated."""
+
+    @abstractmethod
+    def generate(self, count: int, seed: np.random.SeedSequence, recipe: Model) -> pd.DataFrame:
+        """`count` legal builds, one a row. A larger count gives the same builds, and more."""
+
+
+class Scenario(Setting):
+    """A setting with `heroes` and `villains` in it."""
+
+    @abstractmethod
+    def lineup(self) -> Lineup:
+        """Raises `InputError` for whatever the model's types alone can't refuse."""
+
+
+@dataclass(frozen=True)
+class Game:
+    system: str
+    title: str
+    credit: str
+    setting: type[Setting]
+    scenario: type[Scenario]
+    recipe: type[Model]
+    """The constraints that generated builds take."""
+    starter: Callable[[], str]
+    """A commented scenario file."""
