@@ -1,4 +1,4 @@
-"""Values of 32 fights side by side, as plain Python runs them. `compiler` gives the same names vector code.
+"""Values of 64 fights side by side, as plain Python runs them. `compiler` gives the same names vector code.
 
 The types are immutable and strict: whatever would differ from compiled code, or go wrong silently there, raises.
 """
@@ -12,7 +12,7 @@ from typing import Any, NoReturn, TypeVar, overload
 import numpy as np
 from numpy.typing import NDArray
 
-WIDTH = 32
+WIDTH = 64
 LARGEST = 32767
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -210,7 +210,7 @@ def to_bits(mask: Mask) -> int:
 
 
 def from_bits(bits: int) -> Mask:
-    return Mask((np.int64(bits) >> np.arange(WIDTH)) & 1 == 1)
+    return Mask(np.unpackbits(np.frombuffer(bits.to_bytes(WIDTH // 8, "little"), np.uint8), bitorder="little") == 1)
 
 
 def first_lane(bits: int) -> int:

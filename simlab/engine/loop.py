@@ -14,7 +14,7 @@ ROUNDS, SQUARED_ROUNDS, COUNT_COLUMNS = range(len(OUTCOMES), len(OUTCOMES) + 3)
 MAX_FIGHTS = 10**12
 _DIGIT_BITS = 15
 # Starting fights costs the same for one lane as for all, so ended lanes wait until they have idled this many steps.
-_PATIENCE = 24
+_PATIENCE = WIDTH
 
 
 class Batch(NamedTuple):

@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from simlab.engine.lanes import LARGEST, WIDTH, Ints, Mask, ints
+from simlab.engine.lanes import LARGEST, WIDTH, Ints, Mask
 
 SERIES_LENGTH = 16
+CATALOG_ROWS = 32
 _FLAGS_PER_WORD = 15
 _LANES = np.arange(WIDTH)
 
@@ -167,7 +168,7 @@ class Table(Generic[R]):
 
 
 class Catalog(Generic[R]):
-    """Up to `WIDTH` read-only rows that all lanes share. Looking a field up is one instruction."""
+    """Up to `CATALOG_ROWS` read-only rows that all lanes share. Looking a field up is one instruction."""
 
     def __init__(self, record: type[R], rows: int, columns: Mapping[str, ArrayLike]) -> None:
         self.record = record
@@ -177,9 +178,19 @@ class Catalog(Generic[R]):
 
     def __getitem__(self, index: Ints) -> R:
         """Only the index's low five bits count, so the others may carry something else."""
-        cells = self.cells[:, (index & ints(WIDTH - 1)).values]
+        cells = self.cells[:, index.values % CATALOG_ROWS]
         cells.flags.writeable = False
         return cast(R, Row(self.record, cells))
+
+
+class Switch:
+    """A truth value that is fixed when compiling. Each setting gets its own kernel, without the code that it skips."""
+
+    def __init__(self, on: object) -> None:
+        self.on = bool(on)
+
+    def __bool__(self) -> bool:
+        return self.on
 
 
 def constants(record: type[R], values: Mapping[str, ArrayLike]) -> R:

@@ -78,6 +78,8 @@ class _Run:
 
     def __init__(self, matchups: Matchups, fights: range, seed: int, tallies: bool) -> None:
         self.matchups, self.fights = matchups, fights
+        self.sheets = np.ascontiguousarray(matchups.sheets, np.int16)
+        self.seats = np.ascontiguousarray(matchups.seats, np.int32)
         self.keys = stream_keys(seed, matchups.streams)
         self.tally_columns = len(matchups.tally_columns) if tallies else 0
         self.counts = self.no_counts(len(matchups))
@@ -106,20 +108,24 @@ class _Run:
         desk = Desk(fighters.cells, fight.cells[0], *np.zeros((3, WIDTH), np.int64))
         return Arena(fighters, fight[0], matchups.rules, matchups.heroes), desk
 
-    def play(self, kernel: Kernel, arena: Arena[Any, Any, Any], desk: Desk, jobs: range) -> None:
+    def batch(self, jobs: range) -> tuple[Batch, slice]:
+        """Those jobs, with empty counts of their own, and the matchups that they belong to."""
         fights = len(self.fights)
         rows = slice(jobs.start // fights, -(-jobs.stop // fights))
         counts, skipped = self.no_counts(rows.stop - rows.start), rows.start * fights
-        desk.matchup[:] = -1
-        batch = Batch(
-            self.matchups.sheets, self.matchups.seats[rows], self.keys[rows], self.fights.start, fights,
+        return Batch(
+            self.sheets, self.seats[rows], self.keys[rows], self.fights.start, fights,
             jobs.start - skipped, jobs.stop - skipped, counts.by_matchup, counts.lengths, counts.tallies,
-        )  # fmt: skip
+        ), rows  # fmt: skip
+
+    def play(self, kernel: Kernel, arena: Arena[Any, Any, Any], desk: Desk, jobs: range) -> None:
+        batch, rows = self.batch(jobs)
+        desk.matchup[:] = -1
         kernel(arena, batch, desk)
         with self.lock:
-            self.counts.by_matchup[rows] += counts.by_matchup
-            self.counts.tallies[rows] += counts.tallies
-            self.counts.lengths += counts.lengths
+            self.counts.by_matchup[rows] += batch.counts
+            self.counts.tallies[rows] += batch.tallies
+            self.counts.lengths += batch.lengths
 
 
 def cores() -> int:
@@ -140,7 +146,8 @@ def play(
     from simlab.engine.compiler import compiled_loop  # Numba takes a while to import
 
     run, threads = _Run(matchups, fights, seed, tallies), threads or cores()
-    kernel = compiled_loop(matchups.ruleset, lambda kernel: run.play(kernel, *run.workplace(), range(0)))
+    sample_arena, sample_desk = run.workplace()
+    kernel = compiled_loop(matchups.ruleset, sample_arena, run.batch(range(1))[0], sample_desk)
 
     def work() -> None:
         arena, desk = run.workplace()

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -19,13 +21,23 @@ if TYPE_CHECKING:
 MAX_FIGHTERS = 120
 
 
+def numbered(names: Sequence[str]) -> list[str]:
+    """The names, with a number after each that is repeated."""
+    repeats, taken, unique = Counter(names), set(names), []
+    for name in names:
+        candidates = (f"{name} {number}" for number in itertools.count(1))
+        unique.append(name if repeats[name] == 1 else next(c for c in candidates if c not in taken))
+        taken.add(unique[-1])
+    return unique
+
+
 @dataclass(frozen=True)
 class Lineup:
     """A scenario, checked and ready to play."""
 
     matchups: Matchups
     names: Sequence[str]
-    """One for each seat."""
+    """One for each seat, and all different: see `numbered`."""
     vocabulary: dict[str, Sequence[str]]
     """For replays: `{0:action}` in a template looks the number up under "action"."""
     notes: list[str] = field(default_factory=list)

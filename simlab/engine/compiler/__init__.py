@@ -9,6 +9,7 @@ from typing import Any
 
 import numba
 from numba.core import event
+from numba.core.registry import cpu_target
 from numba.extending import register_jitable
 
 from simlab.engine.arena import ENGINE_SOURCES, Ruleset
@@ -20,7 +21,7 @@ from simlab.engine.loop import Kernel, fight_loop
 __all__ = ["compiled_loop", "lanes", "records"]
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_kernels: dict[Ruleset, Kernel] = {}
+_kernels: dict[tuple[Ruleset, Any], Kernel] = {}
 _registered: set[Callable[..., Any]] = set()
 _lock = threading.Lock()
 
@@ -37,26 +38,30 @@ class _Announcer(event.Listener):
         """Nothing to add."""
 
 
-def compiled_loop(ruleset: Ruleset, call_once: Callable[[Kernel], None]) -> Kernel:
-    """The ruleset's kernel, ready to run. `call_once` calls a new kernel, which shows Numba its argument types."""
+def compiled_loop(ruleset: Ruleset, *arguments: Any) -> Kernel:
+    """The ruleset's kernel for arguments like these, ready to run."""
+    signature = tuple(map(numba.typeof, arguments))
     with _lock:
-        if ruleset not in _kernels:
-            kernel = _dispatcher(ruleset)
+        if (ruleset, signature) not in _kernels:
+            kernel = _dispatcher(ruleset, signature)
             with event.install_listener("numba:compile", _Announcer(kernel)):
-                call_once(kernel)
-            _kernels[ruleset] = kernel
-        return _kernels[ruleset]
+                kernel.compile(signature)
+            kernel.disable_compile()
+            _kernels[ruleset, signature] = kernel
+        return _kernels[ruleset, signature]
 
 
-def _dispatcher(ruleset: Ruleset) -> Any:
+def _dispatcher(ruleset: Ruleset, signature: tuple[Any, ...]) -> Any:
     for function in set(RULES) - _registered:
         register_jitable(forceinline=True, pipeline_class=RuleCompiler, **_OPTIONS)(function)
         _registered.add(function)
     loop = fight_loop(ruleset)
-    # Numba watches only the kernel's own file, but names the cache file after the function.
+    # Numba watches only the kernel's own file, but names the cache file after the function. With one file for
+    # each kernel, processes that compile at the same time can't mix theirs up either.
     sources = ENGINE_SOURCES, ruleset.sources
-    identity = " ".join([*(s.fingerprint for s in sources), ruleset.step.__module__, ruleset.step.__qualname__])
-    loop.__qualname__ = f"play_{hashlib.sha256(identity.encode()).hexdigest()[:20]}"
+    processor = cpu_target.target_context.codegen().magic_tuple()
+    identity = [s.fingerprint for s in sources], ruleset.step.__module__, ruleset.step.__qualname__, signature, processor
+    loop.__qualname__ = f"play_{hashlib.sha256(repr(identity).encode()).hexdigest()[:20]}"
     kernel = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(loop)
     if not any(s.edited_since_import() for s in sources):
         with contextlib.suppress(RuntimeError):  # there is no writable folder

@@ -20,8 +20,9 @@ from numba.extending import (
 )
 
 from simlab.engine.compiler.lanes import INTS, MASK, define
+from simlab.engine.compiler.permute import permute
 from simlab.engine.lanes import WIDTH, Ints, Mask
-from simlab.engine.records import Catalog, Field, Record, Row, Series, Table, layout
+from simlab.engine.records import CATALOG_ROWS, Catalog, Field, Record, Row, Series, Switch, Table, layout
 
 TABLE, CATALOG, ROW, PICKED, ENTRY = "Table", "Catalog", "Row", "Picked", "Entry"
 _MEMBERS = {
@@ -66,6 +67,23 @@ def _unbox(kind: ViewType, boxed: Any, c: Any) -> Any:
     return NativeValue(view._getvalue())
 
 
+class SwitchType(types.Dummy):
+    def __init__(self, on: bool) -> None:
+        self.on = on
+        super().__init__(f"Switch[{on}]")
+
+
+typeof_impl.register(Switch)(lambda value, context: SwitchType(value.on))
+register_model(SwitchType)(models.OpaqueModel)
+unbox(SwitchType)(lambda kind, boxed, c: NativeValue(c.context.get_dummy_value()))
+define(
+    bool,
+    lambda kind: types.boolean if isinstance(kind, SwitchType) else None,
+    lambda context, builder, signature, values: cgutils.bool_t(signature.args[0].on),
+    (SwitchType,),
+)
+
+
 def _all(number: int) -> Any:
     return INTS.vector([number] * WIDTH)
 
@@ -74,7 +92,7 @@ class _View:
     """Writes the instructions that use one view."""
 
     def __init__(self, context: Any, builder: Any, kind: ViewType, value: Any) -> None:
-        self.builder, self.kind = builder, kind
+        self.context, self.builder, self.kind = context, builder, kind
         self.members = {name: builder.extract_value(value, k) for k, name in enumerate(_MEMBERS[kind.form])}
         self.fields, self.words = layout(kind.record)
 
@@ -111,7 +129,7 @@ class _View:
             self.gather(self.members["index"], {word: found})
             return builder.load(found)
         vector = builder.load(self.at(self.members["copy" if self.kind.form == PICKED else "cells"], word))
-        return _permute(builder, vector, self.members["index"]) if self.kind.form == ENTRY else vector
+        return permute(self.context, builder, vector, self.members["index"]) if self.kind.form == ENTRY else vector
 
     def update(self, word: int, change: Callable[[Any], Any]) -> None:
         builder = self.builder
@@ -121,15 +139,6 @@ class _View:
             with self.each_row(self.members["index"], 0) as (row, mine):
                 old = builder.load(self.at(row, word))
                 builder.store(builder.select(mine, change(old), old), self.at(row, word))
-
-
-def _permute(builder: Any, vector: Any, index: Any) -> Any:
-    """LLVM has no variable shuffle, but turns this shape into one where the CPU has it."""
-    result = INTS.vector(ir.Undefined)
-    for lane in map(cgutils.int32_t, range(WIDTH)):
-        value = builder.extract_element(vector, builder.extract_element(index, lane))
-        result = builder.insert_element(result, value, lane)
-    return result
 
 
 def _item_type(kind: Any, index: Any) -> Any:
@@ -150,7 +159,7 @@ def _item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     if gives.form == ROW:
         members["cells"] = view.row(index)
     elif gives.form == ENTRY:
-        members["index"] = builder.and_(index, _all(WIDTH - 1))
+        members["index"] = builder.and_(index, _all(CATALOG_ROWS - 1))
     else:
         copy = cgutils.alloca_once(builder, ir.ArrayType(INTS.vector, view.words))
         members["copy"] = builder.bitcast(copy, INTS.vector.as_pointer())

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field, model_validator
 
+from simlab.engine.records import CATALOG_ROWS
 from simlab.engine.run import Matchups
 from simlab.errors import InputError
 from simlab.files import Model, Name, entry_label, one_of
@@ -23,7 +24,7 @@ from simlab.games.capes_vs_cloaks.roster import STATS, Roster, read_advances, re
 from simlab.games.capes_vs_cloaks.rulings import Rulings
 from simlab.games.capes_vs_cloaks.sheets import allowed_actions, pack_sheets
 from simlab.games.capes_vs_cloaks.tactics import Script
-from simlab.games.contract import MAX_FIGHTERS, Lineup
+from simlab.games.contract import MAX_FIGHTERS, Lineup, numbered
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -130,7 +131,7 @@ class Scenario(Setting, contract.Scenario):
         ]
         return Lineup(
             self.matchups(sheets, seats[None], heroes, np.zeros(1, np.int64)),
-            [names[seat] for seat in seats],
-            {"action": [power.name for power in self.catalog]},
+            numbered([names[seat] for seat in seats]),
+            {"action": [self.catalog[k % CATALOG_ROWS % len(self.catalog)].name for k in range(CATALOG_ROWS * (MAX_LEVEL + 1))]},
             notes,
         )

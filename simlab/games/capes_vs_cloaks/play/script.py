@@ -2,7 +2,7 @@
 
 from simlab.engine.dice import Dice, roll
 from simlab.engine.journal import tell
-from simlab.engine.lanes import LARGEST, Ints, Mask, anywhere, ints, one_if, rule, where
+from simlab.engine.lanes import LARGEST, Ints, Mask, anywhere, ints, lowest, one_if, rule, where
 from simlab.games.capes_vs_cloaks.play.holds import in_hold, is_held
 from simlab.games.capes_vs_cloaks.play.rolls import creature_serves
 from simlab.games.capes_vs_cloaks.play.state import (
@@ -26,12 +26,13 @@ from simlab.games.capes_vs_cloaks.play.state import (
 @rule
 def _weakest_or_first(arena: Arena, among_villains: Mask, weakest: Mask, skip: Ints) -> Ints:
     chosen, least, among = ints(NOBODY), ints(LARGEST), ~among_villains
+    hp_counts = where(weakest, -1, 0)
     for seat in range(len(arena.fighters)):
         if seat == arena.heroes:
             among = among_villains
         hp = arena.fighters[seat].hp
-        better = among & (hp > 0) & (skip != seat) & (hp < least)
-        chosen, least = where(better, seat, chosen), where(better, where(weakest, hp, 0), least)
+        rank = where(among & (hp > 0) & (skip != seat), hp & hp_counts, LARGEST)
+        chosen, least = where(rank < least, seat, chosen), lowest(rank, least)
     return chosen
 
 
@@ -83,11 +84,10 @@ def usable(action: Action, energy: Ints, bars: Ints) -> Mask:
 def scripted_action(arena: Arena, choosing: Mask, me: Fighter, energy: Ints, bars: Ints) -> Ints:
     """The first usable action on the fighter's list."""
     chosen = ints(NOTHING)
-    for place in range(arena.rules.longest_list):
+    for place in range(arena.rules.longest_list - 1, -1, -1):
         own = me.actions[place]
-        found = choosing & usable(arena.rules.actions[own], energy, bars)
-        chosen, choosing = where(found, own, chosen), choosing & ~found
-    return chosen
+        chosen = where(usable(arena.rules.actions[own], energy, bars), own, chosen)
+    return where(choosing, chosen, NOTHING)
 
 
 @rule

@@ -1,7 +1,8 @@
 """What each fighter did, added up over fights."""
 
 from simlab.engine.arena import Ledger, credit
-from simlab.engine.lanes import WIDTH, Mask, ints, rule
+from simlab.engine.lanes import Mask, ints, rule
+from simlab.engine.records import CATALOG_ROWS
 from simlab.games.capes_vs_cloaks.play.state import NOTHING, Arena
 
 COLUMNS = ("survived", "damage_dealt", "damage_taken", "energy_spent", "used Push")
@@ -12,7 +13,7 @@ SURVIVED, DEALT, TAKEN, SPENT, PUSHES, ACTIONS = range(len(COLUMNS) + 1)
 @rule
 def tally(arena: Arena, live: Mask, ended: Mask, ledger: Ledger) -> None:
     fight, one = arena.fight, ints(1)
-    credit(ledger, live & (fight.action != NOTHING), fight.actor, (fight.action & (WIDTH - 1)) + ACTIONS, one)
+    credit(ledger, live & (fight.action != NOTHING), fight.actor, (fight.action & (CATALOG_ROWS - 1)) + ACTIONS, one)
     credit(ledger, live & fight.pushed, fight.actor, ints(PUSHES), one)
     credit(ledger, live & (fight.spent > 0), fight.actor, ints(SPENT), fight.spent)
     credit(ledger, live & (fight.target_spent > 0), fight.target, ints(SPENT), fight.target_spent)

@@ -1,0 +1,34 @@
+"""The `simlab` command: parse, call the API, print. Commands import what they need only when they run."""
+
+import io
+import os
+import sys
+
+from cyclopts import App
+
+from simlab import __version__
+from simlab.cli import scenarios
+from simlab.errors import InputError
+
+app = App(name="simlab", help="Monte Carlo balance analysis for tabletop RPG designers.", version=__version__)
+for _order, _command in enumerate((scenarios.new, scenarios.fight, scenarios.replay, scenarios.rules)):
+    app.command(_command, sort_key=_order)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(arguments, result_action="return_value")
+        sys.stdout.flush()
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except OSError as error:
+        print(InputError(f"{error.filename or 'simlab'}: {error.strerror}"), file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,64 @@
+"""Results as text for a terminal."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.cells import cell_len
+
+from simlab.errors import printable
+from simlab.studies.fight import FightResult
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], right: Iterable[int] = ()) -> None:
+    """Columns that line up in any script. Those numbered in `right` are aligned right."""
+    lines, right = [[printable(str(cell)) for cell in row] for row in (header, *rows)], set(right)
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]
+        print("  ".join(gaps[k] + cell if k in right else cell + gaps[k] for k, cell in enumerate(line)).rstrip())
+
+
+def interval(low: float, high: float) -> str:
+    return f"{low:.2%} to {high:.2%}"
+
+
+def print_fight(title: str, result: FightResult) -> None:
+    summary = result.summary()
+    print(f"{printable(title)}: {result.fights:,} fights, seed {result.seed}")
+    for note in summary["notes"]:
+        print(note)
+    print()
+    labels = {"heroes": "Heroes win", "villains": "Villains win", "draw": "Draw"}
+    rows = [
+        (label, f"{summary['wins'][key] / result.fights:.2%}", interval(*summary["intervals_95"][key]))
+        for key, label in labels.items()
+    ]
+    score = ("Score", f"{summary['score']:.2%}", interval(summary["score_low"], summary["score_high"]))
+    print_table(("", "Rate", "95% interval"), [*rows, score], right=[1])
+    print(f"\nVerdict: {summary['verdict']}. The score is the heroes' wins plus half the draws.")
+    rounds = summary["rounds_percentiles"]
+    print(
+        f"Rounds: mean {summary['mean_rounds']:.2f} (standard deviation {summary['sd_rounds']:.2f}), median {rounds['50']}, "
+        f"10th to 90th percentile {rounds['10']} to {rounds['90']}, longest {summary['longest']}.\n"
+    )
+    if "fighters" in summary:
+        _print_fighters(summary["fighters"])
+
+
+def _print_fighters(fighters: list[dict[str, object]]) -> None:
+    means = [key for key in fighters[0] if key not in ("side", "name") and not key.startswith(("survival", "used "))]
+    print("For each fighter, the mean per fight:")
+    print_table(
+        ("Fighter", "Side", "Survives (95% interval)", *(key.replace("_", " ").capitalize() for key in means), "Actions"),
+        (
+            (
+                fighter["name"],
+                fighter["side"],
+                f"{fighter['survival']:.1%} ({fighter['survival_low']:.1%} to {fighter['survival_high']:.1%})",
+                *(f"{fighter[key]:.1f}" for key in means),
+                ", ".join(f"{key[5:]} {used:.2f}" for key, used in fighter.items() if key.startswith("used ") and used),
+            )
+            for fighter in fighters
+        ),
+        right=range(3, 3 + len(means)),
+    )
+    print()

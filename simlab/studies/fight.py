@@ -1,0 +1,143 @@
+"""Who wins this fight, how long does it take, and what does each fighter do in it?"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from simlab import stats
+from simlab.engine.arena import DRAW, OUTCOMES
+from simlab.engine.loop import MAX_FIGHTS
+from simlab.engine.run import Counts
+from simlab.errors import InputError, whole
+from simlab.games.contract import Lineup
+from simlab.games.loading import Source, load
+from simlab.studies.runner import Runner
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FIRST_LOOK = 20_000
+_QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9)
+
+
+def _frame(data: Any) -> pd.DataFrame:
+    import pandas as pd  # not needed for --json, and slow to import
+
+    return pd.DataFrame(data)
+
+
+@dataclass(frozen=True)
+class FightResult:
+    lineup: Lineup
+    counts: Counts
+    seed: int
+
+    @property
+    def fights(self) -> int:
+        return int(self.counts.outcomes.sum())
+
+    @property
+    def score(self) -> stats.Estimate:
+        """The heroes' wins plus half the draws."""
+        return stats.score(self.counts.outcomes[0])
+
+    @property
+    def outcomes(self) -> pd.DataFrame:
+        """Who won: the count, the rate and its 95% interval."""
+        count = self.counts.outcomes[0]
+        return _frame({"outcome": OUTCOMES, "count": count, **stats.rate(count, self.fights).named("rate")})
+
+    @property
+    def lengths(self) -> pd.DataFrame:
+        """How many fights lasted each number of rounds."""
+        rounds = np.flatnonzero(self.counts.lengths)
+        count = self.counts.lengths[rounds]
+        return _frame({"rounds": rounds, "count": count, **stats.rate(count, self.fights).named("rate")})
+
+    @property
+    def fighters(self) -> pd.DataFrame:
+        """For each fighter, its survival rate, and the mean per fight of all else that the game tallies."""
+        if not self.counts.tallies.size:
+            raise InputError("these fights were played without tallies; pass tallies=True")
+        totals: dict[str, Any] = {}
+        for column, total in zip(self.lineup.matchups.tally_columns, self.counts.tallies[0].T, strict=True):
+            totals[column] = totals.get(column, 0) + total
+        seats = np.arange(len(self.lineup.names))
+        return _frame(
+            {
+                "side": np.where(seats < self.lineup.matchups.heroes, "heroes", "villains"),
+                "name": self.lineup.names,
+                **stats.rate(totals.pop("survived"), self.fights).named("survival"),
+                **{name: total / self.fights for name, total in totals.items() if total.any() or not name.startswith("used ")},
+            }
+        )
+
+    def summary(self) -> dict[str, Any]:
+        """The result in plain values, as `simlab fight --json` prints it."""
+        fights, count = self.fights, self.counts.outcomes[0]
+        mean_rounds = int(self.counts.rounds[0]) / fights
+        rounds = np.arange(len(self.counts.lengths))
+        deviation = math.sqrt(((rounds - mean_rounds) ** 2 * self.counts.lengths).sum() / max(fights - 1, 1))
+        quantiles = np.searchsorted(self.counts.lengths.cumsum(), np.array(_QUANTILES) * fights)
+        rates = stats.rate(count, fights)
+        summary = {
+            "fights": fights,
+            "seed": self.seed,
+            "wins": dict(zip(OUTCOMES, count.tolist(), strict=True)),
+            "intervals_95": {name: [float(rates.low[k]), float(rates.high[k])] for k, name in enumerate(OUTCOMES)},
+            **{name: float(value) for name, value in self.score.named("score").items()},
+            "verdict": stats.verdict(self.score.value, count[DRAW] / fights),
+            "mean_rounds": mean_rounds,
+            "sd_rounds": deviation,
+            "rounds_percentiles": {f"{q * 100:.0f}": int(r) for q, r in zip(_QUANTILES, quantiles, strict=True)},
+            "longest": int(np.flatnonzero(self.counts.lengths)[-1]),
+            "seconds": self.counts.seconds,
+            "notes": self.lineup.notes,
+        }
+        return summary | ({"fighters": self.fighters.to_dict("records")} if self.counts.tallies.size else {})
+
+    def _tables(self) -> list[pd.DataFrame]:
+        return [self.outcomes, *([self.fighters] if self.counts.tallies.size else [])]
+
+    def __repr__(self) -> str:
+        return "\n\n".join(table.round(4).to_string(index=False) for table in self._tables())
+
+    def _repr_html_(self) -> str:
+        tables = (table.round(4).to_html(index=False, classes="tex2jax_ignore mathjax_ignore") for table in self._tables())
+        return f"<p>{self.fights:,} fights; low and high bound 95% intervals.</p>" + "".join(tables)
+
+
+def _play_to_precision(runner: Runner, lineup: Lineup, margin: float, tallies: bool) -> Counts:
+    """Stop on the intervals' width alone: stopping on what they say would bias the answer."""
+    played, counts = _FIRST_LOOK, runner.play(lineup.matchups, range(_FIRST_LOOK), tallies=tallies)
+    while (widest := stats.rate(counts.outcomes[0], played).margin.max()) > margin:
+        needed = math.ceil(played * (widest / margin) ** 2 / _FIRST_LOOK) * _FIRST_LOOK
+        runner.announce("Playing", needed)
+        counts += runner.play(lineup.matchups, range(played, needed), tallies=tallies)
+        played = needed
+    return counts
+
+
+def fight(
+    scenario: Source,
+    fights: int | None = None,
+    *,
+    seed: int = 0,
+    threads: int | None = None,
+    tallies: bool = True,
+    precision: float = 0.1,
+    progress: bool = False,
+) -> FightResult:
+    """Play a scenario `fights` times or, without that, until every outcome is known to ±`precision` points."""
+    lineup = load(scenario).lineup()
+    with Runner(seed, threads, progress) as runner:
+        if fights is not None:
+            runner.announce("Playing", whole("fights", fights, 1, MAX_FIGHTS))
+            return FightResult(lineup, runner.play(lineup.matchups, range(fights), tallies=tallies), runner.seed)
+        if not 0.001 <= precision <= 50:
+            raise InputError(f"precision is {precision}; give from 0.001 to 50 points")
+        return FightResult(lineup, _play_to_precision(runner, lineup, precision / 100, tallies), runner.seed)
