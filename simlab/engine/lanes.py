@@ -196,6 +196,15 @@ def reals(number: Ints | float) -> Reals:
     return Reals(np.full(WIDTH, _single(number)))
 
 
+def square_root(number: Reals) -> Reals:
+    with np.errstate(all="raise"):
+        return Reals(np.sqrt(number.values))
+
+
+def truncated(number: Reals) -> Ints:
+    return _checked(np.clip(number.values, -1e6, 1e6).astype(np.int32))
+
+
 def anywhere(mask: Mask) -> bool:
     return bool(np.count_nonzero(_flags(mask)))
 
@@ -258,6 +267,10 @@ def magnitude(number: Ints) -> Ints:
     return highest(number, -number)
 
 
+@overload
+def within(number: Ints, least: Ints | int, most: Ints | int) -> Ints: ...
+@overload
+def within(number: Reals, least: Reals | float, most: Reals | float) -> Reals: ...
 @rule
-def within(number: Ints, least: Ints | int, most: Ints | int) -> Ints:
+def within(number: Any, least: Any, most: Any) -> Any:
     return highest(lowest(number, most), least)

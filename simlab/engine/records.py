@@ -7,16 +7,18 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from simlab.engine.lanes import LARGEST, WIDTH, Ints, Mask
+from simlab.engine.lanes import LARGEST, WIDTH, Ints, Mask, Reals
 
 SERIES_LENGTH = 16
 CATALOG_ROWS = 32
+WEIGHT_ROWS = 8
 _FLAGS_PER_WORD = 15
 _LANES = np.arange(WIDTH)
 
@@ -66,7 +68,7 @@ def layout(record: type[Record]) -> Layout:
                 flags += 1
             else:
                 fields[name] = Field(kind, words)
-                words += {Ints: 1, Series: SERIES_LENGTH}[kind]
+                words += {Ints: 1, Reals: 1, Series: SERIES_LENGTH}[kind]
     return Layout(fields, words)
 
 
@@ -85,6 +87,14 @@ def pack(record: type[Record], rows: int, columns: Mapping[str, ArrayLike]) -> N
         else:
             packed[word] = values
     return np.ascontiguousarray(packed.T)
+
+
+def unpack(record: type[Record], packed: NDArray[np.int16], name: str) -> NDArray[np.int16]:
+    """One field of packed rows. Unless it is a mask, writing to the result changes them."""
+    kind, word, bit = layout(record).fields[name]
+    if kind is Series:
+        return packed[:, word : word + SERIES_LENGTH]
+    return packed[:, word] & np.int16(bit) if kind is Mask else packed[:, word]
 
 
 def _aligned_zeros(rows: int, words: int) -> NDArray[np.int16]:
@@ -124,6 +134,10 @@ def _written(field: Field, word: NDArray[np.int16], value: Ints | Mask) -> NDArr
     if type(value) is not field.kind:
         raise TypeError(f"expected {field.kind.__name__}, not {value!r}")
     return np.where(value.values, word | field.bit, word & ~field.bit) if field.kind is Mask else value.values
+
+
+class Constants(Row):
+    """A row that is never written, which lets the compiler read it once."""
 
 
 class _Picked(Row):
@@ -183,6 +197,20 @@ class Catalog(Generic[R]):
         return cast(R, Row(self.record, cells))
 
 
+class Weights(Generic[R]):
+    """Like a `Catalog`, for up to `WEIGHT_ROWS` rows of a record whose fields are all `Reals`."""
+
+    def __init__(self, record: type[R], rows: Sequence[Mapping[str, float]]) -> None:
+        self.record, self.rows, self.names = record, rows, list(layout(record).fields)
+        self.cells = _aligned_zeros(1, len(self.names))[0].view(np.float32)
+        self.cells[:, : len(rows)] = [[row[name] for row in rows] for name in self.names]
+        self.address = self.cells.ctypes.data
+
+    def __getitem__(self, index: Ints) -> R:
+        values = map(Reals, self.cells[:, index.values % WEIGHT_ROWS])
+        return cast(R, SimpleNamespace(**dict(zip(self.names, values, strict=True))))
+
+
 class Switch:
     """A truth value that is fixed when compiling. Each setting gets its own kernel, without the code that it skips."""
 
@@ -197,4 +225,5 @@ def constants(record: type[R], values: Mapping[str, ArrayLike]) -> R:
     """One row with the same values in every lane."""
     table = Table(record, 1)
     table.cells[0] = pack(record, 1, values).T
-    return table[0]
+    table.cells.flags.writeable = False
+    return cast(R, Constants(record, table.cells[0]))

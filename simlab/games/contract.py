@@ -5,9 +5,10 @@ from __future__ import annotations
 import itertools
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,9 +68,43 @@ class Setting(Model):
 class Scenario(Setting):
     """A setting with `heroes` and `villains` in it."""
 
+    @cached_property
     @abstractmethod
     def lineup(self) -> Lineup:
         """Raises `InputError` for whatever the model's types alone can't refuse."""
+
+
+class Sparring(NamedTuple):
+    """Matchups to fit `auto` on, as tables of builds."""
+
+    setting: Setting
+    heroes: pd.DataFrame
+    villains: pd.DataFrame
+    villains_learn: NDArray[np.bool_]
+    """For each matchup, which side tries the new weights."""
+
+
+class Coach(Protocol):
+    """What the searches for better play need. Weights are numbers of about 1 in size."""
+
+    def weights(self, setting: Setting) -> dict[str, float]:
+        """Those that `auto` plays by in this setting. Empty if it has none."""
+
+    def trials(self, matchups: Matchups, villains_learn: NDArray[np.bool_]) -> Trials:
+        """The learning side of each matchup must be on `auto`."""
+
+    def scripts(self, fighter: Mapping[str, Any], scenario: Scenario) -> list[Any]:
+        """Simple `tactics` values that are worth a try for this entry of a scenario."""
+
+    def sparring(self, setting: Setting, count: int, seed: int) -> Iterator[Sparring]:
+        """About `count` matchups of all kinds, under this setting's rules."""
+
+
+class Trials(Protocol):
+    capacity: int
+
+    def __call__(self, candidates: Sequence[Mapping[str, float]], incumbent: Mapping[str, float] | None = None) -> Matchups:
+        """The matchups once for each of up to `capacity` candidates. `incumbent` replaces plain `auto` on the other side."""
 
 
 @dataclass(frozen=True)
@@ -83,3 +118,4 @@ class Game:
     """The constraints that generated builds take."""
     starter: Callable[[], str]
     """A commented scenario file."""
+    coach: Callable[[], Coach]

@@ -35,7 +35,7 @@ def load(source: Source) -> Scenario:
     table = lower_keys(source)
     game = game_of(table)
     scenario = validate(game.scenario, {**table, "system": game.system})
-    scenario.lineup()
+    _ = scenario.lineup
     return scenario
 
 

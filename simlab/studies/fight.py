@@ -133,7 +133,7 @@ def fight(
     progress: bool = False,
 ) -> FightResult:
     """Play a scenario `fights` times or, without that, until every outcome is known to ±`precision` points."""
-    lineup = load(scenario).lineup()
+    lineup = load(scenario).lineup
     with Runner(seed, threads, progress) as runner:
         if fights is not None:
             runner.announce("Playing", whole("fights", fights, 1, MAX_FIGHTS))

@@ -55,7 +55,7 @@ class Narrator(string.Formatter):
 
 def narrate(scenario: Source, fight: int, seed: int, say: Callable[[int, str], None]) -> None:
     """Call `say(round, line)` for each line of that fight, as it is played."""
-    lineup, fight = load(scenario).lineup(), whole("fight", fight, 0, MAX_FIGHTS - 1)
+    lineup, fight = load(scenario).lineup, whole("fight", fight, 0, MAX_FIGHTS - 1)
     for note in lineup.notes:
         say(0, note)
     narrator = Narrator(lineup, say)

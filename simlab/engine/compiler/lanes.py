@@ -45,6 +45,12 @@ def spread(builder: Any, value: Any, kind: Any, to: LanesType) -> Any:
     return builder.shuffle_vector(first, first, _WIDE(None))
 
 
+def intrinsic(builder: Any, name: str, *values: Any) -> Any:
+    """Call an LLVM function whose result has the type of its first argument."""
+    kind = ir.FunctionType(values[0].type, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+
+
 def _common(*kinds: Any) -> LanesType | None:
     """The type in which an operation on these is done, if they may mix."""
     if all(kind == MASK for kind in kinds):
@@ -131,12 +137,14 @@ def _fixed(function: Any, takes: tuple[Any, ...], gives: Any, emit: Callable[...
 
 
 def _mask_bits(builder: Any, mask: Any) -> Any:
-    return builder.zext(builder.bitcast(mask, _BITS), cgutils.intp_t)
+    return builder.bitcast(mask, _BITS)
 
 
 _fixed(operator.invert, (MASK,), MASK, lambda b, mask: b.xor(mask, MASK.vector([1] * WIDTH)))
 _fixed(operator.neg, (INTS,), INTS, lambda b, x: b.sub(INTS.vector(None), x))
 _fixed(operator.neg, (REALS,), REALS, _B.fneg)
+_fixed(lanes.truncated, (REALS,), INTS, lambda b, x: b.trunc(b.fptosi(x, _WIDE), INTS.vector))
+_fixed(lanes.square_root, (REALS,), REALS, lambda b, x: intrinsic(b, f"llvm.sqrt.v{WIDTH}f32", x))
 _fixed(lanes.anywhere, (MASK,), types.boolean, lambda b, mask: cgutils.is_not_null(b, b.bitcast(mask, _BITS)))
 _fixed(lanes.how_many, (MASK,), types.intp, lambda b, mask: b.ctpop(_mask_bits(b, mask)))
 _fixed(lanes.to_bits, (MASK,), types.intp, _mask_bits)

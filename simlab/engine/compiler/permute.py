@@ -1,28 +1,45 @@
-"""Look each lane's index up in the first 32 numbers of a vector. LLVM has no portable instruction for it."""
+"""Look each lane's index up in a short list. LLVM has no portable instruction for it."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils
 
-from simlab.engine.compiler.lanes import INTS
+from simlab.engine.compiler.lanes import intrinsic
 from simlab.engine.lanes import WIDTH
-from simlab.engine.records import CATALOG_ROWS
+from simlab.engine.records import CATALOG_ROWS, WEIGHT_ROWS
 
 _HALF = ir.VectorType(ir.IntType(16), 16)
 _BYTES = ir.VectorType(ir.IntType(8), 32)
 
 
-def permute(context: Any, builder: Any, vector: Any, index: Any) -> Any:
-    """`index` runs from 0 to 31."""
-    features = context.codegen().magic_tuple()[2].split(",")
+def _has(context: Any, feature: str) -> bool:
+    return f"+{feature}" in context.codegen().magic_tuple()[2].split(",")
+
+
+def look_up_ints(context: Any, builder: Any, vector: Any, index: Any) -> Any:
     entries = _part(builder, vector, range(CATALOG_ROWS))
-    if "+avx512bw" in features:
-        return _in_parts(builder, index, 32, lambda part: _call(builder, "llvm.x86.avx512.permvar.hi.512", entries, part))
-    if "+avx2" in features:
+    if _has(context, "avx512bw"):
+        return _in_parts(builder, index, 32, lambda part: intrinsic(builder, "llvm.x86.avx512.permvar.hi.512", entries, part))
+    if _has(context, "avx2"):
         return _in_parts(builder, index, 16, lambda part: _by_bytes(builder, entries, part))
-    result = INTS.vector(ir.Undefined)
+    return _one_by_one(builder, entries, index)
+
+
+def look_up_reals(context: Any, builder: Any, vector: Any, index: Any) -> Any:
+    floats = builder.bitcast(vector, ir.VectorType(ir.FloatType(), WIDTH // 2))
+    index = builder.zext(index, ir.VectorType(ir.IntType(32), WIDTH))
+    for feature, size, name in ("avx512f", 16, "avx512.permvar.sf.512"), ("avx2", 8, "avx2.permps"):
+        if _has(context, feature):
+            look_up = functools.partial(intrinsic, builder, f"llvm.x86.{name}", _part(builder, floats, range(size)))
+            return _in_parts(builder, index, size, look_up)
+    return _one_by_one(builder, _part(builder, floats, range(WEIGHT_ROWS)), index)
+
+
+def _one_by_one(builder: Any, entries: Any, index: Any) -> Any:
+    result = ir.VectorType(entries.type.element, WIDTH)(ir.Undefined)
     for lane in map(cgutils.int32_t, range(WIDTH)):
         result = builder.insert_element(result, builder.extract_element(entries, builder.extract_element(index, lane)), lane)
     return result
@@ -34,10 +51,6 @@ def _in_parts(builder: Any, index: Any, size: int, look_up: Callable[[Any], Any]
         return look_up(index)
     halves = _part(builder, index, range(lanes // 2)), _part(builder, index, range(lanes // 2, lanes))
     return builder.shuffle_vector(*(_in_parts(builder, half, size, look_up) for half in halves), _order(range(lanes)))
-
-
-def _call(builder: Any, name: str, a: Any, b: Any) -> Any:
-    return builder.call(cgutils.get_or_insert_function(builder.module, ir.FunctionType(a.type, [a.type] * 2), name), [a, b])
 
 
 def _order(lanes: Any) -> Any:
@@ -55,6 +68,6 @@ def _by_bytes(builder: Any, vector: Any, index: Any) -> Any:
     result = None
     for start in range(0, CATALOG_ROWS, 8):
         eight = builder.bitcast(_part(builder, vector, [*range(start, start + 8)] * 2), _BYTES)
-        found = builder.bitcast(_call(builder, "llvm.x86.avx2.pshuf.b", eight, byte_index), _HALF)
+        found = builder.bitcast(intrinsic(builder, "llvm.x86.avx2.pshuf.b", eight, byte_index), _HALF)
         result = builder.select(builder.icmp_signed(">=", index, _HALF([start] * 16)), found, result) if start else found
     return result

@@ -19,15 +19,18 @@ from numba.extending import (
     unbox,
 )
 
-from simlab.engine.compiler.lanes import INTS, MASK, define
-from simlab.engine.compiler.permute import permute
-from simlab.engine.lanes import WIDTH, Ints, Mask
-from simlab.engine.records import CATALOG_ROWS, Catalog, Field, Record, Row, Series, Switch, Table, layout
+from simlab.engine.compiler.lanes import INTS, MASK, REALS, define
+from simlab.engine.compiler.permute import look_up_ints, look_up_reals
+from simlab.engine.lanes import WIDTH, Ints, Mask, Reals
+from simlab.engine.records import CATALOG_ROWS, WEIGHT_ROWS, Catalog, Constants, Field, Record, Row, Series, Switch, Table, Weights, layout
 
-TABLE, CATALOG, ROW, PICKED, ENTRY = "Table", "Catalog", "Row", "Picked", "Entry"
+TABLE, CATALOG, WEIGHTS, CONSTANTS = "Table", "Catalog", "Weights", "Constants"
+ROW, PICKED, ENTRY = "Row", "Picked", "Entry"
 _MEMBERS = {
     TABLE: ["cells", "rows"],
     CATALOG: ["cells"],
+    WEIGHTS: ["cells"],
+    CONSTANTS: ["cells"],
     ROW: ["cells"],
     PICKED: ["cells", "rows", "index", "copy"],
     ENTRY: ["cells", "index"],
@@ -48,7 +51,7 @@ class _ViewModel(models.StructModel):
         super().__init__(manager, kind, [(name, _MEMBER_TYPES[name]) for name in _MEMBERS[kind.form]])
 
 
-for _class in Table, Catalog, Row:
+for _class in Table, Catalog, Weights, Constants, Row:
     typeof_impl.register(_class)(lambda value, context: ViewType(type(value).__name__, value.record))
 
 
@@ -122,14 +125,17 @@ class _View:
             for word, destination in words.items():
                 builder.store(builder.select(mine, builder.load(self.at(row, word)), builder.load(destination)), destination)
 
-    def read(self, word: Any) -> Any:
+    def read(self, word: Any, kind: type = Ints) -> Any:
         builder = self.builder
         if self.kind.form == PICKED and self.kind.series is not None:
             found = cgutils.alloca_once(builder, INTS.vector)
             self.gather(self.members["index"], {word: found})
             return builder.load(found)
         vector = builder.load(self.at(self.members["copy" if self.kind.form == PICKED else "cells"], word))
-        return permute(self.context, builder, vector, self.members["index"]) if self.kind.form == ENTRY else vector
+        if self.kind.form == CONSTANTS:
+            vector.set_metadata("invariant.load", builder.module.add_metadata([]))
+        look_up = look_up_reals if kind is Reals else look_up_ints
+        return look_up(self.context, builder, vector, self.members["index"]) if self.kind.form == ENTRY else vector
 
     def update(self, word: int, change: Callable[[Any], Any]) -> None:
         builder = self.builder
@@ -147,7 +153,7 @@ def _item_type(kind: Any, index: Any) -> Any:
         return None
     if kind.series is not None:
         return INTS if plain else None
-    form = {(TABLE, True): ROW, (TABLE, False): PICKED, (CATALOG, False): ENTRY}.get((kind.form, plain))
+    form = {(TABLE, True): ROW, (TABLE, False): PICKED, (CATALOG, False): ENTRY, (WEIGHTS, False): ENTRY}.get((kind.form, plain))
     return form and ViewType(form, kind.record)
 
 
@@ -159,7 +165,7 @@ def _item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     if gives.form == ROW:
         members["cells"] = view.row(index)
     elif gives.form == ENTRY:
-        members["index"] = builder.and_(index, _all(CATALOG_ROWS - 1))
+        members["index"] = builder.and_(index, _all((CATALOG_ROWS if view.kind.form == CATALOG else WEIGHT_ROWS) - 1))
     else:
         copy = cgutils.alloca_once(builder, ir.ArrayType(INTS.vector, view.words))
         members["copy"] = builder.bitcast(copy, INTS.vector.as_pointer())
@@ -185,9 +191,9 @@ class _Fields(AttributeTemplate):
         if kind.form == PICKED and name == "seat":
             return INTS
         field = layout(kind.record).fields.get(name)
-        if field is None or kind.form in (TABLE, CATALOG):
+        if field is None or kind.form in (TABLE, CATALOG, WEIGHTS):
             return None
-        return {Ints: INTS, Mask: MASK, Series: ViewType(kind.form, kind.record, field.word)}[field.kind]
+        return {Ints: INTS, Reals: REALS, Mask: MASK, Series: ViewType(kind.form, kind.record, field.word)}[field.kind]
 
 
 @lower_getattr_generic(ViewType)
@@ -198,7 +204,7 @@ def _get(context: Any, builder: Any, kind: ViewType, value: Any, name: str) -> A
     field = view.fields[name]
     if field.kind is Series:
         return value
-    word = view.read(field.word)
+    word = view.read(field.word, field.kind)
     return builder.icmp_signed("!=", builder.and_(word, _all(field.bit)), _all(0)) if field.kind is Mask else word
 
 
@@ -206,7 +212,7 @@ def _get(context: Any, builder: Any, kind: ViewType, value: Any, name: str) -> A
 def _set(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
     view, value = _View(context, builder, signature.args[0], values[0]), values[1]
     field: Field = view.fields[name]
-    if view.kind.form == ENTRY or signature.args[1] != (MASK if field.kind is Mask else INTS):
+    if view.kind.form in (ENTRY, CONSTANTS) or signature.args[1] != (MASK if field.kind is Mask else INTS):
         raise TypeError(f"can't write {signature.args[1]} to {name} of {view.kind}")
     if field.kind is Mask:
         bit = builder.select(value, _all(field.bit), _all(0))

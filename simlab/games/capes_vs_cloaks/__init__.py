@@ -1,9 +1,11 @@
 """Capes vs Cloaks Lite (CC BY 4.0). `play` holds the compiled rules; the rest turns files into their numbers."""
 
+import importlib
 from pathlib import Path
 
 from simlab.games.capes_vs_cloaks.recipe import Recipe
-from simlab.games.capes_vs_cloaks.scenario import Scenario, Setting
+from simlab.games.capes_vs_cloaks.scenario import Scenario
+from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.games.contract import Game
 
 GAME = Game(
@@ -14,4 +16,5 @@ GAME = Game(
     scenario=Scenario,
     recipe=Recipe,
     starter=lambda: Path(__file__).with_name("starter.toml").read_text("utf-8"),
+    coach=lambda: importlib.import_module(f"{__name__}.coach"),
 )

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simlab.engine.lanes import LARGEST
-from simlab.engine.records import SERIES_LENGTH, Catalog, constants, layout
+from simlab.engine.records import SERIES_LENGTH, Catalog, Switch, Weights, constants, unpack
 from simlab.games.capes_vs_cloaks.play import state
 from simlab.games.capes_vs_cloaks.play.state import Action, Book, Effect, Numbers, Sheet
+from simlab.games.capes_vs_cloaks.play.style import Style
 from simlab.games.capes_vs_cloaks.powers import DAMAGE_STEPS, Power
 
 _POINTLESS_WHEN = {
@@ -19,14 +19,15 @@ _POINTLESS_WHEN = {
     Effect.BUFFER: state.BUFFER_UP,
     Effect.DODGE: state.NO_DODGE,
     Effect.HOLD: state.TARGET_IN_HOLD,
+    Effect.SMOKE: state.NO_DODGE | state.NO_USES,
     Effect.TELEPORT: state.NOT_HELD,
 }
 
 
-def _action(power: Power) -> dict[str, int]:
+def _action(power: Power, reach: int) -> dict[str, int]:
     return {
         "effect": power.effect,
-        "cost": LARGEST if power.effect == Effect.NOTHING else power.cost,
+        "cost": state.UNAFFORDABLE if power.effect == Effect.NOTHING else power.cost,
         "barred_by": _POINTLESS_WHEN.get(power.effect, 0) | state.IN_HOLD * power.attack,
         "dice": power.dice,
         "dice_per_upgrade": power.upgrade.dice,
@@ -34,17 +35,42 @@ def _action(power: Power) -> dict[str, int]:
         "amount": power.amount,
         "amount_per_upgrade": power.upgrade.amount,
         "rounds": power.rounds,
+        "range": power.range if power.effect == Effect.TELEPORT else max(power.range, reach),
+        "range_per_upgrade": power.upgrade.range,
         "aimed": power.roll == "aimed",
         "saved_against": power.roll == "save",
         **{f"ignores_{step}": step in power.ignores for step in DAMAGE_STEPS},
     }
 
 
-def make_book(numbers: Mapping[str, Any], powers: Sequence[Power], sheets: NDArray[np.int16]) -> Book:
-    actions = [_action(power) for power in powers]
-    first = layout(Sheet).fields["actions"].word
+def make_book(
+    numbers: Mapping[str, Any],
+    powers: Sequence[Power],
+    sheets: NDArray[np.int16],
+    styles: Sequence[Mapping[str, float]],
+    distances: Sequence[int],
+) -> Book:
+    """`numbers` holds the setting, its house rules and its rulings. `distances` has one for each encounter."""
+    actions = [_action(power, numbers["reach"]) for power in powers]
+    derived = {
+        "knockout_on_total": numbers["knockout_damage"] == "total",
+        "prone_move": numbers["move"] * (100 - numbers["stand_up_percent"]) // 100,
+        "distances": [[*distances, *[0] * (SERIES_LENGTH - len(distances))]],
+    }
+    on_field, any_auto = any(distances), bool(unpack(Sheet, sheets, "auto").any())
+    optional = (
+        len(distances) > 1
+        or numbers["disguise_gives_advantage"]
+        or numbers["utility_belt_smoke_bomb"]
+        or (unpack(Sheet, sheets, "push_chance") < 100).any()
+    )
     return Book(
-        constants(Numbers, {**numbers, "knockout_on_total": numbers["knockout_damage"] == "total"}),
+        constants(Numbers, {**numbers, **derived}),
         Catalog(Action, len(actions), {name: [action[name] for action in actions] for name in actions[0]}),
-        int(sheets[:, first : first + SERIES_LENGTH].any(axis=0).sum()),
+        Weights(Style, styles),
+        int(unpack(Sheet, sheets, "actions").any(axis=0).sum()),
+        len(distances),
+        Switch(on_field or any_auto or optional),
+        on_field,
+        any_auto,
     )

@@ -90,7 +90,7 @@ class HouseRules(Model):
     blast_dice_per_upgrade: int = number(1, "Dice that a Blast upgrade adds", most=100)
 
     creature_cost: int = _cost(2, "Animal/Plant Control")
-    creature_range: int = _range(30, "Animal/Plant Control: how far from its master a creature starts")
+    creature_range: int = _range(30, "Animal/Plant Control: a creature can be attacked from this much farther than its master")
     creature_rounds: int = number(20, "Rounds that creatures serve (a minute), counting the first", 1)
     creature_hp: int = number(1, "A creature's HP", 1, 50)
     creatures: int = number(1, "Creatures that Animal/Plant Control enlists", 1, 20)

@@ -70,7 +70,7 @@ def printed_powers(rules: HouseRules, rulings: Rulings) -> tuple[Power, ...]:
             "Blink", Effect.TELEPORT, cost=r.blink_cost, range=r.blink_range,
             upgrade=Upgrade(range=r.blink_range_per_upgrade),
         ),
-        Power("Disguise", Effect.NO_COMBAT_RULES),
+        Power("Disguise", Effect.SURPRISE if rulings.disguise_gives_advantage else Effect.NO_COMBAT_RULES),
         Power("Flight", Effect.FLIGHT, cost=r.flight_cost, amount=r.flight_move),
         Power(
             "Force Field", Effect.BUFFER, cost=r.force_field_cost, amount=r.force_field_buffer,
@@ -99,5 +99,8 @@ def printed_powers(rules: HouseRules, rulings: Rulings) -> tuple[Power, ...]:
             "Telepathy", Effect.READ, cost=r.telepathy_cost, range=r.telepathy_range, roll="save",
             upgrade=Upgrade(range=r.telepathy_range_per_upgrade),
         ),
-        Power("Utility Belt", Effect.NO_COMBAT_RULES),
+        Power(
+            "Utility Belt", Effect.SMOKE if rulings.utility_belt_smoke_bomb else Effect.NO_COMBAT_RULES,
+            amount=r.utility_belt_uses, upgrade=Upgrade(amount=r.utility_belt_uses_per_upgrade),
+        ),
     )  # fmt: skip

@@ -13,7 +13,7 @@ from simlab.errors import InputError, choose, folded
 from simlab.games.capes_vs_cloaks.house_rules import HouseRules
 from simlab.games.capes_vs_cloaks.play.state import Effect
 from simlab.games.capes_vs_cloaks.powers import Power
-from simlab.games.capes_vs_cloaks.tactics import Script
+from simlab.games.capes_vs_cloaks.tactics import BEST_ATTACK, Tactics
 
 STATS = ("combat", "brawn", "reflex", "will")
 STATS_ADVANCE = "stats"
@@ -52,10 +52,12 @@ class Kit:
     """The numbers of its powers and basic actions."""
     raised_stat: dict[int, int]
     never: frozenset[str]
-    tactics: Script
+    tactics: Tactics
+    style: int
+    """Its row among the weights that `auto` plays by."""
 
 
-def read_kit(powers: Sequence[Power], henchman: bool, picks: Sequence[str], never: Sequence[str], tactics: Script) -> Kit:
+def read_kit(powers: Sequence[Power], henchman: bool, picks: Sequence[str], never: Sequence[str], tactics: Tactics, style: int = 0) -> Kit:
     def read(field: str, names: Sequence[str], reader: Callable[[str], str]) -> list[str]:
         try:
             return [reader(name) for name in names]
@@ -72,9 +74,9 @@ def read_kit(powers: Sequence[Power], henchman: bool, picks: Sequence[str], neve
     actions = [power.name for power in powers if power.is_action and power.held_by != "nobody"]
     deniable = [*actions, *OPTIONS, *(power.name for power in powers if power.effect == Effect.FLIGHT)]
     never = read("never", never, lambda name: choose(name, deniable, "an action"))
-    listed = ["Blast"] * (not henchman) if tactics.actions is None else tactics.actions
-    listed = read("tactics, actions", listed, lambda name: choose(name, actions, "an action"))
-    return Kit(henchman, tuple(picks), owned, picked, frozenset(never), tactics.model_copy(update={"actions": listed}))
+    listed = ["Blast"] * (not henchman and tactics.auto is None) if tactics.actions is None else tactics.actions
+    listed = read("tactics, actions", listed, lambda name: choose(name, [*actions, BEST_ATTACK], "an action"))
+    return Kit(henchman, tuple(picks), owned, picked, frozenset(never), tactics.model_copy(update={"actions": listed}), style)
 
 
 def read_advances(powers: Sequence[Power], advances: Sequence[str]) -> NDArray[np.int64]:
@@ -86,6 +88,11 @@ def read_advances(powers: Sequence[Power], advances: Sequence[str]) -> NDArray[n
     except InputError as error:
         raise error.at("advances") from None
     return np.bincount(np.array(chosen, np.int64), minlength=len(powers))
+
+
+def advance_names(powers: Sequence[Power], advances: NDArray[np.int64]) -> list[str]:
+    """The reverse of `read_advances`."""
+    return sorted(name for name, count in zip([STATS_ADVANCE, *(p.name for p in powers[1:])], advances, strict=True) for _ in range(count))
 
 
 @dataclass(frozen=True)
@@ -104,6 +111,9 @@ class Roster:
     def by_kit(self, value: Callable[[Kit], object]) -> NDArray[np.int64]:
         """Something that depends only on the kit, for each build."""
         return np.array([value(kit) for kit in self.kits], np.int64)[self.kit]
+
+    def has(self, power: int) -> NDArray[np.int64]:
+        return self.by_kit(lambda kit: power in kit.owned)
 
     def refuse(self, *checks: tuple[NDArray[np.bool_], Callable[[int], str]]) -> None:
         """Each check gives the builds that fail it, and the words for one of them."""

@@ -31,3 +31,12 @@ class Rulings(Model):
     dodge_with_push: bool = _ruling(True, "false: Dodge and Push can't share a turn")
     second_wind_any_time: bool = _ruling(False, "true: Second Wind may come at any moment, not only as a turn starts")
     telepathy_helps_saves: bool = _ruling(False, "true: a read also gives advantage on a save against the one read")
+
+    reach: int = number(5, "Arm's reach, in feet: the range of a Punch or a Grab, and the least of any action")
+    hurl_distance: int = number(10, "Feet that a hurl throws its target, away from the attacker")
+    controlled_may_move: bool = _ruling(False, "true: a controlled fighter walks to bring an ally within reach")
+    hold_grounds_fliers: bool = _ruling(True, "false: a hold may go on in the air")
+    creature_reflex: int = number(30, "A creature's Reflex, when it is attacked", most=MAX_STAT)
+    knocked_out_recover: bool = _ruling(True, "false: a hero who was knocked out misses the day's later encounters")
+    disguise_gives_advantage: bool = _ruling(False, "true: Disguise gives advantage on its user's first aimed attack")
+    utility_belt_smoke_bomb: bool = _ruling(False, "true: each use of a Utility Belt is a Dodge that takes no action")

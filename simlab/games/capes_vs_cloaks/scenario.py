@@ -1,35 +1,26 @@
 """A scenario file: its keys, and how it becomes a lineup."""
 
-from __future__ import annotations
-
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import Annotated, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from simlab.engine.records import CATALOG_ROWS
-from simlab.engine.run import Matchups
+from simlab.engine.records import CATALOG_ROWS, SERIES_LENGTH, WEIGHT_ROWS
 from simlab.errors import InputError
 from simlab.files import Model, Name, entry_label, one_of
 from simlab.games import contract
-from simlab.games.capes_vs_cloaks.book import make_book
-from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL, MAX_POOL, MAX_STAT, HouseRules
-from simlab.games.capes_vs_cloaks.play import RULESET
-from simlab.games.capes_vs_cloaks.play.tally import COLUMNS
-from simlab.games.capes_vs_cloaks.powers import Power, printed_powers
-from simlab.games.capes_vs_cloaks.recipe import Recipe
-from simlab.games.capes_vs_cloaks.roster import STATS, Roster, read_advances, read_kit
-from simlab.games.capes_vs_cloaks.rulings import Rulings
-from simlab.games.capes_vs_cloaks.sheets import allowed_actions, pack_sheets
-from simlab.games.capes_vs_cloaks.tactics import Script
+from simlab.games.capes_vs_cloaks.advances import with_strong_advances
+from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL, MAX_POOL, MAX_STAT
+from simlab.games.capes_vs_cloaks.play.state import Effect
+from simlab.games.capes_vs_cloaks.repertoire import allowed_actions
+from simlab.games.capes_vs_cloaks.roster import STATS, Roster, advance_names, read_advances, read_kit
+from simlab.games.capes_vs_cloaks.setting import Setting
+from simlab.games.capes_vs_cloaks.sheets import pack_sheets
+from simlab.games.capes_vs_cloaks.tactics import BEST_ATTACK, NamedTactics, Tactics
 from simlab.games.contract import MAX_FIGHTERS, Lineup, numbered
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-MAX_ROUNDS = 10_000
+MAX_DAY_ROUNDS = 30_000
 Stat = Annotated[int, Field(ge=0, le=MAX_STAT)] | None
 
 
@@ -48,7 +39,7 @@ class Entry(Model):
     advances: Annotated[list[str], Field(max_length=MAX_LEVEL)] | None = None
     custom: bool = False
     never: list[str] = Field(default_factory=list, max_length=100)
-    tactics: Script
+    tactics: NamedTactics = Field(default_factory=lambda: Tactics(auto={}))
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
@@ -60,78 +51,108 @@ class Entry(Model):
         return self
 
 
-class Setting(contract.Setting):
-    distance: int = Field(0, ge=0, le=0, description="Feet between the sides at the start; 0 is close quarters")
-    round_limit: int = Field(100, ge=1, le=MAX_ROUNDS, description="A fight still going after this round is a draw")
-    rules: HouseRules = Field(default_factory=HouseRules)
-    rulings: Rulings = Field(default_factory=Rulings)
+class Encounter(Model):
+    """One `[[encounters]]` table: a fight of an adventuring day."""
 
-    @cached_property
-    def catalog(self) -> tuple[Power, ...]:
-        return printed_powers(self.rules, self.rulings)
+    distance: Annotated[int, Field(ge=0, le=MAX_POOL)] | None = None
+    villains: list[Entry] = Field(default_factory=list, max_length=MAX_FIGHTERS)
 
-    def sheets(self, builds: pd.DataFrame, *, villains: bool, foes: NDArray[np.int64]) -> NDArray[np.int16]:
-        from simlab.games.capes_vs_cloaks.table import read_table  # pandas takes a while to import
 
-        return pack_sheets(read_table(builds, self.catalog), self.rules, self.rulings, foes * villains)
+class _Placed(NamedTuple):
+    entry: Entry
+    place: str
+    hero: bool
+    encounter: int
 
-    def matchups(
-        self, sheets: NDArray[np.int16], seats: NDArray[np.int32], heroes: int, streams: NDArray[np.int64]
-    ) -> Matchups:
-        book = make_book({**dict(self), **dict(self.rules), **dict(self.rulings)}, self.catalog, sheets)
-        columns = (*COLUMNS, *(f"used {power.name}" for power in self.catalog))
-        return Matchups(RULESET, book, sheets, seats, heroes, streams, self.round_limit, columns)
-
-    def generate(self, count: int, seed: np.random.SeedSequence, recipe: Model) -> pd.DataFrame:
-        from simlab.games.capes_vs_cloaks.generate import generate
-
-        assert isinstance(recipe, Recipe)
-        return generate(count, seed, recipe, self.rules, self.catalog)
+    @property
+    def name(self) -> str:
+        return self.entry.name or ("Henchman" if self.entry.kind == "henchman" else "Hero" if self.hero else "Villain")
 
 
 class Scenario(Setting, contract.Scenario):
     heroes: list[Entry] = Field(default_factory=list, max_length=MAX_FIGHTERS)
     villains: list[Entry] = Field(default_factory=list, max_length=MAX_FIGHTERS)
+    encounters: list[Encounter] = Field(default_factory=list, max_length=SERIES_LENGTH)
 
-    def _roster(self, entries: list[Entry], places: list[str]) -> Roster:
+    def _placed(self) -> list[_Placed]:
+        if self.encounters and self.villains:
+            raise InputError("villains: with [[encounters]], list them under each one, as [[encounters.villains]]")
+        groups = [("heroes", "heroes", self.heroes, 0)]
+        groups += [(f"encounters #{k + 1}, villains", "encounters.villains", e.villains, k) for k, e in enumerate(self.encounters)]
+        groups += [] if self.encounters else [("villains", "villains", self.villains, 0)]
+        if empty := [f"{place}: there are none; add a [[{key}]] table" for place, key, entries, _ in groups if not entries]:
+            raise InputError(*empty)
+        return [
+            _Placed(entry, entry_label(place, k, entry.name), key == "heroes", encounter)
+            for place, key, entries, encounter in groups
+            for k, entry in enumerate(entries)
+        ]
+
+    def _distances(self) -> list[int]:
+        distances = [self.distance if e.distance is None else e.distance for e in self.encounters] or [self.distance]
+        if max(distances) > self.length:
+            raise InputError(f"encounters, distance: {max(distances)} ft doesn't fit a field of {self.length} ft; raise length")
+        if any(distances) and not all(distances):
+            raise InputError("encounters, distance: a day is all at close quarters (0) or all on the field; give 5 for arm's reach")
+        if self.round_limit * len(distances) > MAX_DAY_ROUNDS:
+            raise InputError(f"round_limit: a day may last {MAX_DAY_ROUNDS:,} rounds in all; lower it")
+        return distances
+
+    def _roster(self, placed: list[_Placed], styles: list[dict[str, float]]) -> Roster:
         kits, advances, problems = [], [], []
-        for entry, place in zip(entries, places, strict=True):
+        for entry, place, _, _ in placed:
             try:
-                kits.append(read_kit(self.catalog, entry.kind == "henchman", entry.powers, entry.never, entry.tactics))
+                style = styles.index(entry.tactics.auto or {})
+                kits.append(read_kit(self.catalog, entry.kind == "henchman", entry.powers, entry.never, entry.tactics, style))
                 advances.append(read_advances(self.catalog, entry.advances or []))
             except InputError as error:
                 problems += [f"{place}, {problem}" for problem in error.problems]
         if problems:
             raise InputError(*problems)
-        stats = np.array([[getattr(entry, stat) or 0 for stat in STATS] for entry in entries])
-        level, custom = np.array([entry.level for entry in entries]), np.array([entry.custom for entry in entries])
-        return Roster(self.catalog, kits, np.arange(len(kits)), stats, level, np.array(advances), custom, places.__getitem__)
+        entries = [each.entry for each in placed]
+        roster = Roster(
+            self.catalog,
+            kits,
+            np.arange(len(kits)),
+            np.array([[getattr(entry, stat) or 0 for stat in STATS] for entry in entries]),
+            np.array([entry.level for entry in entries]),
+            np.array(advances),
+            np.array([entry.custom for entry in entries]),
+            lambda row: placed[row].place,
+        )
+        return with_strong_advances(roster, self.rules, np.array([entry.advances is None for entry in entries]))
 
+    def _notes(self, placed: list[_Placed], roster: Roster) -> list[str]:
+        notes, inert = [], set()
+        for (entry, place, _, _), kit, advances in zip(placed, roster.kits, roster.advances, strict=True):
+            if entry.level and entry.advances is None:
+                notes.append(f"{place}: simlab picked the advances {', '.join(advance_names(self.catalog, advances))}.")
+            lacking = set(kit.tactics.actions or []) - {BEST_ATTACK, *allowed_actions(kit, self.catalog)}
+            notes += [f"{place} can't use {name}, so its script passes over it." for name in sorted(lacking)]
+            if kit.tactics.keep_height and all(self.catalog[k].effect != Effect.FLIGHT for k in kit.owned):
+                notes.append(f"{place} can't fly, so keep_height does nothing.")
+            if (kit.tactics.keep_height or kit.tactics.keep_distance) and not any(self._distances()):
+                notes.append(f"{place} keeps no distance or height: nobody moves at close quarters.")
+            inert |= {self.catalog[k].name for k in kit.owned if self.catalog[k].effect == Effect.NO_COMBAT_RULES}
+        return notes + [f"No combat rules as printed, so not played: {', '.join(sorted(inert))}."] * bool(inert)
+
+    @cached_property
     def lineup(self) -> Lineup:
-        sides = {"heroes": self.heroes, "villains": self.villains}
-        if empty := [side for side, entries in sides.items() if not entries]:
-            raise InputError(*(f"{side}: there are none; add a [[{side}]] table" for side in empty))
-        entries = self.heroes + self.villains
-        places = [entry_label(side, k, entry.name) for side in sides for k, entry in enumerate(sides[side])]
-        seats = np.repeat(np.arange(len(entries), dtype=np.int32), [entry.count for entry in entries])
+        placed = self._placed()
+        seats = np.repeat(np.arange(len(placed), dtype=np.int32), [each.entry.count for each in placed])
         if len(seats) > MAX_FIGHTERS:
             raise InputError(f"there are {len(seats)} fighters; lower a count, to at most {MAX_FIGHTERS} in all")
-        heroes = sum(entry.count for entry in self.heroes)
-        roster = self._roster(entries, places)
-        sheets = pack_sheets(roster, self.rules, self.rulings, heroes * (np.arange(len(entries)) >= len(self.heroes)))
-        notes = [
-            f"{place} doesn't have {name} or is denied it, so its script passes over that."
-            for place, kit in zip(places, roster.kits, strict=True)
-            for name in kit.tactics.actions or []
-            if name not in allowed_actions(kit, self.catalog)
-        ]
-        names = [
-            entry.name or ("Henchman" if entry.kind == "henchman" else "Hero" if k < len(self.heroes) else "Villain")
-            for k, entry in enumerate(entries)
-        ]
+        weights = [{}, *(each.entry.tactics.auto or {} for each in placed)]
+        styles = [style for k, style in enumerate(weights) if style not in weights[:k]]
+        if len(styles) > WEIGHT_ROWS:
+            raise InputError(f"tactics: at most {WEIGHT_ROWS - 1} different sets of weights fit; let some fighters share")
+        heroes, roster = sum(entry.count for entry in self.heroes), self._roster(placed, styles)
+        heroes_faced = np.array([0 if each.hero else heroes for each in placed])
+        sheets = pack_sheets(roster, self.rules, self.rulings, heroes_faced, [each.encounter for each in placed])
+        action_names = [power.name for power in self.catalog] + [""] * (CATALOG_ROWS - len(self.catalog))
         return Lineup(
-            self.matchups(sheets, seats[None], heroes, np.zeros(1, np.int64)),
-            numbered([names[seat] for seat in seats]),
-            {"action": [self.catalog[k % CATALOG_ROWS % len(self.catalog)].name for k in range(CATALOG_ROWS * (MAX_LEVEL + 1))]},
-            notes,
+            self.matchups(sheets, seats[None], heroes, np.zeros(1, np.int64), styles, self._distances()),
+            numbered([placed[seat].name for seat in seats]),
+            {"action": action_names * (MAX_LEVEL + 1)},
+            self._notes(placed, roster),
         )

@@ -9,12 +9,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simlab.errors import InputError, choose, quoted, suggestion
-from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL, MAX_STAT
+from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL, MAX_STAT, HouseRules
+from simlab.games.capes_vs_cloaks.advances import with_strong_advances
 from simlab.games.capes_vs_cloaks.powers import Power
 from simlab.games.capes_vs_cloaks.roster import STATS, Kit, Roster, read_advances, read_kit
-from simlab.games.capes_vs_cloaks.tactics import BLASTER
+from simlab.games.capes_vs_cloaks.tactics import read_tactics
 
-_COLUMNS = ("name", "kind", *STATS, "level", "advances", "custom", "never")
+_COLUMNS = ("name", "kind", *STATS, "level", "advances", "custom", "never", "tactics")
 T = TypeVar("T")
 
 
@@ -56,17 +57,17 @@ def _numbers(builds: pd.DataFrame, column: str, least: int, most: int, blank_is_
     return np.where(fine, numbers, 0).astype(np.int64)
 
 
-def read_table(builds: pd.DataFrame, powers: Sequence[Power]) -> Roster:
+def read_table(builds: pd.DataFrame, powers: Sequence[Power], rules: HouseRules) -> Roster:
     picks = [str(column) for column in builds if re.fullmatch(r"power \d+", str(column))]
     for column in map(str, builds):
         if column not in (*_COLUMNS, *picks):
             raise InputError(f"unknown column {quoted(column)}; {suggestion(column, (*_COLUMNS, 'power 1', 'power 2'))}")
 
-    def kit(kind: str, never: str, *names: str) -> Kit:
+    def kit(kind: str, never: str, tactics: str, *names: str) -> Kit:
         henchman = choose(kind or "named", ("named", "henchman"), "a kind") == "henchman"
-        return read_kit(powers, henchman, [str(name) for name in names if name], _names(never), BLASTER)
+        return read_kit(powers, henchman, [str(name) for name in names if name], _names(never), read_tactics(tactics))
 
-    kits, kit_of = _read_distinct(builds, ["kind", "never", *picks], kit)
+    kits, kit_of = _read_distinct(builds, ["kind", "never", "tactics", *picks], kit)
     advances, advances_of = _read_distinct(builds, ["advances"], lambda text: read_advances(powers, _names(text)))
     henchman = np.array([kit.henchman for kit in kits])[kit_of]
     roster = Roster(
@@ -81,4 +82,4 @@ def read_table(builds: pd.DataFrame, powers: Sequence[Power]) -> Roster:
     )
     built = roster.stats.any(axis=1) | (roster.level > 0) | (roster.by_kit(lambda kit: len(kit.picks)) > 0)
     roster.refuse((henchman & built, lambda row: "a henchman has no stats, powers or Levels; leave those cells empty"))
-    return roster
+    return with_strong_advances(roster, rules, roster.advances.sum(axis=1) == 0)

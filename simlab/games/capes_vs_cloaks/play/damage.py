@@ -3,59 +3,25 @@
 from simlab.engine.dice import Dice, roll, roll_sum
 from simlab.engine.journal import show_die, tell
 from simlab.engine.lanes import Ints, Mask, anywhere, highest, lowest, rule, where
-from simlab.games.capes_vs_cloaks.play.holds import end_hold
-from simlab.games.capes_vs_cloaks.play.rolls import levels_above
-from simlab.games.capes_vs_cloaks.play.state import (
-    KNOCKOUT_DIE,
-    SUMMED_DICE,
-    UPGRADES_SHIFT,
-    Action,
-    Arena,
-    Fighter,
-    Numbers,
-)
+from simlab.games.capes_vs_cloaks.play.auto.defence import best_roll
+from simlab.games.capes_vs_cloaks.play.field import hurl
+from simlab.games.capes_vs_cloaks.play.holds import end_hold, in_hold
+from simlab.games.capes_vs_cloaks.play.modifiers import fly_back, invulnerability, toughness
+from simlab.games.capes_vs_cloaks.play.state import KNOCKOUT_DIE, SUMMED_DICE, Action, Arena, Fighter, Numbers, amount_of, any_auto, dice_of, on_field
 
 
 @rule
-def dice_of(action: Action, own: Ints) -> Ints:
-    return action.dice + action.dice_per_upgrade * (own >> UPGRADES_SHIFT)
-
-
-@rule
-def amount_of(action: Action, own: Ints) -> Ints:
-    return action.amount + action.amount_per_upgrade * (own >> UPGRADES_SHIFT)
-
-
-@rule
-def toughness(numbers: Numbers, action: Action, attacker: Fighter, target: Fighter) -> Ints:
-    return where(action.ignores_toughness, 0, numbers.toughness_per_level * levels_above(target, attacker))
-
-
-@rule
-def invulnerability(action: Action, target: Fighter) -> Ints:
-    return where(action.ignores_invulnerability, 0, target.armour)
-
-
-@rule
-def roll_with_the_punch(arena: Arena, rolling: Mask, target: Fighter, damage: Ints) -> Ints:
+def roll_with_the_punch(arena: Arena, rolling: Mask, target: Fighter, action: Action, damage: Ints) -> Ints:
     numbers = arena.rules.numbers
     most = lowest(lowest(numbers.roll_with_punch_max, target.energy), damage - numbers.min_damage)
     spent = where(rolling & target.rolls_with_punch, highest(most, 0), 0)
+    if any_auto(arena) and anywhere(target.auto & (spent > 0)):
+        spent = where(target.auto, best_roll(arena, target, action, damage, where(target.auto, spent, 0)), spent)
     if anywhere(spent > 0):
         target.energy -= spent
     arena.fight.target_spent = spent
     tell(spent > 0, "  {:name} Rolls With the Punch: {} less, leaving {} Energy.", target.seat, spent, target.energy)
     return spent
-
-
-@rule
-def fly_back(numbers: Numbers, hit: Mask, target: Fighter, dealt: Ints) -> tuple[Mask, Ints]:
-    """Whether the hit hurls, and what that adds."""
-    force = where(numbers.fly_back_before_field, dealt, dealt - target.buffer)
-    hit &= numbers.soaked_hit_hurls | (dealt > target.buffer)
-    crashes = hit & (force >= numbers.crash_threshold)
-    hurled = crashes | (hit & (force >= numbers.fly_back_threshold) & ~target.immovable)
-    return hurled, where(crashes & ~target.immovable, numbers.crash_damage, where(hurled, numbers.fly_back_damage, 0))
 
 
 @rule
@@ -89,7 +55,7 @@ def deal_damage(arena: Arena, hit: Mask, me: Fighter, target: Fighter, own: Ints
     tell(hit & (tough > 0), "  Toughness: {} less.", tough)
     tell(hit & (armour > 0), "  Invulnerability: {} less.", armour)
     damage = rolled - tough - armour
-    damage -= roll_with_the_punch(arena, hit & ~action.ignores_roll_with_punch, target, damage)
+    damage -= roll_with_the_punch(arena, hit & ~action.ignores_roll_with_punch, target, action, damage)
     tell(hit & (damage < numbers.min_damage), "  A hit deals at least {}.", numbers.min_damage)
     dealt = where(hit, highest(damage, numbers.min_damage), 0)
 
@@ -102,4 +68,8 @@ def deal_damage(arena: Arena, hit: Mask, me: Fighter, target: Fighter, own: Ints
     out = knock_out(numbers, (lost > 0) & ~action.ignores_knockout, target, hp_left, added, dice)
     arena.fight.hp_taken = target.hp - hp_left
     target.hp = where(out, 0, hp_left)
+    if arena.rules.full and arena.rules.encounters > 1:
+        target.hp_when_out = where(out, hp_left, target.hp_when_out)
+    if on_field(arena) and anywhere(hurled):
+        hurl(arena, hurled & (target.hp > 0), me, target, in_hold(target) & ~numbers.hurl_ends_hold)
     end_hold(arena, (hit & (target.hp == 0)) | (hurled & numbers.hurl_ends_hold), target)

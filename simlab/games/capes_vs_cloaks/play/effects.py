@@ -2,9 +2,10 @@
 
 from simlab.engine.dice import Dice
 from simlab.engine.journal import tell
-from simlab.engine.lanes import Ints, Mask, anywhere, ints, rule, where
-from simlab.games.capes_vs_cloaks.play.damage import amount_of, deal_damage
-from simlab.games.capes_vs_cloaks.play.holds import end_hold, start_hold
+from simlab.engine.lanes import Ints, Mask, anywhere, one_if, rule, where
+from simlab.games.capes_vs_cloaks.play.creatures import attack_creature, enlist_creatures
+from simlab.games.capes_vs_cloaks.play.damage import deal_damage
+from simlab.games.capes_vs_cloaks.play.holds import in_hold, leave_hold, start_hold
 from simlab.games.capes_vs_cloaks.play.rolls import takes_effect
 from simlab.games.capes_vs_cloaks.play.state import (
     BUFFER,
@@ -17,14 +18,16 @@ from simlab.games.capes_vs_cloaks.play.state import (
     READ,
     TELEPORT,
     Arena,
-    Fighter,
+    Fighter, SMOKE, amount_of, any_auto, pay, targeted,
 )
 
 
 @rule
-def control(works: Mask, target: Fighter) -> None:
+def control(arena: Arena, works: Mask, me: Fighter, target: Fighter) -> None:
     if anywhere(works):
         target.controlled |= works
+        if any_auto(arena):
+            target.controlled_by_auto = where(works, me.auto, target.controlled_by_auto)
         tell(works, "  {:name} is controlled.", target.seat)
 
 
@@ -33,13 +36,6 @@ def read_mind(works: Mask, me: Fighter, target: Fighter) -> None:
     if anywhere(works):
         me.read = where(works, target.seat, me.read)
         tell(works, "  {:name} has read {:name}.", me.seat, target.seat)
-
-
-@rule
-def enlist_creature(arena: Arena, works: Mask, me: Fighter, rounds: Ints) -> None:
-    if anywhere(works):
-        me.creature_until = where(works, arena.fight.round + rounds - 1, me.creature_until)
-        tell(works, "  A creature serves until the end of round {}.", me.creature_until)
 
 
 @rule
@@ -56,26 +52,45 @@ def dodge(works: Mask, me: Fighter) -> None:
 
 
 @rule
-def take_action(arena: Arena, me: Fighter, target: Fighter, own: Ints, pushing: Mask, dice: Dice) -> None:
+def blink_free(arena: Arena, works: Mask, me: Fighter) -> None:
+    if anywhere(works & in_hold(me)):
+        tell(works & in_hold(me), "  The hold ends.")
+        leave_hold(arena, works, me)
+
+
+@rule
+def throw_smoke(arena: Arena, works: Mask, me: Fighter) -> None:
+    if anywhere(works):
+        me.dodging |= works
+        me.uses_left -= one_if(works)
+        arena.fight.bonus_actions += one_if(works)
+        tell(works, "  Smoke: {:name} counts as dodging, and still has its action.", me.seat)
+
+
+@rule
+def take_action(arena: Arena, me: Fighter, target: Fighter, own: Ints, pushing: Mask, at_creature: Mask, dice: Dice) -> None:
     fight, action, acting = arena.fight, arena.rules.actions[own], own != NOTHING
     push_cost = where(acting & pushing, arena.rules.numbers.push_cost, 0)
     cost = where(acting, action.cost, 0)
-    me.energy -= push_cost + cost
+    pay(arena, me, push_cost + cost)
     fight.actor, fight.target, fight.action, fight.pushed = me.seat, target.seat, own, acting & pushing
-    fight.spent, fight.target_spent, fight.hp_taken = push_cost + cost, ints(0), ints(0)
-    targeted = action.aimed | action.saved_against
     tell(acting & pushing, "{:name} Pushes for a further action ({} Energy).", me.seat, push_cost)
-    tell(acting & targeted, "{:name} uses {:action} on {:name} ({} Energy, {} left).", me.seat, own, target.seat, cost, me.energy)
-    tell(acting & ~targeted, "{:name} uses {:action} ({} Energy, {} left).", me.seat, own, cost, me.energy)
+    tell(acting & targeted(action), "{:name} uses {:action} on {:|a creature of }{:name} ({} Energy, {} left).",
+         me.seat, own, at_creature, target.seat, cost, me.energy)  # fmt: skip
+    tell(acting & ~targeted(action), "{:name} uses {:action} ({} Energy, {} left).", me.seat, own, cost, me.energy)
+    if any_auto(arena) and anywhere(at_creature):
+        attack_creature(arena, at_creature, me, target, own, dice)
 
-    effect = where(takes_effect(arena, acting, me, target, action, dice), action.effect, NOTHING)
+    effect = where(takes_effect(arena, acting & ~at_creature, me, target, action, dice), action.effect, NOTHING)
     if anywhere(effect > DAMAGE):
-        control(effect == CONTROL, target)
+        control(arena, effect == CONTROL, me, target)
         read_mind(effect == READ, me, target)
-        enlist_creature(arena, effect == CREATURE, me, action.rounds)
+        enlist_creatures(arena, effect == CREATURE, me, amount_of(action, own), action.rounds)
         raise_buffer(effect == BUFFER, me, amount_of(action, own))
         dodge(effect == DODGE, me)
         start_hold(arena, effect == HOLD, me, target)
-        end_hold(arena, effect == TELEPORT, me)
+        blink_free(arena, effect == TELEPORT, me)
+        if arena.rules.full:
+            throw_smoke(arena, effect == SMOKE, me)
     if anywhere(effect == DAMAGE):
         deal_damage(arena, effect == DAMAGE, me, target, own, dice)

@@ -4,7 +4,7 @@ from simlab.engine.dice import Dice
 from simlab.engine.journal import tell
 from simlab.engine.lanes import Mask, anywhere, ints, nowhere, rule, where
 from simlab.games.capes_vs_cloaks.play.rolls import levels_above, roll_under, spend_read
-from simlab.games.capes_vs_cloaks.play.state import BREAK_FREE_DIE, NOBODY, Arena, Fighter
+from simlab.games.capes_vs_cloaks.play.state import BREAK_FREE_DIE, NOBODY, Arena, Fighter, on_field
 
 
 @rule
@@ -20,9 +20,10 @@ def is_held(fighter: Fighter) -> Mask:
 @rule
 def start_hold(arena: Arena, grabbed: Mask, holder: Fighter, held: Fighter) -> None:
     if anywhere(grabbed):
-        first, second = arena.fighters[where(grabbed, holder.seat, NOBODY)], arena.fighters[where(grabbed, held.seat, NOBODY)]
-        first.partner, first.held = held.seat, nowhere()
-        second.partner, second.held = holder.seat, grabbed
+        holder.partner, holder.held = where(grabbed, held.seat, holder.partner), holder.held & ~grabbed
+        held.partner, held.held = where(grabbed, holder.seat, held.partner), held.held | grabbed
+        if on_field(arena) and anywhere(arena.rules.numbers.hold_grounds_fliers):
+            holder.height, held.height = where(grabbed, 0, holder.height), where(grabbed, 0, held.height)
         tell(grabbed, "  {:name} holds {:name}.", holder.seat, held.seat)
 
 
@@ -37,6 +38,13 @@ def end_hold(arena: Arena, mask: Mask, fighter: Fighter) -> None:
 
 
 @rule
+def leave_hold(arena: Arena, leaving: Mask, me: Fighter) -> None:
+    """End the hold of a fighter that goes on acting, and so needs its own copy to know."""
+    arena.fighters[where(leaving, me.partner, NOBODY)].partner = ints(NOBODY)
+    me.partner = where(leaving, NOBODY, me.partner)
+
+
+@rule
 def break_free(arena: Arena, struggling: Mask, me: Fighter, dice: Dice) -> None:
     numbers, holder = arena.rules.numbers, arena.fighters[me.partner]
     number = me.brawn + where(numbers.resolve_on_brawn_saves, numbers.resolve_per_level * levels_above(me, holder), 0)
@@ -44,5 +52,4 @@ def break_free(arena: Arena, struggling: Mask, me: Fighter, dice: Dice) -> None:
     free = roll_under(numbers, struggling, dice, BREAK_FREE_DIE, number, advantage, nowhere())
     tell(struggling, "{:name} makes a Brawn save{:| with advantage}: {dice} against {}, and {:stays held|breaks free}.",
          me.seat, advantage, number, free)  # fmt: skip
-    arena.fighters[where(free, me.partner, NOBODY)].partner = ints(NOBODY)
-    me.partner = where(free, NOBODY, me.partner)
+    leave_hold(arena, free, me)

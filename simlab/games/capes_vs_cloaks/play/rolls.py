@@ -65,6 +65,9 @@ def takes_effect(arena: Arena, acting: Mask, me: Fighter, target: Fighter, actio
     aimed, saving = acting & action.aimed, acting & action.saved_against
     automatic = aimed & cannot_evade(numbers, target) & (action.effect != HOLD)
     advantage = spend_read(aimed, me, target) | (aimed & creature_serves(arena, me))
+    if arena.rules.full and anywhere(aimed & me.unsuspected):
+        advantage |= aimed & me.unsuspected
+        me.unsuspected &= ~aimed
     if anywhere(numbers.telepathy_helps_saves):
         advantage |= spend_read(saving, target, me)
     disadvantage = aimed & hard_to_hit(me, target)

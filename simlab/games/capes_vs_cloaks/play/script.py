@@ -1,37 +1,28 @@
-"""Scripted tactics, and the forced action of a controlled fighter."""
+"""Scripted tactics: the target, the action and the move."""
 
 from simlab.engine.dice import Dice, roll
 from simlab.engine.journal import tell
-from simlab.engine.lanes import LARGEST, Ints, Mask, anywhere, ints, lowest, one_if, rule, where
-from simlab.games.capes_vs_cloaks.play.holds import in_hold, is_held
-from simlab.games.capes_vs_cloaks.play.rolls import creature_serves
-from simlab.games.capes_vs_cloaks.play.state import (
-    BUFFER_UP,
-    CREATURE_SERVING,
-    IN_HOLD,
-    NO_DODGE,
-    NOBODY,
-    NOT_HELD,
-    NOTHING,
-    TARGET_CONTROLLED,
-    TARGET_DIE,
-    TARGET_IN_HOLD,
-    TARGET_READ,
-    Action,
-    Arena,
-    Fighter,
-)
+from simlab.engine.lanes import LARGEST, Ints, Mask, anywhere, highest, ints, lowest, magnitude, one_if, rule, where
+from simlab.games.capes_vs_cloaks.play.field import Gap, Legs, away_from, close_in, gap_after_moving, height_in_range, toward
+from simlab.games.capes_vs_cloaks.play.options import forced_attack, possible, usable
+from simlab.games.capes_vs_cloaks.play.state import NOBODY, NOTHING, TARGET_DIE, Arena, Fighter, on_field, range_of
 
 
 @rule
-def _weakest_or_first(arena: Arena, among_villains: Mask, weakest: Mask, skip: Ints) -> Ints:
+def _weakest_or_first(arena: Arena, me: Fighter, among_villains: Mask, forced: Mask, legs: Legs) -> Ints:
     chosen, least, among = ints(NOBODY), ints(LARGEST), ~among_villains
-    hp_counts = where(weakest, -1, 0)
+    hp_counts = where(me.targets_weakest | forced, -1, 0)
+    needs_reach = on_field(arena) and anywhere(forced)
+    attack = forced_attack(arena, me)
+    span = where(forced, range_of(arena.rules.actions[attack], attack), LARGEST)
     for seat in range(len(arena.fighters)):
         if seat == arena.heroes:
             among = among_villains
-        hp = arena.fighters[seat].hp
-        rank = where(among & (hp > 0) & (skip != seat), hp & hp_counts, LARGEST)
+        other = arena.fighters[seat]
+        eligible = among & (other.hp > 0) & (me.seat != seat)
+        if needs_reach:
+            eligible &= gap_after_moving(me, legs, other).walking <= span
+        rank = where(eligible, other.hp & hp_counts, LARGEST)
         chosen, least = where(rank < least, seat, chosen), lowest(rank, least)
     return chosen
 
@@ -50,10 +41,10 @@ def _at_random(arena: Arena, choosing: Mask, among_villains: Mask, dice: Dice) -
 
 
 @rule
-def scripted_target(arena: Arena, choosing: Mask, me: Fighter, forced: Mask, dice: Dice) -> Ints:
-    """The foe that the script names or, for a forced attack, the weakest ally."""
+def scripted_target(arena: Arena, choosing: Mask, me: Fighter, forced: Mask, legs: Legs, dice: Dice) -> Ints:
+    """The foe that the script names or, for a forced attack, the weakest ally in reach."""
     among_villains = (me.seat < arena.heroes) ^ forced
-    chosen = _weakest_or_first(arena, among_villains, me.targets_weakest | forced, me.seat)
+    chosen = _weakest_or_first(arena, me, among_villains, forced, legs)
     random = choosing & me.targets_at_random & ~forced
     if anywhere(random):
         chosen = where(random, _at_random(arena, random, among_villains, dice), chosen)
@@ -61,35 +52,34 @@ def scripted_target(arena: Arena, choosing: Mask, me: Fighter, forced: Mask, dic
 
 
 @rule
-def situation(arena: Arena, me: Fighter, target: Fighter, pushing: Mask) -> Ints:
-    """All that might bar an action just now, as bits."""
-    return (
-        where(in_hold(me), IN_HOLD, 0)
-        | where(is_held(me), 0, NOT_HELD)
-        | where(in_hold(target), TARGET_IN_HOLD, 0)
-        | where(target.controlled, TARGET_CONTROLLED, 0)
-        | where(me.read == target.seat, TARGET_READ, 0)
-        | where(creature_serves(arena, me), CREATURE_SERVING, 0)
-        | where(me.buffer > 0, BUFFER_UP, 0)
-        | where(me.dodging | (pushing & ~arena.rules.numbers.dodge_with_push), NO_DODGE, 0)
-    )
+def _prefer(arena: Arena, own: Ints, energy: Ints, bars: Ints, gap: Gap, chosen: Ints, wished: Ints) -> tuple[Ints, Ints]:
+    wished = where(usable(arena.rules.actions[own], energy, bars), own, wished)
+    return where(possible(arena, own, energy, bars, gap), own, chosen), wished
 
 
 @rule
-def usable(action: Action, energy: Ints, bars: Ints) -> Mask:
-    return (action.cost <= energy) & (action.barred_by & bars == 0)
-
-
-@rule
-def scripted_action(arena: Arena, choosing: Mask, me: Fighter, energy: Ints, bars: Ints) -> Ints:
-    """The first usable action on the fighter's list."""
-    chosen = ints(NOTHING)
+def scripted_action(arena: Arena, me: Fighter, pushing: Mask, energy: Ints, bars: Ints, gap: Gap) -> tuple[Ints, Ints]:
+    """The first possible action on the list, or else a Punch; and the first that would be, if range didn't count."""
+    chosen, wished = _prefer(arena, where(pushing, NOTHING, me.punch), energy, bars, gap, ints(NOTHING), ints(NOTHING))
     for place in range(arena.rules.longest_list - 1, -1, -1):
-        own = me.actions[place]
-        chosen = where(usable(arena.rules.actions[own], energy, bars), own, chosen)
-    return where(choosing, chosen, NOTHING)
+        chosen, wished = _prefer(arena, me.actions[place], energy, bars, gap, chosen, wished)
+    return chosen, wished
 
 
 @rule
-def if_usable(arena: Arena, own: Ints, energy: Ints, bars: Ints) -> Ints:
-    return where(usable(arena.rules.actions[own], energy, bars), own, NOTHING)
+def spot_in_range(arena: Arena, me: Fighter, legs: Legs, target: Fighter, span: Ints) -> tuple[Ints, Ints]:
+    """Just near enough, on foot if that will do, and as near to the height it keeps as the range allows."""
+    walks = (gap_after_moving(me, legs, target).walking <= span) & (me.keep_height == 0)
+    fly = where(walks, 0, legs.fly)
+    height = height_in_range(arena, highest(me.keep_height, lowest(me.height, target.height)), target, span)
+    return close_in(me, target, span, highest(legs.walk, fly)), toward(me.height, height, fly)
+
+
+@rule
+def spot_to_keep(arena: Arena, me: Fighter, legs: Legs, target: Fighter) -> tuple[Ints, Ints]:
+    """Back off to the distance that the script keeps, at the height that it keeps."""
+    wanted = where(me.keep_height > 0, lowest(me.keep_height, arena.rules.numbers.ceiling), lowest(me.height, target.height))
+    height = toward(me.height, wanted, legs.fly)
+    speed = where((height > 0) | (me.height > 0), legs.fly, legs.walk)
+    too_near = highest(me.keep_distance - magnitude(me.x - target.x), 0)
+    return away_from(arena, me, target, lowest(too_near, speed)), height

@@ -4,8 +4,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from simlab.engine import arena
-from simlab.engine.lanes import Ints, Mask
-from simlab.engine.records import Catalog, Record, Series
+from simlab.engine.lanes import Ints, Mask, rule
+from simlab.engine.records import Catalog, Record, Series, Switch, Weights
+from simlab.games.capes_vs_cloaks.play.style import Style
 
 NOBODY = -1
 NOTHING = 0
@@ -13,15 +14,20 @@ UPGRADES_SHIFT = 5
 """A fighter's own version of an action is one number: the action's, with its upgrades above these bits."""
 
 # What each die of a moment is for. Four neighbours cost one hash.
-AIM_DIE, SECOND_AIM_DIE, KNOCKOUT_DIE, TARGET_DIE, BREAK_FREE_DIE, SECOND_BREAK_FREE_DIE = range(6)
-LOT_DIE, SUMMED_DICE = 6, 8
+AIM_DIE, SECOND_AIM_DIE, KNOCKOUT_DIE, TARGET_DIE, BREAK_FREE_DIE, SECOND_BREAK_FREE_DIE, LOT_DIE, PUSH_DIE = range(8)
+SUMMED_DICE = 8
 
 # What may bar an action, or make it pointless.
-IN_HOLD, NOT_HELD, TARGET_IN_HOLD, TARGET_CONTROLLED, TARGET_READ, CREATURE_SERVING, BUFFER_UP, NO_DODGE = (
-    1 << bit for bit in range(8)
+IN_HOLD, NOT_HELD, TARGET_IN_HOLD, TARGET_CONTROLLED, TARGET_READ, CREATURE_SERVING, BUFFER_UP, NO_DODGE, NO_USES = (
+    1 << bit for bit in range(9)
 )
 
-(NO_EFFECT, DAMAGE, CONTROL, READ, CREATURE, BUFFER, DODGE, HOLD, TELEPORT) = range(9)
+NO_EFFECT, DAMAGE, CONTROL, READ, CREATURE, BUFFER, DODGE, HOLD, TELEPORT, SMOKE = range(10)
+
+UNAFFORDABLE = 20_001
+"""The cost of what a fighter doesn't have: more than its Energy and a Second Wind."""
+EIGHTHS = 8
+"""Estimates of damage are kept in eighths of a point."""
 
 
 class Effect(IntEnum):
@@ -34,11 +40,13 @@ class Effect(IntEnum):
     DODGE = DODGE
     HOLD = HOLD
     TELEPORT = TELEPORT
+    SMOKE = SMOKE
     # The rest are no actions: they change a sheet.
     ARMOUR = 20
     STAT = 21
     FLIGHT = 22
-    NO_COMBAT_RULES = 23
+    SURPRISE = 23
+    NO_COMBAT_RULES = 24
 
 
 class Sheet(Record):
@@ -56,46 +64,94 @@ class Sheet(Record):
     winds: Ints
     armour: Ints
     free_actions: Ints
+    uses: Ints
+    flight: Ints
+    """Feet in a flying move, or 0."""
+    prone_flight: Ints
+    encounter: Ints
+    """The encounter of the day in which a villain appears."""
     punch: Ints
     blast: Ints
     immovable: Mask
+    disguised: Mask
+    # Tactics.
+    auto: Mask
     rolls_with_punch: Mask
     pushes: Mask
     targets_weakest: Mask
     targets_at_random: Mask
+    style: Ints
+    push_chance: Ints
     second_wind_below: Ints
+    keep_distance: Ints
+    keep_height: Ints
     cheapest: Ints
     """The lowest cost among `actions`."""
     actions: Series
+    # What anyone can tell from its powers' records: its best aimed attack, its best that is saved against, and so on.
+    punch_damage: Ints
+    aimed_damage: Ints
+    aimed_cost: Ints
+    saved_damage: Ints
+    saved_cost: Ints
+    punch_range: Ints
+    attack_range: Ints
+    near_range: Ints
+    """The shortest range of its powers that harm."""
+    control_range: Ints
+    """0 if it can't control minds."""
 
 
 class Fighter(Sheet):
     hp: Ints
     """0 once down or knocked out."""
+    hp_when_out: Ints
     energy: Ints
     winds_left: Ints
+    uses_left: Ints
     buffer: Ints
     partner: Ints
     """The other fighter in its hold."""
     read: Ints
     creature_until: Ints
+    creatures: Ints
+    creature_wounds: Ints
+    x: Ints
+    height: Ints
     held: Mask
     """Whether it is the one held, while it has a partner."""
     dodging: Mask
     controlled: Mask
+    controlled_by_auto: Mask
+    prone: Mask
+    unsuspected: Mask
     initiative: Ints
     lot: Ints
     ticket: Ints
+    # What `auto` remembers.
+    attacks_made: Ints
+    """In its last turn."""
+    energy_price: Ints
+    """In 64ths of its own HP, as it judged on its last turn."""
+    menace: Ints
+    """The damage that the fighter now acting expects from it in a turn."""
 
 
 class Bout(arena.Fight):
-    ticket: Ints
-    """Whose turn it is."""
-    beat: Ints
-    """Actions so far in this turn."""
+    encounter: Ints
+    last_round: Ints
     heroes_up: Ints
     villains_up: Ints
+    last_hurt: Ints
+    """The last round in which anyone lost HP."""
+    # This turn.
+    ticket: Ints
+    beat: Ints
+    """Actions so far."""
+    bonus_actions: Ints
     began_controlled: Mask
+    moved: Mask
+    flight_paid: Mask
     # The last step, for the tallies.
     actor: Ints
     target: Ints
@@ -116,6 +172,8 @@ class Action(Record):
     amount: Ints
     amount_per_upgrade: Ints
     rounds: Ints
+    range: Ints
+    range_per_upgrade: Ints
     aimed: Mask
     saved_against: Mask
     ignores_toughness: Mask
@@ -145,6 +203,21 @@ class Numbers(Record):
     fly_back_damage: Ints
     crash_threshold: Ints
     crash_damage: Ints
+    length: Ints
+    ceiling: Ints
+    move: Ints
+    prone_move: Ints
+    hurl_distance: Ints
+    flight_cost: Ints
+    disguise_cost: Ints
+    creature_range: Ints
+    creature_reflex: Ints
+    creature_hp: Ints
+    distances: Series
+    """One for each encounter."""
+    controlled_may_move: Mask
+    hold_grounds_fliers: Mask
+    knocked_out_recover: Mask
     knockout_on_total: Mask
     knockout_counts_fly_back: Mask
     fly_back_before_field: Mask
@@ -161,8 +234,55 @@ class Numbers(Record):
 class Book(NamedTuple):
     numbers: Numbers
     actions: Catalog[Action]
+    styles: Weights[Style]
     longest_list: int
     """The most actions on any sheet."""
+    encounters: int
+    full: Switch
+    """Off for scripts at close quarters with no optional rule, which get a leaner kernel."""
+    on_field: bool
+    any_auto: bool
 
 
 Arena = arena.Arena[Fighter, Bout, Book]
+
+
+@rule
+def on_field(arena: Arena) -> bool:
+    return bool(arena.rules.full) and arena.rules.on_field
+
+
+@rule
+def any_auto(arena: Arena) -> bool:
+    return bool(arena.rules.full) and arena.rules.any_auto
+
+
+@rule
+def upgrades(own: Ints) -> Ints:
+    return own >> UPGRADES_SHIFT
+
+
+@rule
+def dice_of(action: Action, own: Ints) -> Ints:
+    return action.dice + action.dice_per_upgrade * upgrades(own)
+
+
+@rule
+def amount_of(action: Action, own: Ints) -> Ints:
+    return action.amount + action.amount_per_upgrade * upgrades(own)
+
+
+@rule
+def range_of(action: Action, own: Ints) -> Ints:
+    return action.range + action.range_per_upgrade * upgrades(own)
+
+
+@rule
+def targeted(action: Action) -> Mask:
+    return action.aimed | action.saved_against
+
+
+@rule
+def pay(arena: Arena, me: Fighter, energy: Ints) -> None:
+    me.energy -= energy
+    arena.fight.spent += energy

@@ -20,4 +20,5 @@ def tally(arena: Arena, live: Mask, ended: Mask, ledger: Ledger) -> None:
     credit(ledger, live & (fight.hp_taken > 0), fight.actor, ints(DEALT), fight.hp_taken)
     credit(ledger, live & (fight.hp_taken > 0), fight.target, ints(TAKEN), fight.hp_taken)
     for seat in range(len(arena.fighters)):
-        credit(ledger, ended & (arena.fighters[seat].hp > 0), ints(seat), ints(SURVIVED), one)
+        fighter = arena.fighters[seat]
+        credit(ledger, ended & ((fighter.hp > 0) | (fighter.encounter > fight.encounter)), ints(seat), ints(SURVIVED), one)

@@ -1,73 +1,25 @@
-"""A fight from initiative to the last blow. One step is one action, by whoever is next in each lane."""
+"""A fighter's turn. One step is one action, by whoever is next in each lane."""
 
-from simlab.engine.arena import DRAW, HEROES_WIN, VILLAINS_WIN, luck
-from simlab.engine.dice import Dice, moment, roll_sum
+from simlab.engine.arena import luck
+from simlab.engine.dice import Dice, moment, roll
 from simlab.engine.journal import tell
 from simlab.engine.lanes import Ints, Mask, anywhere, ints, lowest, one_if, rule, where
-from simlab.engine.turns import LAST_TICKET, TICKETS, draw_lots, hand_out_tickets, seat_of, ticket_after, wait_for
+from simlab.engine.turns import seat_of
+from simlab.games.capes_vs_cloaks.play.auto.choice import Plan, no_plan, remember, think, wind_threshold
 from simlab.games.capes_vs_cloaks.play.effects import take_action
-from simlab.games.capes_vs_cloaks.play.holds import break_free, is_held
-from simlab.games.capes_vs_cloaks.play.script import if_usable, scripted_action, scripted_target, situation
-from simlab.games.capes_vs_cloaks.play.state import LOT_DIE, NOBODY, NOTHING, SUMMED_DICE, Arena, Fighter
+from simlab.games.capes_vs_cloaks.play.encounters import end_of_fight, pass_turn
+from simlab.games.capes_vs_cloaks.play.field import Legs, gap_after_moving, legs_of, stay_aloft
+from simlab.games.capes_vs_cloaks.play.holds import break_free, in_hold, is_held
+from simlab.games.capes_vs_cloaks.play.movement import move_after_acting, move_into_range, teleport
+from simlab.games.capes_vs_cloaks.play.options import energy_for_action, forced_attack, possible, situation
+from simlab.games.capes_vs_cloaks.play.script import scripted_action, scripted_target
+from simlab.games.capes_vs_cloaks.play.state import NOBODY, NOTHING, PUSH_DIE, Arena, Fighter, any_auto, on_field
 
 
 @rule
-def _enter(fresh: Mask, fighter: Fighter) -> None:
-    fighter.hp = where(fresh, fighter.full_hp, fighter.hp)
-    fighter.energy = where(fresh, fighter.full_energy, fighter.energy)
-    fighter.winds_left = where(fresh, fighter.winds, fighter.winds_left)
-    fighter.buffer = where(fresh, 0, fighter.buffer)
-    fighter.partner = where(fresh, NOBODY, fighter.partner)
-    fighter.read = where(fresh, NOBODY, fighter.read)
-    fighter.creature_until = where(fresh, 0, fighter.creature_until)
-    fighter.dodging &= ~fresh
-    fighter.controlled &= ~fresh
-
-
-@rule
-def _roll_initiative(arena: Arena, fresh: Mask) -> None:
-    numbers = arena.rules.numbers
-    for seat in range(len(arena.fighters)):
-        fighter, dice = arena.fighters[seat], moment(luck(arena.fight), 0, seat, 0)
-        rolled = roll_sum(fresh, dice, SUMMED_DICE, numbers.initiative_dice, numbers.initiative_sides)
-        fighter.initiative = rolled + fighter.reflex
-        tell(fresh, "{:name} ({} HP, {} Energy) rolls initiative: {dice} + Reflex {} = {}.",
-             seat, fighter.hp, fighter.energy, fighter.reflex, fighter.initiative)  # fmt: skip
-    draw_lots(arena.fighters, luck(arena.fight), 0, LOT_DIE)
-    hand_out_tickets(arena.fighters, fresh)
-
-
-@rule
-def _pass_turn(arena: Arena, passing: Mask) -> None:
-    """Count who is standing, and where `passing`, go on to the next of them."""
-    fight = arena.fight
-    current, wait, standing, heroes_up = fight.ticket, ints(TICKETS), ints(0), ints(0)
-    for seat in range(len(arena.fighters)):
-        fighter = arena.fighters[seat]
-        if seat == arena.heroes:
-            heroes_up = standing
-        standing += one_if(fighter.hp > 0)
-        wait = where(fighter.hp > 0, lowest(wait, wait_for(fighter.ticket, current)), wait)
-    fight.heroes_up, fight.villains_up = heroes_up, standing - heroes_up
-    passing &= (heroes_up > 0) & (standing > heroes_up)
-    fight.ticket = where(passing, ticket_after(current, wait), current)
-    fight.round += one_if(passing & (fight.ticket <= current))
-    fight.beat = where(passing, 0, fight.beat)
-
-
-@rule
-def begin(arena: Arena, fresh: Mask) -> None:
-    fight = arena.fight
-    for seat in range(len(arena.fighters)):
-        _enter(fresh, arena.fighters[seat])
-    fight.round, fight.ticket = where(fresh, 0, fight.round), where(fresh, LAST_TICKET, fight.ticket)
-    _roll_initiative(arena, fresh)
-    _pass_turn(arena, fresh)
-
-
-@rule
-def _second_wind(mask: Mask, me: Fighter) -> None:
-    taking = mask & (me.winds_left > 0) & (me.energy < me.second_wind_below)
+def _second_wind(arena: Arena, mask: Mask, me: Fighter) -> None:
+    below = where(me.auto, wind_threshold(arena, me), me.second_wind_below) if any_auto(arena) else me.second_wind_below
+    taking = mask & (me.winds_left > 0) & (me.energy < below)
     if anywhere(taking):
         me.energy = where(taking, lowest(me.energy + me.wind_energy, me.full_energy), me.energy)
         me.winds_left -= one_if(taking)
@@ -82,7 +34,11 @@ def _open_turn(arena: Arena, opening: Mask, me: Fighter, dice: Dice) -> tuple[Ma
     if anywhere(opening & (me.dodging | me.controlled)):
         me.dodging &= ~opening
         me.controlled &= ~opening
-    _second_wind(opening, me)
+    _second_wind(arena, opening, me)
+    if arena.rules.full:
+        arena.fight.bonus_actions = where(opening, 0, arena.fight.bonus_actions)
+    if on_field(arena):
+        stay_aloft(arena, opening, me)
     if anywhere(struggling):
         break_free(arena, struggling, me, dice)
     used_up = struggling & arena.rules.numbers.breaking_free_takes_action
@@ -90,56 +46,79 @@ def _open_turn(arena: Arena, opening: Mask, me: Fighter, dice: Dice) -> tuple[Ma
 
 
 @rule
-def _choose(arena: Arena, choosing: Mask, me: Fighter, target: Fighter, forced: Mask, pushing: Mask) -> Ints:
-    energy = me.energy - where(pushing, arena.rules.numbers.push_cost, 0)
-    bars = situation(arena, me, target, pushing)
-    own = scripted_action(arena, choosing & ~forced, me, energy, bars)
-    if anywhere(forced):
-        tell(forced, "{:name} is controlled, and must attack an ally.", me.seat)
-        choosing &= target.seat != NOBODY
-        own = where(forced & choosing, if_usable(arena, me.blast, energy, bars), own)
-    return where(choosing & ~pushing & (own == NOTHING), if_usable(arena, me.punch, energy, bars), own)
+def _free_actions(arena: Arena, me: Fighter) -> Ints:
+    return me.free_actions + arena.fight.bonus_actions if arena.rules.full else me.free_actions
 
 
 @rule
-def _may_push(arena: Arena, me: Fighter) -> Mask:
+def _choose(
+    arena: Arena, choosing: Mask, me: Fighter, legs: Legs, target: Fighter, forced: Mask, pushing: Mask, plan: Plan
+) -> tuple[Ints, Ints]:
+    """The action that is taken, and the one that a script wished for."""
+    own = wished = plan.action
+    scripted = choosing & ~plan.free_will
+    if anywhere(scripted):
+        energy, bars, gap = energy_for_action(arena, me, pushing), situation(arena, me, target, pushing), gap_after_moving(me, legs, target)
+        listed, wished = scripted_action(arena, me, pushing, energy, bars, gap)
+        if anywhere(forced):
+            tell(forced, "{:name} is controlled, and must attack an ally.", me.seat)
+            attack = forced_attack(arena, me)
+            attack = where((target.seat != NOBODY) & possible(arena, attack, energy, bars, gap), attack, NOTHING)
+            listed, wished = where(forced, attack, listed), where(forced, attack, wished)
+        own = where(scripted, listed, own)
+    tell(choosing & ~pushing & (own == NOTHING), "{:name} takes no action.", me.seat)
+    return own, where(scripted, wished, own)
+
+
+@rule
+def _will_push(arena: Arena, me: Fighter, plan: Plan, dice: Dice) -> Mask:
     numbers, fight = arena.rules.numbers, arena.fight
-    return (
+    pushes = (
         me.pushes
-        & (fight.beat < me.free_actions + numbers.pushes_per_turn)
+        & plan.wants_more
+        & (fight.beat < _free_actions(arena, me) + numbers.pushes_per_turn)
         & (me.energy - numbers.push_cost >= me.cheapest)
         & (numbers.controlled_may_push | ~fight.began_controlled)
         & (numbers.dodge_with_push | ~me.dodging)
     )
-
-
-@rule
-def _end_of_fight(arena: Arena, live: Mask) -> Mask:
-    fight, limit = arena.fight, arena.rules.numbers.round_limit
-    won, lost, drawn = fight.villains_up == 0, fight.heroes_up == 0, fight.round > limit
-    fight.outcome = where(live, where(won, HEROES_WIN, where(lost, VILLAINS_WIN, DRAW)), fight.outcome)
-    fight.round = lowest(fight.round, limit)
-    return live & (won | lost | drawn)
+    if arena.rules.full and anywhere(pushes & (me.push_chance < 100)):
+        pushes &= roll(dice, PUSH_DIE, 100) <= me.push_chance
+    return pushes
 
 
 @rule
 def step(arena: Arena, live: Mask) -> Mask:
-    fight = arena.fight
+    fight, numbers = arena.fight, arena.rules.numbers
+    fight.spent, fight.target_spent, fight.hp_taken = ints(0), ints(0), ints(0)
     me = arena.fighters[seat_of(fight.ticket)]
     dice = moment(luck(fight), fight.round, me.seat, fight.beat)
     tell(live, "{:round}", fight.round)
     forced, used_up = _open_turn(arena, live & (fight.beat == 0), me, dice)
-    choosing, pushing = live & ~used_up, fight.beat >= me.free_actions
+    choosing, pushing = live & ~used_up, fight.beat >= _free_actions(arena, me)
 
-    target = arena.fighters[scripted_target(arena, choosing, me, forced, dice)]
-    own = _choose(arena, choosing, me, target, forced, pushing)
-    tell(choosing & ~pushing & (own == NOTHING), "{:name} can take no action.", me.seat)
-    take_action(arena, me, target, own, pushing, dice)
-    if anywhere(arena.rules.numbers.second_wind_any_time):
-        _second_wind(live, me)
-        _second_wind((fight.target_spent > 0) & (target.hp > 0), target)
+    rooted = forced & ~numbers.controlled_may_move
+    plan = think(arena, choosing, me, forced, rooted, pushing) if any_auto(arena) else no_plan()
+    legs = legs_of(arena, me, in_hold(me) | rooted)
+    seat = plan.target
+    if anywhere(live & ~plan.picked_target):
+        seat = where(plan.picked_target, seat, scripted_target(arena, choosing, me, forced, legs, dice))
+    target = arena.fighters[seat]
+    own, wished = _choose(arena, choosing, me, legs, target, forced, pushing, plan)
+
+    if on_field(arena):
+        move_into_range(arena, me, legs, target, own, energy_for_action(arena, me, pushing) - arena.rules.actions[own].cost, plan)
+    take_action(arena, me, target, own, pushing, plan.at_creature, dice)
+    if on_field(arena):
+        teleport(arena, me, target, own, plan)
+    if any_auto(arena):
+        remember(arena, live, me, own, plan)
+    if anywhere(numbers.second_wind_any_time):
+        _second_wind(arena, live, me)
+        _second_wind(arena, (fight.target_spent > 0) & (target.hp > 0), target)
 
     fight.beat += one_if(live)
-    goes_on = (fight.beat < me.free_actions) | (_may_push(arena, me) & ~(pushing & (own == NOTHING)))
-    _pass_turn(arena, live & ~goes_on)
-    return _end_of_fight(arena, live)
+    goes_on = (fight.beat < _free_actions(arena, me)) | (_will_push(arena, me, plan, dice) & ~(pushing & (own == NOTHING)))
+    if on_field(arena):
+        move_after_acting(arena, live & ~goes_on, me, target, own, wished, plan)
+    pass_turn(arena, live & ~goes_on)
+    return end_of_fight(arena, live)

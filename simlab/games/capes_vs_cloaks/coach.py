@@ -1,0 +1,116 @@
+"""The game's side of the searches for better play: see `contract.Coach`."""
+
+import itertools
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from simlab.engine.records import WEIGHT_ROWS, Weights, unpack
+from simlab.engine.run import Matchups
+from simlab.errors import InputError, folded
+from simlab.games.capes_vs_cloaks.play.state import Effect, Sheet
+from simlab.games.capes_vs_cloaks.play.style import Style
+from simlab.games.capes_vs_cloaks.recipe import Recipe
+from simlab.games.capes_vs_cloaks.setting import Setting
+from simlab.games.capes_vs_cloaks.tactics import BEST_ATTACK, fitted_weights
+from simlab.games.contract import Sparring
+
+
+def weights(setting: Setting) -> dict[str, float]:
+    return {**fitted_weights(), **setting.auto}
+
+
+class trials:
+    """Each candidate gets a copy of the sheets, pointing at a row of weights of its own."""
+
+    def __init__(self, matchups: Matchups, villains_learn: NDArray[np.bool_]) -> None:
+        self.matchups, self.styles = matchups, list(matchups.rules.styles.rows)
+        self.capacity = WEIGHT_ROWS - len(self.styles)
+        if not self.capacity:
+            raise InputError("tactics: there are too many different sets of weights to try another; let some fighters share")
+        used, seats = np.unique(matchups.seats, return_inverse=True)
+        learns = (np.arange(matchups.seats.shape[1]) >= matchups.heroes) == villains_learn[:, None]
+        self.sheets = np.tile(matchups.sheets[used], (self.capacity + 1, 1))
+        unpack(Sheet, self.sheets, "style")[len(used) :] = np.arange(len(self.styles), WEIGHT_ROWS).repeat(len(used))
+        self.seats = np.concatenate([seats + learns * len(used) * (k + 1) for k in range(self.capacity)]).astype(np.int32)
+
+    def __call__(self, candidates: Sequence[Mapping[str, float]], incumbent: Mapping[str, float] | None = None) -> Matchups:
+        styles = Weights(Style, [incumbent or self.styles[0], *self.styles[1:], *candidates])
+        return replace(
+            self.matchups,
+            rules=self.matchups.rules._replace(styles=styles),
+            sheets=self.sheets,
+            seats=self.seats[: len(self.matchups) * len(candidates)],
+            streams=np.tile(self.matchups.streams, len(candidates)),
+        )
+
+
+def scripts(fighter: Mapping[str, Any], scenario: Setting) -> list[Any]:
+    picks = {folded(name) for name in fighter.get("powers", [])}
+    owned = [power for power in scenario.catalog if folded(power.name) in picks]
+    helpers = [power.name for power in owned if power.is_action and power.effect != Effect.DAMAGE]
+    attacks = [[BEST_ATTACK], *([power.name, BEST_ATTACK] for power in owned if power.effect == Effect.DAMAGE)]
+    lists = [[*opening, *attack] for opening in ([], ["Dodge"], ["Grab"], *([name] for name in helpers)) for attack in attacks]
+    places: list[dict[str, int]] = [{}]
+    if scenario.distance:
+        places += [{"keep_distance": scenario.rules.blast_range}]
+        places += [{"keep_height": scenario.ceiling}] * any(power.effect == Effect.FLIGHT for power in owned)
+    return [
+        {"actions": actions, "push": push, "roll_with_punch": rolls, **place}
+        for actions, push, rolls, place in itertools.product([*lists, ["Dodge"]], (False, True), (False, True), places)
+    ]
+
+
+def _random_script(rng: np.random.Generator, setting: Setting) -> str:
+    helpers = [power.name for power in setting.catalog if power.is_action and power.held_by == "pick"]
+    helpers += [name for name in ("Dodge", "Grab") if rng.random() < 0.25]
+    actions = [*rng.permutation(helpers).tolist(), "Blast"] if rng.random() < 0.7 else [BEST_ATTACK]
+    keys = {"actions": actions, "target": rng.choice(["weakest", "first", "random"]).item()}
+    keys |= {"push": rng.random() < 0.6, "roll_with_punch": rng.random() < 0.5}
+    return "{" + ", ".join(f"{key} = {json.dumps(value)}" for key, value in keys.items()) + "}"
+
+
+# Heroes; named villains; their Levels above the heroes; henchmen; this kind's share of the matchups.
+_KINDS = (
+    (1, 1, (0, 0, 1), 0, 0.50),
+    (2, 2, (0,), 0, 0.10),
+    (2, 1, (1, 2, 3), 0, 0.08),
+    (4, 1, (3, 4, 5), 0, 0.10),
+    (3, 3, (0,), 0, 0.05),
+    (1, 0, (0,), 5, 0.07),
+    (2, 1, (0, 1), 3, 0.10),
+)
+_SCRIPTED_SHARE = 0.25
+
+
+def sparring(setting: Setting, count: int, seed: int) -> Iterator[Sparring]:
+    rng = np.random.default_rng(seed)
+    scripted = ["casual", "blaster", *(_random_script(rng, setting) for _ in range(14))]
+    plain = [power.name for power in setting.catalog if power.effect in (Effect.NO_COMBAT_RULES, Effect.ARMOUR, Effect.STAT)]
+
+    def side(matchups: int, named: int, levels: Sequence[int], henchmen: int) -> pd.DataFrame:
+        pools = [None, None, plain if len(plain) >= setting.rules.powers_per_hero else None]
+        recipes = itertools.product(("quick-start", "uniform"), levels, ("random", "strong"), pools)
+        tables = [
+            setting.generate(matchups * max(named, 1), rng.bit_generator.seed_seq.spawn(1)[0], Recipe(kind=kind, level=level, advances=advances, pool=pool))  # type: ignore[attr-defined]
+            for kind, level, advances, pool in recipes
+        ]
+        builds = pd.concat(tables).sample(matchups * named, random_state=rng).set_axis(np.arange(matchups).repeat(named))
+        return pd.concat([builds, pd.DataFrame({"kind": "henchman"}, index=np.arange(matchups).repeat(henchmen))])
+
+    far = min(3 * setting.distance, setting.length)
+    places = [({"distance": 0}, 0.42), ({"distance": setting.distance or 30}, 0.42), ({"distance": far or 90, "ceiling": 1_000}, 0.16)]
+    for (heroes, villains, levels, henchmen, share), (place, part) in itertools.product(_KINDS, places):
+        matchups = max(1, round(count * share * part))
+        teams = side(matchups, heroes, (0, 0, 1), 0), side(matchups, villains, levels, henchmen)
+        villains_learn = rng.random(matchups) < 0.5
+        opposition = np.where(rng.random(matchups) < _SCRIPTED_SHARE, rng.choice(scripted, matchups), "auto")
+        for team, learns in zip(teams, (~villains_learn, villains_learn), strict=True):
+            team["tactics"] = np.where(learns, "auto", opposition)[team.index]
+        length = max(setting.length, place["distance"])
+        yield Sparring(setting.model_copy(update={**place, "length": length}), *teams, villains_learn)

@@ -1,0 +1,163 @@
+"""Choosing the action that is worth most once its Energy is counted."""
+
+from typing import NamedTuple
+
+from simlab.engine.journal import tell
+from simlab.engine.lanes import Ints, Mask, Reals, anywhere, highest, ints, lowest, nowhere, one_if, reals, rule, truncated, where, within
+from simlab.games.capes_vs_cloaks.play.auto.odds import TINY, fails_save, range_in_force, share, supply
+from simlab.games.capes_vs_cloaks.play.auto.stakes import Stakes, weigh_stakes
+from simlab.games.capes_vs_cloaks.play.auto.survey import Survey, survey
+from simlab.games.capes_vs_cloaks.play.auto.worth import advantage_worth, blink_worth, buffer_worth, control_worth, creature_hunt_worth, creature_worth, damage_worth, hold_worth, rolled_chance
+from simlab.games.capes_vs_cloaks.play.field import Gap, Legs, gap_after_moving, legs_of
+from simlab.games.capes_vs_cloaks.play.holds import in_hold, is_held, leave_hold
+from simlab.games.capes_vs_cloaks.play.options import energy_for_action, possible, situation, usable
+from simlab.games.capes_vs_cloaks.play.rolls import creature_serves
+from simlab.games.capes_vs_cloaks.play.state import BUFFER, BUFFER_UP, CONTROL, CREATURE, DAMAGE, DODGE, HOLD, IN_HOLD, NOBODY, NOT_HELD, NOTHING, READ, SMOKE, TARGET_CONTROLLED, TELEPORT, Arena, Fighter, amount_of, on_field, range_of
+from simlab.games.capes_vs_cloaks.play.style import Style
+
+PRICE_UNIT = 64
+
+
+class Plan(NamedTuple):
+    picked_target: Mask
+    """Where `auto` picked the target: for its own fighter, or for one that it controls."""
+    free_will: Mask
+    """Where it picked the action too."""
+    target: Ints
+    action: Ints
+    at_creature: Mask
+    wants_more: Mask
+    """Whether a Push looks worth its cost."""
+    next_range: Ints
+    energy_worth: Reals
+    hp_worth: Reals
+    exposure: Reals
+
+
+@rule
+def no_plan() -> Plan:
+    no, zero = nowhere(), reals(0.0)
+    return Plan(no, no, ints(NOBODY), ints(NOTHING), no, ~no, ints(0), zero, zero, zero)
+
+
+@rule
+def _support_worth(
+    arena: Arena, style: Style, me: Fighter, target: Fighter, own: Ints, effect: Ints, seen: Survey, stakes: Stakes, gap: Gap, attack: Reals
+) -> Reals:
+    """The worth of an action that does no damage. `attack` is that of the fighter's best one, wherever the target is."""
+    action, worth = arena.rules.actions[own], where(effect == DODGE, stakes.dodge + TINY, 0.0)
+    if anywhere(effect == HOLD):
+        worth = where(effect == HOLD, rolled_chance(arena, me, target) * hold_worth(arena, style, target, seen.target_threat, stakes), worth)
+    if anywhere(effect == CONTROL):
+        worth = where(effect == CONTROL, control_worth(style, seen, stakes), worth)
+    if anywhere(effect == READ):
+        reads = style.read * fails_save(arena.rules.numbers, target, me) * advantage_worth(arena, style, me, target)
+        worth = where((effect == READ) & ~creature_serves(arena, me), reads, worth)
+    if anywhere(effect == CREATURE):
+        worth = where(effect == CREATURE, creature_worth(arena, style, me, target, action.rounds, stakes), worth)
+    if anywhere(effect == BUFFER):
+        worth = where(effect == BUFFER, buffer_worth(style, me, amount_of(action, own), seen, stakes), worth)
+    if anywhere(effect == TELEPORT):
+        short_by = lowest(gap.walking, gap.flying) - range_in_force(me, me.energy - action.cost)
+        helps = (short_by > 0) & (short_by <= range_of(action, own)) & (target.height == 0) & (me.height == 0)
+        worth = where(effect == TELEPORT, blink_worth(arena, style, me, helps, attack), worth)
+    if anywhere(effect == SMOKE):  # it takes no action, so it needn't beat an attack
+        worth = where((effect == SMOKE) & (stakes.dodge > style.smoke * attack), attack + stakes.dodge + 1_000.0, worth)
+    return worth
+
+
+@rule
+def _decide(arena: Arena, free_will: Mask, style: Style, me: Fighter, legs: Legs, pushing: Mask, seen: Survey) -> Plan:
+    numbers, target = arena.rules.numbers, arena.fighters[seen.target]
+    stakes, energy = weigh_stakes(arena, style, me, target, seen), energy_for_action(arena, me, pushing)
+    holding = free_will & in_hold(me) & ~me.held
+    bars = situation(arena, me, target, pushing) & where(holding, ~IN_HOLD, -1) & ~(NOT_HELD | BUFFER_UP | TARGET_CONTROLLED)
+    gap = gap_after_moving(me, legs, target) if on_field(arena) else Gap(ints(0), ints(0), ints(0))
+    push_price, letting_go = stakes.energy * numbers.push_cost * style.push, reals(0.0)
+    if anywhere(holding):
+        letting_go = where(holding, style.hold_on * hold_worth(arena, style, arena.fighters[me.partner], seen.partner_threat, stakes), 0.0)
+        letting_go /= highest(share(style.held_threat), TINY)
+    kill_bonus = style.kills * seen.target_threat * stakes.hp
+
+    chosen, best, second, attack, attack_range = ints(NOTHING), reals(0.0), reals(0.0), reals(0.0), me.punch_range
+    for place in range(arena.rules.longest_list):  # attacks are listed first
+        own = me.actions[place]
+        action = arena.rules.actions[own]
+        effect, worth = where(free_will & (action.cost <= energy), action.effect, NOTHING), reals(0.0)
+        legal = possible(arena, own, energy, bars, gap)
+        if anywhere(effect == DAMAGE):
+            worth = where(effect == DAMAGE, damage_worth(arena, style, me, target, own, kill_bonus), 0.0)
+        if anywhere(effect == CONTROL):  # it has a target of its own
+            in_reach = (seen.puppet != NOBODY) & usable(action, energy - where(legs.fly > 0, gap.fare, 0), bars)
+            legal = where(effect == CONTROL, in_reach, legal)
+        if anywhere(legal & (effect > DAMAGE)):
+            support = _support_worth(arena, style, me, target, own, where(legal, effect, NOTHING), seen, stakes, gap, attack)
+            worth = where(effect > DAMAGE, support, worth)
+        net = worth - stakes.energy * action.cost
+        strongest = (effect == DAMAGE) & (net > attack)
+        attack, attack_range = where(strongest, net, attack), where(strongest, range_of(action, own), attack_range)
+        net = where(legal & (effect != NOTHING), net - where(action.barred_by & IN_HOLD != 0, letting_go, 0.0), 0.0)
+        chosen, second, best = where(net > best, own, chosen), highest(second, lowest(net, best)), highest(net, best)
+
+    hunting = free_will & creature_serves(arena, target) & ~in_hold(me)
+    if anywhere(hunting):
+        spread = Gap(gap.walking - numbers.creature_range, gap.flying - numbers.creature_range, gap.fare)
+        hunt = creature_hunt_worth(arena, style, me, target, stakes) - stakes.energy * arena.rules.actions[me.punch].cost
+        hunting &= possible(arena, me.punch, energy, bars, spread) & (hunt > best)
+        chosen, second, best = where(hunting, me.punch, chosen), where(hunting, best, second), where(hunting, hunt, best)
+
+    chosen = where(pushing & (best <= push_price), NOTHING, chosen)
+    action, acts = arena.rules.actions[chosen], chosen != NOTHING
+    lets_go = holding & acts & (action.barred_by & IN_HOLD != 0)
+    if anywhere(lets_go):
+        tell(lets_go, "{:name} lets go.", me.seat)
+        leave_hold(arena, lets_go, me)
+    afterwards = where((action.effect == DAMAGE) | (action.effect == CONTROL), best, second)
+    afterwards = where((action.effect == TELEPORT) | (action.effect == READ) | (action.effect == CREATURE), highest(attack * 1.3, second), afterwards)
+    left = supply(me) - where(acts, action.cost + where(pushing, numbers.push_cost, 0), 0)
+    return Plan(
+        free_will,
+        free_will,
+        where(action.effect == CONTROL, seen.puppet, seen.target),
+        chosen,
+        hunting & acts,
+        afterwards > push_price,
+        lowest(attack_range, range_in_force(me, left)),
+        stakes.energy,
+        stakes.hp,
+        stakes.exposure,
+    )
+
+
+@rule
+def think(arena: Arena, choosing: Mask, me: Fighter, forced: Mask, rooted: Mask, pushing: Mask) -> Plan:
+    picking, free_will = choosing & where(forced, me.controlled_by_auto, me.auto), choosing & me.auto & ~forced
+    if not anywhere(picking):
+        return no_plan()
+    style, legs = arena.rules.styles[me.style], legs_of(arena, me, is_held(me) | rooted)
+    seen = survey(arena, picking, style, me, legs, forced)
+    plan = _decide(arena, free_will, style, me, legs, pushing, seen)
+    return Plan(
+        picking, free_will, plan.target, plan.action, plan.at_creature, plan.wants_more | ~free_will,
+        plan.next_range, plan.energy_worth, plan.hp_worth, plan.exposure,
+    )  # fmt: skip
+
+
+@rule
+def remember(arena: Arena, live: Mask, me: Fighter, own: Ints, plan: Plan) -> None:
+    """Keep what later choices need: what anyone saw this fighter do, and its own price for Energy."""
+    fight = arena.fight
+    attacked = arena.rules.actions[own].effect == DAMAGE
+    me.attacks_made = where(live & (fight.beat == 0), 0, me.attacks_made) + one_if(attacked)
+    price = truncated(within(plan.energy_worth * PRICE_UNIT / highest(plan.hp_worth, TINY), 0.0, 30_000.0))
+    me.energy_price = where(plan.free_will, price, me.energy_price)
+    fight.last_hurt = where(fight.hp_taken > 0, fight.round, fight.last_hurt)
+
+
+@rule
+def wind_threshold(arena: Arena, me: Fighter) -> Ints:
+    """Take a Second Wind once none of it would be wasted, or when the coming turn would run short."""
+    style, cost = arena.rules.styles[me.style], lowest(lowest(me.aimed_cost, me.saved_cost), 1_000)
+    turn = highest(style.wind, 1.0) * cost + where(me.attacks_made > 1, style.wind_when_cheap * (cost + arena.rules.numbers.push_cost), 0.0)
+    short = lowest(truncated(within(turn, 1.0, 10_000.0)), highest(me.full_energy >> 1, lowest(cost, me.full_energy)))
+    return highest(me.full_energy - me.wind_energy + 1, short)

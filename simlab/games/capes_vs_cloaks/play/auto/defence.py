@@ -1,0 +1,31 @@
+"""How much to Roll With the Punch, having seen the dice."""
+
+from simlab.engine.lanes import Ints, Reals, anywhere, highest, ints, lowest, reals, rule, where
+from simlab.games.capes_vs_cloaks.play.auto.choice import PRICE_UNIT
+from simlab.games.capes_vs_cloaks.play.modifiers import fly_back
+from simlab.games.capes_vs_cloaks.play.state import Action, Arena, Fighter, Numbers
+from simlab.games.capes_vs_cloaks.play.style import Style
+
+
+@rule
+def _harm(numbers: Numbers, style: Style, me: Fighter, action: Action, dealt: Ints) -> Reals:
+    total = dealt + fly_back(numbers, ~action.ignores_fly_back, me, dealt)[1]
+    shield = where(action.ignores_force_field, 0, me.buffer)
+    hp_left = highest(me.hp - highest(total - shield, 0), 0)
+    against = where(numbers.knockout_on_total, me.full_hp, me.hp) - hp_left
+    rolls = (hp_left <= me.knockout_hp) & (hp_left < me.hp) & ~action.ignores_knockout
+    falls = reals(where(hp_left == 0, numbers.roll_sides, where(rolls, against, 0))) * (1.0 / reals(numbers.roll_sides))
+    return falls * (10.0 * style.roll_survival + style.roll_knockouts * hp_left) + lowest(total, me.hp + shield)
+
+
+@rule
+def best_roll(arena: Arena, me: Fighter, action: Action, damage: Ints, most: Ints) -> Ints:
+    numbers, style = arena.rules.numbers, arena.rules.styles[me.style]
+    price = where(me.energy_price < 0, style.roll_first_price, style.roll_price * me.energy_price * (1 / PRICE_UNIT))
+    price += style.roll_base_price
+    best, least, spent = ints(0), _harm(numbers, style, me, action, damage), 1
+    while anywhere(most >= spent):
+        harm = _harm(numbers, style, me, action, damage - spent) + price * spent
+        better = (most >= spent) & (harm < least)
+        best, least, spent = where(better, spent, best), where(better, harm, least), spent + 1
+    return best

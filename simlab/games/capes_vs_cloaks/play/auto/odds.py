@@ -1,0 +1,74 @@
+"""Quick estimates of a roll's chance and a hit's damage, from the table and the rules in force."""
+
+from simlab.engine.lanes import Ints, Mask, Reals, highest, lowest, reals, rule, where, within
+from simlab.games.capes_vs_cloaks.play.rolls import best_roll_needed, levels_above, will_save_number
+from simlab.games.capes_vs_cloaks.play.state import EIGHTHS, Fighter, Numbers
+from simlab.games.capes_vs_cloaks.play.style import Style
+
+TINY = 0.01
+
+
+@rule
+def share(number: Reals) -> Reals:
+    return within(number, 0.0, 1.0)
+
+
+@rule
+def chance(numbers: Numbers, number: Ints) -> Reals:
+    return reals(lowest(best_roll_needed(numbers, number), numbers.roll_sides)) * (1.0 / reals(numbers.roll_sides))
+
+
+@rule
+def with_edge(plain: Reals, advantage: Mask, disadvantage: Mask) -> Reals:
+    swing = plain * (1.0 - plain)
+    return where(advantage ^ disadvantage, where(advantage, plain + swing, plain - swing), plain)
+
+
+@rule
+def fails_save(numbers: Numbers, saver: Fighter, attacker: Fighter) -> Reals:
+    return 1.0 - chance(numbers, will_save_number(numbers, saver, attacker))
+
+
+@rule
+def supply(fighter: Fighter) -> Ints:
+    """Its Energy, counting one Second Wind still to come."""
+    return fighter.energy + where(fighter.winds_left > 0, lowest(fighter.wind_energy, fighter.full_energy), 0)
+
+
+@rule
+def at_least_minimum(numbers: Numbers, style: Style, mean: Reals) -> Reals:
+    return highest(mean, reals(numbers.min_damage) + style.floor_slope * highest(mean, 0.0))
+
+
+@rule
+def fly_back_adds(numbers: Numbers, mean: Reals, target: Fighter) -> Reals:
+    """A ramp across the thresholds, about as wide as the dice's spread."""
+    start = reals(where(target.immovable, numbers.crash_threshold, numbers.fly_back_threshold) - 4)
+    span = reals(highest(numbers.crash_threshold - numbers.fly_back_threshold, 0) + 8)
+    slope = where(target.immovable, reals(numbers.fly_back_damage) * 0.125, reals(numbers.crash_damage) / span)
+    return within((mean - start) * slope, 0.0, reals(where(target.immovable, numbers.fly_back_damage, numbers.crash_damage)))
+
+
+@rule
+def aimed_hit(numbers: Numbers, style: Style, eighths: Ints, attacker: Fighter, target: Fighter) -> Reals:
+    """What a hit with that mean damage does."""
+    mean = reals(eighths) * (1 / EIGHTHS) - (numbers.toughness_per_level * levels_above(target, attacker) + target.armour)
+    return where(eighths > 0, at_least_minimum(numbers, style, mean) + fly_back_adds(numbers, mean, target), 0.0)
+
+
+@rule
+def saved_attack(numbers: Numbers, attacker: Fighter, target: Fighter) -> Reals:
+    """What the attacker's best attack that allows a save does, on average."""
+    mean = reals(attacker.saved_damage) * (1 / EIGHTHS) - numbers.toughness_per_level * levels_above(target, attacker)
+    return where(attacker.saved_damage > 0, highest(mean, reals(numbers.min_damage)) * fails_save(numbers, target, attacker), 0.0)
+
+
+@rule
+def range_in_force(fighter: Fighter, energy: Ints) -> Ints:
+    return where(energy >= lowest(fighter.aimed_cost, fighter.saved_cost), fighter.attack_range, fighter.punch_range)
+
+
+@rule
+def staying_power(style: Style, fighter: Fighter) -> Reals:
+    """Its HP, less what knock-out rolls are likely to cut short."""
+    return reals(fighter.hp + fighter.buffer) - share(style.frailty) * 0.9 * lowest(fighter.hp, fighter.knockout_hp)

@@ -1,0 +1,87 @@
+"""What each kind of action is worth, in HP of the target, judged from its record."""
+
+from simlab.engine.lanes import Ints, Mask, Reals, anywhere, highest, lowest, nowhere, reals, rule, square_root, where
+from simlab.games.capes_vs_cloaks.play.auto.odds import TINY, aimed_hit, at_least_minimum, chance, fails_save, fly_back_adds, saved_attack, share, with_edge
+from simlab.games.capes_vs_cloaks.play.auto.stakes import Stakes
+from simlab.games.capes_vs_cloaks.play.auto.survey import Survey
+from simlab.games.capes_vs_cloaks.play.holds import is_held
+from simlab.games.capes_vs_cloaks.play.modifiers import invulnerability, toughness
+from simlab.games.capes_vs_cloaks.play.rolls import cannot_evade, creature_serves, hard_to_hit
+from simlab.games.capes_vs_cloaks.play.state import Arena, Fighter, amount_of, dice_of
+from simlab.games.capes_vs_cloaks.play.style import Style
+
+
+@rule
+def rolled_chance(arena: Arena, me: Fighter, target: Fighter) -> Reals:
+    advantage = creature_serves(arena, me) | (me.read == target.seat) | me.unsuspected
+    return with_edge(chance(arena.rules.numbers, me.combat), advantage, hard_to_hit(me, target))
+
+
+@rule
+def damage_worth(arena: Arena, style: Style, me: Fighter, target: Fighter, own: Ints, kill_bonus: Reals) -> Reals:
+    numbers, action = arena.rules.numbers, arena.rules.actions[own]
+    dice, sides = reals(dice_of(action, own)), reals(action.sides)
+    flat = amount_of(action, own) - toughness(numbers, action, me, target) - invulnerability(action, target)
+    mean = dice * (sides + 1.0) * 0.5 + flat
+    added = where(action.ignores_fly_back, 0.0, fly_back_adds(numbers, mean, target))
+    hit, shield = at_least_minimum(numbers, style, mean) + added, where(action.ignores_force_field, 0, target.buffer)
+    steepness = 1.0 / (sides * square_root(dice) + 2.0 * added + 1.0)
+    wound = highest(hit - shield, 0.0)
+    hp_left = target.hp - wound
+    kills = share(0.5 + (0.5 - hp_left) * steepness)
+    against = where(numbers.knockout_on_total, target.full_hp - hp_left, wound) * (1.0 / reals(numbers.roll_sides))
+    knocks_out = where(action.ignores_knockout, 0.0, share(0.5 + (target.knockout_hp - hp_left) * steepness) * share(against))
+    worth = lowest(hit, reals(target.hp + shield)) + style.knockouts * knocks_out * highest(hp_left, 0.0)
+    worth += (kills + knocks_out * (1.0 - kills)) * kill_bonus
+    lands = where(action.aimed & ~cannot_evade(numbers, target), rolled_chance(arena, me, target), 1.0)
+    if anywhere(action.saved_against):
+        lands = where(action.saved_against, fails_save(numbers, target, me) * style.saved_attacks, lands)
+    return worth * lands
+
+
+@rule
+def advantage_worth(arena: Arena, style: Style, attacker: Fighter, target: Fighter) -> Reals:
+    """What advantage adds to one of the attacker's attacks."""
+    numbers = arena.rules.numbers
+    plain, hard = chance(numbers, attacker.combat), hard_to_hit(attacker, target)
+    hit = aimed_hit(numbers, style, where(attacker.energy >= attacker.aimed_cost, attacker.aimed_damage, attacker.punch_damage), attacker, target)
+    other = where(attacker.energy >= attacker.saved_cost, saved_attack(numbers, attacker, target), 0.0)
+    gain = highest(hit * with_edge(plain, ~nowhere(), hard), other) - highest(hit * with_edge(plain, nowhere(), hard), other)
+    return where(cannot_evade(numbers, target), 0.0, gain)
+
+
+@rule
+def hold_worth(arena: Arena, style: Style, held: Fighter, threat: Reals, stakes: Stakes) -> Reals:
+    """What the next round of a hold saves its side."""
+    numbers = arena.rules.numbers
+    stays = where(numbers.breaking_free_takes_action, 1.0, 1.0 - chance(numbers, held.brawn))
+    return stays * threat * stakes.hp * stakes.delay * (style.grab + style.grab_for_allies * (1.0 - 1.0 / stakes.allies))
+
+
+@rule
+def control_worth(style: Style, seen: Survey, stakes: Stakes) -> Reals:
+    return seen.puppet_worth * (style.control * stakes.hp * stakes.delay + where(stakes.foes > 1.0, style.control_allies, 0.0))
+
+
+@rule
+def creature_worth(arena: Arena, style: Style, me: Fighter, target: Fighter, rounds: Ints, stakes: Stakes) -> Reals:
+    return style.creature * advantage_worth(arena, style, me, target) * lowest(stakes.rounds, reals(rounds))
+
+
+@rule
+def creature_hunt_worth(arena: Arena, style: Style, me: Fighter, master: Fighter, stakes: Stakes) -> Reals:
+    rounds = lowest(stakes.rounds, reals(highest(master.creature_until - arena.fight.round, 0)))
+    saved = advantage_worth(arena, style, master, me) * rounds * stakes.hp
+    return style.creature_hunt * saved / reals(highest(master.creatures * arena.rules.numbers.creature_hp, 1))
+
+
+@rule
+def buffer_worth(style: Style, me: Fighter, size: Ints, seen: Survey, stakes: Stakes) -> Reals:
+    soakable = seen.threat.aimed * stakes.exposure * (stakes.rounds + 1.0) * highest(style.buffer_early, TINY)
+    return style.buffer * stakes.hp * stakes.delay * (lowest(reals(size), soakable) - me.buffer)
+
+
+@rule
+def blink_worth(arena: Arena, style: Style, me: Fighter, brings_in_range: Mask, attack: Reals) -> Reals:
+    stays_held = 1.0 - chance(arena.rules.numbers, me.brawn)
+    return attack * where(is_held(me), style.blink_free * (1.0 + stays_held), where(brings_in_range, style.blink_near, -1.0))

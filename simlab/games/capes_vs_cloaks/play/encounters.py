@@ -1,0 +1,129 @@
+"""A fight's frame: setting up, initiative, whose turn it is, and the end. A day is several encounters in a row."""
+
+from simlab.engine.arena import DRAW, HEROES_WIN, VILLAINS_WIN, luck
+from simlab.engine.dice import moment, roll_sum
+from simlab.engine.journal import tell
+from simlab.engine.lanes import Ints, Mask, anywhere, highest, ints, lowest, one_if, rule, where
+from simlab.engine.turns import LAST_TICKET, TICKETS, draw_lots, hand_out_tickets, ticket_after, wait_for
+from simlab.games.capes_vs_cloaks.play.state import LOT_DIE, NOBODY, SUMMED_DICE, Arena, Fighter, on_field
+
+
+@rule
+def _catch_breath(starting: Mask, fighter: Fighter) -> None:
+    fighter.energy = where(starting, fighter.full_energy, fighter.energy)
+    fighter.winds_left = where(starting, fighter.winds, fighter.winds_left)
+    fighter.buffer = where(starting, 0, fighter.buffer)
+    fighter.partner = where(starting, NOBODY, fighter.partner)
+    fighter.read = where(starting, NOBODY, fighter.read)
+    fighter.creature_until = where(starting, 0, fighter.creature_until)
+    fighter.dodging &= ~starting
+    fighter.controlled &= ~starting
+
+
+@rule
+def _take_place(arena: Arena, starting: Mask, fighter: Fighter, x: Ints) -> None:
+    fighter.x, fighter.height = where(starting, x, fighter.x), where(starting, 0, fighter.height)
+    fighter.prone &= ~starting
+    disguises = starting & fighter.disguised & (fighter.energy >= arena.rules.numbers.disguise_cost)
+    fighter.unsuspected = where(starting, disguises, fighter.unsuspected)
+    fighter.energy -= where(disguises, arena.rules.numbers.disguise_cost, 0)
+    fighter.attacks_made = where(starting, 1, fighter.attacks_made)
+    fighter.energy_price = where(starting, -1, fighter.energy_price)
+
+
+@rule
+def _take_places(arena: Arena, starting: Mask) -> None:
+    distance = ints(0)
+    for encounter in range(arena.rules.encounters):
+        distance = where(arena.fight.encounter == encounter, arena.rules.numbers.distances[encounter], distance)
+    left = (arena.rules.numbers.length - distance) >> 1
+    for seat in range(len(arena.fighters)):
+        _take_place(arena, starting, arena.fighters[seat], left if seat < arena.heroes else left + distance)
+    if on_field(arena):
+        tell(starting, "The heroes start at {} ft, and the villains at {} ft, of {} ft.", left, left + distance, arena.rules.numbers.length)
+
+
+@rule
+def _roll_initiative(arena: Arena, starting: Mask) -> None:
+    numbers, fight = arena.rules.numbers, arena.fight
+    for seat in range(len(arena.fighters)):
+        fighter, dice = arena.fighters[seat], moment(luck(fight), 0, seat, fight.encounter)
+        rolling = starting & (fighter.hp > 0)
+        fighter.initiative = fighter.reflex + roll_sum(rolling, dice, SUMMED_DICE, numbers.initiative_dice, numbers.initiative_sides)
+        tell(rolling, "{:name} ({} HP, {} Energy) rolls initiative: {dice} + Reflex {} = {}.",
+             seat, fighter.hp, fighter.energy, fighter.reflex, fighter.initiative)  # fmt: skip
+    draw_lots(arena.fighters, luck(fight), fight.encounter, LOT_DIE)
+    hand_out_tickets(arena.fighters, starting)
+
+
+@rule
+def pass_turn(arena: Arena, passing: Mask) -> None:
+    """Count who is standing, and where `passing`, go on to the next of them."""
+    fight = arena.fight
+    current, wait, standing, heroes_up = fight.ticket, ints(TICKETS), ints(0), ints(0)
+    for seat in range(len(arena.fighters)):
+        fighter = arena.fighters[seat]
+        if seat == arena.heroes:
+            heroes_up = standing
+        standing += one_if(fighter.hp > 0)
+        wait = where(fighter.hp > 0, lowest(wait, wait_for(fighter.ticket, current)), wait)
+    fight.heroes_up, fight.villains_up = heroes_up, standing - heroes_up
+    passing &= (heroes_up > 0) & (standing > heroes_up)
+    fight.ticket = where(passing, ticket_after(current, wait), current)
+    fight.round += one_if(passing & (fight.ticket <= current))
+    fight.beat = where(passing, 0, fight.beat)
+
+
+@rule
+def _start_encounter(arena: Arena, starting: Mask) -> None:
+    fight = arena.fight
+    for seat in range(len(arena.fighters)):
+        _catch_breath(starting, arena.fighters[seat])
+    if arena.rules.full:
+        _take_places(arena, starting)
+    fight.last_round = where(starting, fight.round + arena.rules.numbers.round_limit, fight.last_round)
+    fight.last_hurt = where(starting, fight.round, fight.last_hurt)
+    fight.ticket = where(starting, LAST_TICKET, fight.ticket)
+    _roll_initiative(arena, starting)
+    pass_turn(arena, starting)
+
+
+@rule
+def begin(arena: Arena, fresh: Mask) -> None:
+    fight = arena.fight
+    for seat in range(len(arena.fighters)):
+        fighter = arena.fighters[seat]
+        fighter.hp = where(fresh, where(fighter.encounter == 0, fighter.full_hp, 0), fighter.hp)
+        if arena.rules.full:
+            fighter.uses_left = where(fresh, fighter.uses, fighter.uses_left)
+            fighter.hp_when_out = where(fresh, 0, fighter.hp_when_out)
+    fight.round, fight.encounter = where(fresh, 0, fight.round), where(fresh, 0, fight.encounter)
+    _start_encounter(arena, fresh)
+
+
+@rule
+def _next_encounter(arena: Arena, moving_on: Mask) -> None:
+    fight = arena.fight
+    fight.encounter += one_if(moving_on)
+    tell(moving_on, "Encounter {}. Energy refills and Second Wind returns; HP stays.", fight.encounter + 1)
+    for seat in range(len(arena.fighters)):
+        fighter = arena.fighters[seat]
+        if seat < arena.heroes:
+            wakes = moving_on & arena.rules.numbers.knocked_out_recover
+            fighter.hp = where(wakes, highest(fighter.hp, fighter.hp_when_out), fighter.hp)
+            fighter.hp_when_out = where(moving_on, 0, fighter.hp_when_out)
+        else:
+            fighter.hp = where(moving_on & (fighter.encounter == fight.encounter), fighter.full_hp, fighter.hp)
+    _start_encounter(arena, moving_on)
+
+
+@rule
+def end_of_fight(arena: Arena, live: Mask) -> Mask:
+    fight = arena.fight
+    moving_on = live & (fight.villains_up == 0) & (fight.encounter < arena.rules.encounters - 1)
+    if arena.rules.full and anywhere(moving_on):
+        _next_encounter(arena, moving_on)
+    won, lost, drawn = fight.villains_up == 0, fight.heroes_up == 0, fight.round > fight.last_round
+    fight.outcome = where(live, where(won, HEROES_WIN, where(lost, VILLAINS_WIN, DRAW)), fight.outcome)
+    fight.round = lowest(fight.round, fight.last_round)
+    return live & (won | lost | drawn)

@@ -1,0 +1,122 @@
+"""The part of a sheet that says what a fighter can do and how it is played."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simlab.engine.lanes import LARGEST
+from simlab.engine.records import SERIES_LENGTH
+from simlab.games.capes_vs_cloaks.house_rules import MAX_POOL, HouseRules
+from simlab.games.capes_vs_cloaks.play.state import EIGHTHS, NOTHING, UNAFFORDABLE, UPGRADES_SHIFT, Effect
+from simlab.games.capes_vs_cloaks.powers import Power
+from simlab.games.capes_vs_cloaks.roster import Kit, Roster
+from simlab.games.capes_vs_cloaks.tactics import BEST_ATTACK
+
+Column = NDArray[np.int64]
+_TYPICAL_WILL = 45
+
+
+def allowed_actions(kit: Kit, powers: Sequence[Power]) -> dict[str, int]:
+    return {powers[k].name: k for k in kit.owned if powers[k].is_action and powers[k].name not in kit.never}
+
+
+def _listed(kit: Kit, powers: Sequence[Power]) -> list[int]:
+    """A script's list; or for `auto`, all its actions, with attacks first and alike in the same places."""
+    allowed = allowed_actions(kit, powers)
+    if kit.tactics.auto is not None:
+        return sorted(allowed.values(), key=lambda k: (powers[k].effect != Effect.DAMAGE, k))
+    attacks = [name for name, k in allowed.items() if powers[k].effect == Effect.DAMAGE and name != "Punch"]
+    names = [name for entry in kit.tactics.actions or [] for name in (attacks if entry == BEST_ATTACK else [entry])]
+    return [allowed[name] for name in dict.fromkeys(names) if name in allowed]
+
+
+def mean_damage(power: Power, upgrades: Column) -> NDArray[np.float64]:
+    return (power.dice + power.upgrade.dice * upgrades) * (power.sides + 1) / 2 + power.amount + power.upgrade.amount * upgrades
+
+
+def typical_damage(power: Power, upgrades: Column, combat: Column, rules: HouseRules) -> NDArray[np.float64]:
+    """What one use does to an ordinary foe, counting misses and Fly Back."""
+    mean = mean_damage(power, upgrades)
+    if "fly_back" not in power.ignores:
+        thresholds = [rules.fly_back_threshold - 4, max(rules.crash_threshold, rules.fly_back_threshold) + 4]
+        mean = mean + np.interp(mean, thresholds, [0, rules.crash_damage])
+    lands = {"aimed": combat / rules.roll_sides, "save": 1 - _TYPICAL_WILL / rules.roll_sides, "none": 1}[power.roll]
+    typical: NDArray[np.float64] = mean * np.clip(lands, 0.01, 1)
+    return typical
+
+
+def _with_upgrades(roster: Roster, actions: Column) -> Column:
+    upgrades = np.take_along_axis(roster.advances, actions.reshape(len(actions), -1), axis=1).reshape(actions.shape)
+    return np.where(actions == NOTHING, NOTHING, actions | upgrades << UPGRADES_SHIFT)
+
+
+def _action_lists(roster: Roster, combat: Column, rules: HouseRules) -> NDArray[np.int16]:
+    powers = roster.powers
+    longest = max(1, *(len(_listed(kit, powers)) for kit in roster.kits))
+    lists = roster.by_kit(lambda kit: (_listed(kit, powers) + [NOTHING] * longest)[:longest])
+    ranks = np.flatnonzero(roster.by_kit(lambda kit: BEST_ATTACK in (kit.tactics.actions or [])))
+    if len(ranks):
+        damage = np.stack([typical_damage(p, roster.advances[ranks, k], combat[ranks], rules) for k, p in enumerate(powers)], 1)
+        attack = np.array([power.effect == Effect.DAMAGE and power.name != "Punch" for power in powers])[lists[ranks]]
+        best_first = np.where(attack, -np.take_along_axis(damage, lists[ranks], 1), np.inf).argsort(axis=1, kind="stable")
+        places = (~attack).argsort(axis=1, kind="stable")
+        lists[ranks[:, None], places] = np.take_along_axis(lists[ranks], best_first, 1)
+    padded = np.zeros((len(lists), SERIES_LENGTH), np.int16)
+    padded[:, :longest] = _with_upgrades(roster, lists)
+    return padded
+
+
+def _profile(roster: Roster, reach: int) -> dict[str, Any]:
+    """What `auto` knows of a fighter from its powers' records."""
+    count = len(roster.kit)
+    profile = {name: np.zeros(count, np.int64) for name in ("punch_damage", "aimed_damage", "saved_damage", "control_range")}
+    profile |= {name: np.full(count, UNAFFORDABLE) for name in ("aimed_cost", "saved_cost", "near_range")}
+    profile |= {name: np.full(count, reach) for name in ("punch_range", "attack_range")}
+    has = roster.by_kit(lambda kit: np.isin(np.arange(len(roster.powers)), list(allowed_actions(kit, roster.powers).values())))
+    for k, power in enumerate(roster.powers):
+        rows = np.flatnonzero(has[:, k]) if power.effect in (Effect.DAMAGE, Effect.CONTROL) else []
+        if not len(rows):
+            continue
+        upgrades = roster.advances[rows, k]
+        span = np.clip(power.range + power.upgrade.range * upgrades, reach, MAX_POOL)
+        damage = np.clip(mean_damage(power, upgrades) * EIGHTHS, 1, LARGEST).astype(np.int64)
+        if power.name == "Punch":
+            profile["punch_damage"][rows], profile["punch_range"][rows], profile["attack_range"][rows] = damage, span, span
+            continue
+        profile["near_range"][rows] = np.minimum(profile["near_range"][rows], span)
+        if power.effect == Effect.CONTROL:
+            profile["control_range"][rows] = np.maximum(profile["control_range"][rows], span)
+            continue
+        kind = "aimed" if power.roll == "aimed" else "saved"
+        stronger = damage > np.maximum(profile[f"{kind}_damage"][rows], profile["punch_damage"][rows] * (kind == "aimed"))
+        profile[f"{kind}_damage"][rows[stronger]], profile[f"{kind}_cost"][rows[stronger]] = damage[stronger], power.cost
+        profile["attack_range"][rows] = np.maximum(profile["attack_range"][rows], span)
+    profile["aimed_damage"] = np.maximum(profile["aimed_damage"], profile["punch_damage"])
+    return profile
+
+
+def repertoire(roster: Roster, combat: Column, rules: HouseRules, reach: int) -> dict[str, Any]:
+    powers, by_kit = roster.powers, roster.by_kit
+
+    def may_roll(kit: Kit) -> bool:
+        return "Roll With the Punch" not in kit.never and all(powers[k].effect != Effect.ARMOUR for k in kit.owned)
+
+    auto = by_kit(lambda kit: kit.tactics.auto is not None)
+    return _profile(roster, reach) | {
+        "auto": auto,
+        "style": by_kit(lambda kit: kit.style),
+        "actions": _action_lists(roster, combat, rules),
+        "punch": by_kit(lambda kit: allowed_actions(kit, powers).get("Punch", NOTHING)),
+        "blast": _with_upgrades(roster, by_kit(lambda kit: allowed_actions(kit, powers).get("Blast", NOTHING))),
+        "cheapest": by_kit(lambda kit: min((powers[k].cost for k in _listed(kit, powers)), default=UNAFFORDABLE)),
+        "pushes": (auto | by_kit(lambda kit: kit.tactics.push)) & by_kit(lambda kit: "Push" not in kit.never),
+        "rolls_with_punch": (auto | by_kit(lambda kit: kit.tactics.roll_with_punch)) & by_kit(may_roll),
+        "targets_weakest": by_kit(lambda kit: kit.tactics.target == "weakest"),
+        "targets_at_random": by_kit(lambda kit: kit.tactics.target == "random"),
+        "push_chance": by_kit(lambda kit: kit.tactics.push_percent),
+        "second_wind_below": by_kit(lambda kit: kit.tactics.second_wind_below),
+        "keep_distance": by_kit(lambda kit: kit.tactics.keep_distance),
+        "keep_height": by_kit(lambda kit: kit.tactics.keep_height),
+    }

@@ -1,0 +1,75 @@
+"""All of a scenario but its fighters."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, model_validator
+
+from simlab.engine.run import Matchups
+from simlab.errors import InputError
+from simlab.files import Model
+from simlab.games import contract
+from simlab.games.capes_vs_cloaks.book import make_book
+from simlab.games.capes_vs_cloaks.house_rules import MAX_POOL, HouseRules
+from simlab.games.capes_vs_cloaks.play import RULESET
+from simlab.games.capes_vs_cloaks.play.tally import COLUMNS
+from simlab.games.capes_vs_cloaks.powers import Power, printed_powers
+from simlab.games.capes_vs_cloaks.recipe import Recipe
+from simlab.games.capes_vs_cloaks.rulings import Rulings
+from simlab.games.capes_vs_cloaks.sheets import pack_sheets
+from simlab.games.capes_vs_cloaks.tactics import Weights, fitted_weights
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_ROUNDS = 10_000
+
+
+class Setting(contract.Setting):
+    distance: int = Field(30, ge=0, le=MAX_POOL, description="Feet between the sides at the start; 0 is close quarters")
+    length: int = Field(120, ge=1, le=MAX_POOL, description="The field's length in feet; the sides start centred")
+    ceiling: int = Field(40, ge=0, le=MAX_POOL, description="How high a flier can go, in feet")
+    round_limit: int = Field(100, ge=1, le=MAX_ROUNDS, description="A fight still going after this round is a draw")
+    rules: HouseRules = Field(default_factory=HouseRules)
+    rulings: Rulings = Field(default_factory=Rulings)
+    auto: Weights = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _fits_the_field(self) -> Self:
+        if self.distance > self.length:
+            raise InputError(f"distance: {self.distance} ft doesn't fit a field of {self.length} ft; raise length")
+        return self
+
+    @cached_property
+    def catalog(self) -> tuple[Power, ...]:
+        return printed_powers(self.rules, self.rulings)
+
+    def sheets(self, builds: pd.DataFrame, *, villains: bool, foes: NDArray[np.int64]) -> NDArray[np.int16]:
+        from simlab.games.capes_vs_cloaks.table import read_table  # pandas takes a while to import
+
+        return pack_sheets(read_table(builds, self.catalog, self.rules), self.rules, self.rulings, foes * villains)
+
+    def matchups(
+        self,
+        sheets: NDArray[np.int16],
+        seats: NDArray[np.int32],
+        heroes: int,
+        streams: NDArray[np.int64],
+        styles: Sequence[Mapping[str, float]] = ({},),
+        distances: Sequence[int] = (),
+    ) -> Matchups:
+        numbers, distances = {**dict(self), **dict(self.rules), **dict(self.rulings)}, distances or [self.distance]
+        book = make_book(numbers, self.catalog, sheets, [{**fitted_weights(), **self.auto, **s} for s in styles], distances)
+        columns = (*COLUMNS, *(f"used {power.name}" for power in self.catalog))
+        return Matchups(RULESET, book, sheets, seats, heroes, streams, self.round_limit * len(distances), columns)
+
+    def generate(self, count: int, seed: np.random.SeedSequence, recipe: Model) -> pd.DataFrame:
+        from simlab.games.capes_vs_cloaks.generate import generate
+
+        assert isinstance(recipe, Recipe)
+        return generate(count, seed, recipe, self.rules, self.catalog)

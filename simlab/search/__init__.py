@@ -1,0 +1,1 @@
+"""Searches: seeded, on a budget of fights, and scored again on fresh dice."""

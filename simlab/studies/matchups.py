@@ -1,0 +1,106 @@
+"""How do these builds fare against those? Whole tables of matchups, and what they say of a population."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from simlab import stats
+from simlab.engine.arena import OUTCOMES
+from simlab.engine.loop import MAX_FIGHTS
+from simlab.engine.run import Matchups
+from simlab.errors import InputError, whole
+from simlab.files import validate
+from simlab.games import find_game
+from simlab.games.contract import MAX_FIGHTERS, Setting
+from simlab.games.loading import load_setting
+from simlab.studies.runner import MAX_SEED, Runner
+
+MAX_BUILDS = 10_000_000
+SettingLike = Mapping[str, Any] | Setting | None
+
+
+def builds(count: int, *, team: int = 1, seed: int = 0, setting: SettingLike = None, **recipe: Any) -> pd.DataFrame:
+    """`count` teams of generated builds, one build a row, with the team's number as its index.
+
+    `recipe` holds the game's constraints, such as `kind="uniform", level=3, powers=["Flight"], will=[60, 100]`.
+    """
+    setting, team = load_setting(setting), whole("team", team, 1, MAX_FIGHTERS - 1)
+    count = whole("count", count, 1, MAX_BUILDS // team)
+    constraints = validate(find_game(setting.system).recipe, {k: list(v) if isinstance(v, tuple) else v for k, v in recipe.items()})
+    table = setting.generate(count * team, np.random.SeedSequence(whole("seed", seed, 0, MAX_SEED)), constraints)
+    return table.set_axis(pd.Index(np.arange(count).repeat(team), name="matchup"))
+
+
+def _members(side: str, table: pd.DataFrame, labels: pd.Index) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
+    """Each row's matchup, and each matchup's number of rows."""
+    matchup = labels.get_indexer(table.index)
+    sizes = np.bincount(matchup[matchup >= 0], minlength=len(labels))
+    if (matchup < 0).any() or not sizes.all():
+        label = table.index[matchup.argmin()] if (matchup < 0).any() else labels[sizes.argmin()]
+        raise InputError(f"{side}: only one side has matchup {label}; give both tables the same index values")
+    return matchup, sizes
+
+
+def seat(setting: Setting, heroes: pd.DataFrame, villains: pd.DataFrame) -> Iterator[tuple[NDArray[np.intp], Matchups]]:
+    """The matchups, grouped by the sizes of their sides. Each group comes with its places in the table."""
+    if heroes.empty or villains.empty:
+        raise InputError(f"{'heroes' if heroes.empty else 'villains'}: the table is empty; give at least one build")
+    labels = heroes.index.unique()
+    (hero_of, team), (villain_of, gang) = _members("heroes", heroes, labels), _members("villains", villains, labels)
+    if (team + gang).max() > MAX_FIGHTERS:
+        raise InputError(f"a matchup has {(team + gang).max()} fighters; rows with the same index fight together, "
+                         f"and at most {MAX_FIGHTERS} can")  # fmt: skip
+    packed = []
+    for side, table, foes in ("heroes", heroes, gang[hero_of]), ("villains", villains, team[villain_of]):
+        try:
+            packed.append(setting.sheets(table, villains=side == "villains", foes=foes))
+        except InputError as error:
+            raise error.at(side) from None
+    sheets, in_order = np.concatenate(packed), np.concatenate([hero_of, villain_of]).argsort(kind="stable")
+    first, shape = (team + gang).cumsum() - team - gang, team * MAX_FIGHTERS + gang
+    for size in np.unique(shape):
+        rows, (hero_seats, villain_seats) = np.flatnonzero(shape == size), divmod(int(size), MAX_FIGHTERS)
+        seats = in_order[first[rows, None] + np.arange(hero_seats + villain_seats)].astype(np.int32)
+        yield rows, setting.matchups(sheets, seats, hero_seats, rows.astype(np.int64))
+
+
+def matchups(
+    heroes: pd.DataFrame,
+    villains: pd.DataFrame,
+    fights: int = 32,
+    *,
+    setting: SettingLike = None,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: bool = False,
+) -> pd.DataFrame:
+    """Play each matchup `fights` times. Builds with the same index value, on either side, are in one matchup.
+
+    The n-th matchups of any two tables meet the same dice, so variants can be compared row by row.
+    """
+    labels, fights = heroes.index.unique(), whole("fights", fights, 1, MAX_FIGHTS)
+    outcomes, rounds = np.zeros((len(labels), len(OUTCOMES)), np.int64), np.zeros(len(labels))
+    with Runner(seed, threads, progress) as runner:
+        runner.announce("Playing", len(labels) * fights)
+        for rows, group in seat(load_setting(setting), heroes, villains):
+            counts = runner.play(group, range(fights))
+            outcomes[rows], rounds[rows] = counts.outcomes, counts.rounds
+    columns = {"fights": fights, **dict(zip(OUTCOMES, outcomes.T, strict=True)), **stats.score(outcomes).named("score")}
+    return pd.DataFrame({**columns, "mean_rounds": rounds / fights}, index=labels)
+
+
+def describe(outcomes: NDArray[np.int64], even: tuple[float, float] = stats.EVEN) -> dict[str, Any]:
+    """A population's rates, with intervals taken over its matchups, and how far those spread."""
+    fights, scores = outcomes.sum(axis=1), stats.score_of(outcomes)
+    described: dict[str, Any] = {"matchups": len(outcomes), "fights": int(fights.sum())}
+    for name, shares in ("win", outcomes[:, 0] / fights), ("draw", outcomes[:, 2] / fights), ("score", scores):
+        described |= {key: float(value) for key, value in stats.mean_share(shares).named(name).items()}
+    return described
+
+
+def population(results: pd.DataFrame) -> pd.DataFrame:
+    """Sum up a result of `matchups` in one row."""
+    return pd.DataFrame([describe(results[list(OUTCOMES)].to_numpy())])
