@@ -74,4 +74,6 @@ def mean(values: NDArray[np.float64]) -> Estimate:
 def verdict(heroes_score: float, draws: float, even: tuple[float, float] = EVEN) -> str:
     if draws > STALLS_ABOVE:
         return "stalls"
-    return "favours the villains" if heroes_score < even[0] else "favours the heroes" if heroes_score > even[1] else "even"
+    return (
+        "favours the villains" if heroes_score < even[0] else "favours the heroes" if heroes_score > even[1] else "even"
+    )

@@ -48,7 +48,13 @@ def _print_fighters(fighters: list[dict[str, object]]) -> None:
     means = [key for key in fighters[0] if key not in ("side", "name") and not key.startswith(("survival", "used "))]
     print("For each fighter, the mean per fight:")
     print_table(
-        ("Fighter", "Side", "Survives (95% interval)", *(key.replace("_", " ").capitalize() for key in means), "Actions"),
+        (
+            "Fighter",
+            "Side",
+            "Survives (95% interval)",
+            *(key.replace("_", " ").capitalize() for key in means),
+            "Actions",
+        ),
         (
             (
                 fighter["name"],

@@ -103,7 +103,9 @@ class Coach(Protocol):
 class Trials(Protocol):
     capacity: int
 
-    def __call__(self, candidates: Sequence[Mapping[str, float]], incumbent: Mapping[str, float] | None = None) -> Matchups:
+    def __call__(
+        self, candidates: Sequence[Mapping[str, float]], incumbent: Mapping[str, float] | None = None
+    ) -> Matchups:
         """The matchups once for each of up to `capacity` candidates. `incumbent` replaces plain `auto` on the other side."""
 
 

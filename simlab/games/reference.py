@@ -22,7 +22,9 @@ def _settings(model: type[Model], section: str) -> Iterator[dict[str, Any]]:
         if isinstance(field.annotation, type) and issubclass(field.annotation, Model):
             yield from _settings(field.annotation, name)
         elif field.description:
-            least, most = (next((getattr(m, key) for m in field.metadata if hasattr(m, key)), None) for key in ("ge", "le"))
+            least, most = (
+                next((getattr(m, key) for m in field.metadata if hasattr(m, key)), None) for key in ("ge", "le")
+            )
             yield {"section": section, "name": name, "default": field.default, "least": least, "most": most,
                    "meaning": field.description}  # fmt: skip
 

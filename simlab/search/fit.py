@@ -28,7 +28,12 @@ class Fit:
 
 
 def learners_scores(
-    runner: Runner, trials: Trials, villains_learn: NDArray[np.bool_], candidates: Sequence[Weights], fights: range, incumbent: Weights | None = None
+    runner: Runner,
+    trials: Trials,
+    villains_learn: NDArray[np.bool_],
+    candidates: Sequence[Weights],
+    fights: range,
+    incumbent: Weights | None = None,
 ) -> NDArray[np.float64]:
     """The learning side's score, by candidate and matchup."""
     parts = []
@@ -51,7 +56,12 @@ def _contested(runner: Runner, coach: Coach, setting: Setting, seed: int) -> Ite
 
 
 def fit(
-    setting: SettingLike = None, *, fights: int = 300_000_000, seed: int = 0, threads: int | None = None, progress: bool = False
+    setting: SettingLike = None,
+    *,
+    fights: int = 300_000_000,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: bool = False,
 ) -> Fit:
     """Refit `auto` for a setting's house rules and rulings, from its present weights, in about that many fights."""
     setting = load_setting(setting)
@@ -66,11 +76,17 @@ def fit(
 
         def scores(generation: int, candidates: Sequence[Weights], centre: Weights) -> NDArray[np.float64]:
             dice = range((generation + 10) * _FIGHTS, (generation + 11) * _FIGHTS)
-            return np.hstack([learners_scores(runner, *group, candidates, dice, centre) for group in groups]).mean(axis=1)
+            return np.hstack([learners_scores(runner, *group, candidates, dice, centre) for group in groups]).mean(
+                axis=1
+            )
 
         per_generation = _POPULATION * _FIGHTS * sum(len(learn) for _, learn in groups)
         generations = max(1, fights // per_generation)
-        best = evolve(start, scores, generations=generations, population=_POPULATION, step=0.12, seed=runner.seed, pull=2e-4)
+        best = evolve(
+            start, scores, generations=generations, population=_POPULATION, step=0.12, seed=runner.seed, pull=2e-4
+        )
         fresh = _contested(runner, coach, setting, 2 * runner.seed + 1)
-        before, after = np.hstack([learners_scores(runner, *group, [start, best], range(10**9, 10**9 + 32)) for group in fresh])
+        before, after = np.hstack(
+            [learners_scores(runner, *group, [start, best], range(10**9, 10**9 + 32)) for group in fresh]
+        )
         return Fit(best, stats.mean(after - before), runner.fights)

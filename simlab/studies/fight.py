@@ -72,7 +72,11 @@ class FightResult:
                 "side": np.where(seats < self.lineup.matchups.heroes, "heroes", "villains"),
                 "name": self.lineup.names,
                 **stats.rate(totals.pop("survived"), self.fights).named("survival"),
-                **{name: total / self.fights for name, total in totals.items() if total.any() or not name.startswith("used ")},
+                **{
+                    name: total / self.fights
+                    for name, total in totals.items()
+                    if total.any() or not name.startswith("used ")
+                },
             }
         )
 
@@ -107,7 +111,9 @@ class FightResult:
         return "\n\n".join(table.round(4).to_string(index=False) for table in self._tables())
 
     def _repr_html_(self) -> str:
-        tables = (table.round(4).to_html(index=False, classes="tex2jax_ignore mathjax_ignore") for table in self._tables())
+        tables = (
+            table.round(4).to_html(index=False, classes="tex2jax_ignore mathjax_ignore") for table in self._tables()
+        )
         return f"<p>{self.fights:,} fights; low and high bound 95% intervals.</p>" + "".join(tables)
 
 

@@ -29,7 +29,9 @@ def builds(count: int, *, team: int = 1, seed: int = 0, setting: SettingLike = N
     """
     setting, team = load_setting(setting), whole("team", team, 1, MAX_FIGHTERS - 1)
     count = whole("count", count, 1, MAX_BUILDS // team)
-    constraints = validate(find_game(setting.system).recipe, {k: list(v) if isinstance(v, tuple) else v for k, v in recipe.items()})
+    constraints = validate(
+        find_game(setting.system).recipe, {k: list(v) if isinstance(v, tuple) else v for k, v in recipe.items()}
+    )
     table = setting.generate(count * team, np.random.SeedSequence(whole("seed", seed, 0, MAX_SEED)), constraints)
     return table.set_axis(pd.Index(np.arange(count).repeat(team), name="matchup"))
 

@@ -62,7 +62,11 @@ def narrate(scenario: Source, fight: int, seed: int, say: Callable[[int, str], N
     with listening(narrator):
         counts = interpret(lineup.matchups, range(fight, fight + 1), whole("seed", seed, 0, MAX_SEED))
     outcome, rounds = int(counts.outcomes[0].argmax()), int(counts.rounds[0])
-    ending = f"A draw after {rounds} rounds." if outcome == DRAW else f"The {('heroes', 'villains')[outcome]} win in round {rounds}."
+    ending = (
+        f"A draw after {rounds} rounds."
+        if outcome == DRAW
+        else f"The {('heroes', 'villains')[outcome]} win in round {rounds}."
+    )
     say(narrator.round, ending)
 
 

@@ -60,7 +60,13 @@ def _dispatcher(ruleset: Ruleset, signature: tuple[Any, ...]) -> Any:
     # each kernel, processes that compile at the same time can't mix theirs up either.
     sources = ENGINE_SOURCES, ruleset.sources
     processor = cpu_target.target_context.codegen().magic_tuple()
-    identity = [s.fingerprint for s in sources], ruleset.step.__module__, ruleset.step.__qualname__, signature, processor
+    identity = (
+        [s.fingerprint for s in sources],
+        ruleset.step.__module__,
+        ruleset.step.__qualname__,
+        signature,
+        processor,
+    )
     loop.__qualname__ = f"play_{hashlib.sha256(repr(identity).encode()).hexdigest()[:20]}"
     kernel = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(loop)
     if not any(s.edited_since_import() for s in sources):

@@ -84,7 +84,9 @@ def _binary(function: Any, emitters: dict[LanesType, Callable[..., Any]], gives:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         kind = _common(*signature.args)
         assert kind is not None
-        return emitters[kind](builder, *(spread(builder, *each, kind) for each in zip(values, signature.args, strict=True)))
+        return emitters[kind](
+            builder, *(spread(builder, *each, kind) for each in zip(values, signature.args, strict=True))
+        )
 
     define(function, result, emit, (LanesType, LanesType), (LanesType, types.Number), (types.Number, LanesType))
 

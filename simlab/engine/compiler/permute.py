@@ -22,7 +22,9 @@ def _has(context: Any, feature: str) -> bool:
 def look_up_ints(context: Any, builder: Any, vector: Any, index: Any) -> Any:
     entries = _part(builder, vector, range(CATALOG_ROWS))
     if _has(context, "avx512bw"):
-        return _in_parts(builder, index, 32, lambda part: intrinsic(builder, "llvm.x86.avx512.permvar.hi.512", entries, part))
+        return _in_parts(
+            builder, index, 32, lambda part: intrinsic(builder, "llvm.x86.avx512.permvar.hi.512", entries, part)
+        )
     if _has(context, "avx2"):
         return _in_parts(builder, index, 16, lambda part: _by_bytes(builder, entries, part))
     return _one_by_one(builder, entries, index)
@@ -41,7 +43,9 @@ def look_up_reals(context: Any, builder: Any, vector: Any, index: Any) -> Any:
 def _one_by_one(builder: Any, entries: Any, index: Any) -> Any:
     result = ir.VectorType(entries.type.element, WIDTH)(ir.Undefined)
     for lane in map(cgutils.int32_t, range(WIDTH)):
-        result = builder.insert_element(result, builder.extract_element(entries, builder.extract_element(index, lane)), lane)
+        result = builder.insert_element(
+            result, builder.extract_element(entries, builder.extract_element(index, lane)), lane
+        )
     return result
 
 
@@ -69,5 +73,7 @@ def _by_bytes(builder: Any, vector: Any, index: Any) -> Any:
     for start in range(0, CATALOG_ROWS, 8):
         eight = builder.bitcast(_part(builder, vector, [*range(start, start + 8)] * 2), _BYTES)
         found = builder.bitcast(intrinsic(builder, "llvm.x86.avx2.pshuf.b", eight, byte_index), _HALF)
-        result = builder.select(builder.icmp_signed(">=", index, _HALF([start] * 16)), found, result) if start else found
+        result = (
+            builder.select(builder.icmp_signed(">=", index, _HALF([start] * 16)), found, result) if start else found
+        )
     return result

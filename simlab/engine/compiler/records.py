@@ -22,7 +22,20 @@ from numba.extending import (
 from simlab.engine.compiler.lanes import INTS, MASK, REALS, define
 from simlab.engine.compiler.permute import look_up_ints, look_up_reals
 from simlab.engine.lanes import WIDTH, Ints, Mask, Reals
-from simlab.engine.records import CATALOG_ROWS, WEIGHT_ROWS, Catalog, Constants, Field, Record, Row, Series, Switch, Table, Weights, layout
+from simlab.engine.records import (
+    CATALOG_ROWS,
+    WEIGHT_ROWS,
+    Catalog,
+    Constants,
+    Field,
+    Record,
+    Row,
+    Series,
+    Switch,
+    Table,
+    Weights,
+    layout,
+)
 
 TABLE, CATALOG, WEIGHTS, CONSTANTS = "Table", "Catalog", "Weights", "Constants"
 ROW, PICKED, ENTRY = "Row", "Picked", "Entry"
@@ -123,7 +136,9 @@ class _View:
             builder.store(builder.load(self.at(self.members["cells"], word)), destination)
         with self.each_row(index, 1) as (row, mine):
             for word, destination in words.items():
-                builder.store(builder.select(mine, builder.load(self.at(row, word)), builder.load(destination)), destination)
+                builder.store(
+                    builder.select(mine, builder.load(self.at(row, word)), builder.load(destination)), destination
+                )
 
     def read(self, word: Any, kind: type = Ints) -> Any:
         builder = self.builder
@@ -153,7 +168,9 @@ def _item_type(kind: Any, index: Any) -> Any:
         return None
     if kind.series is not None:
         return INTS if plain else None
-    form = {(TABLE, True): ROW, (TABLE, False): PICKED, (CATALOG, False): ENTRY, (WEIGHTS, False): ENTRY}.get((kind.form, plain))
+    form = {(TABLE, True): ROW, (TABLE, False): PICKED, (CATALOG, False): ENTRY, (WEIGHTS, False): ENTRY}.get(
+        (kind.form, plain)
+    )
     return form and ViewType(form, kind.record)
 
 

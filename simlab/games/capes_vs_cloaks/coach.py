@@ -32,14 +32,20 @@ class trials:
         self.matchups, self.styles = matchups, list(matchups.rules.styles.rows)
         self.capacity = WEIGHT_ROWS - len(self.styles)
         if not self.capacity:
-            raise InputError("tactics: there are too many different sets of weights to try another; let some fighters share")
+            raise InputError(
+                "tactics: there are too many different sets of weights to try another; let some fighters share"
+            )
         used, seats = np.unique(matchups.seats, return_inverse=True)
         learns = (np.arange(matchups.seats.shape[1]) >= matchups.heroes) == villains_learn[:, None]
         self.sheets = np.tile(matchups.sheets[used], (self.capacity + 1, 1))
         unpack(Sheet, self.sheets, "style")[len(used) :] = np.arange(len(self.styles), WEIGHT_ROWS).repeat(len(used))
-        self.seats = np.concatenate([seats + learns * len(used) * (k + 1) for k in range(self.capacity)]).astype(np.int32)
+        self.seats = np.concatenate([seats + learns * len(used) * (k + 1) for k in range(self.capacity)]).astype(
+            np.int32
+        )
 
-    def __call__(self, candidates: Sequence[Mapping[str, float]], incumbent: Mapping[str, float] | None = None) -> Matchups:
+    def __call__(
+        self, candidates: Sequence[Mapping[str, float]], incumbent: Mapping[str, float] | None = None
+    ) -> Matchups:
         styles = Weights(Style, [incumbent or self.styles[0], *self.styles[1:], *candidates])
         return replace(
             self.matchups,
@@ -55,7 +61,11 @@ def scripts(fighter: Mapping[str, Any], scenario: Setting) -> list[Any]:
     owned = [power for power in scenario.catalog if folded(power.name) in picks]
     helpers = [power.name for power in owned if power.is_action and power.effect != Effect.DAMAGE]
     attacks = [[BEST_ATTACK], *([power.name, BEST_ATTACK] for power in owned if power.effect == Effect.DAMAGE)]
-    lists = [[*opening, *attack] for opening in ([], ["Dodge"], ["Grab"], *([name] for name in helpers)) for attack in attacks]
+    lists = [
+        [*opening, *attack]
+        for opening in ([], ["Dodge"], ["Grab"], *([name] for name in helpers))
+        for attack in attacks
+    ]
     places: list[dict[str, int]] = [{}]
     if scenario.distance:
         places += [{"keep_distance": scenario.rules.blast_range}]
@@ -91,20 +101,32 @@ _SCRIPTED_SHARE = 0.25
 def sparring(setting: Setting, count: int, seed: int) -> Iterator[Sparring]:
     rng = np.random.default_rng(seed)
     scripted = ["casual", "blaster", *(_random_script(rng, setting) for _ in range(14))]
-    plain = [power.name for power in setting.catalog if power.effect in (Effect.NO_COMBAT_RULES, Effect.ARMOUR, Effect.STAT)]
+    plain = [
+        power.name for power in setting.catalog if power.effect in (Effect.NO_COMBAT_RULES, Effect.ARMOUR, Effect.STAT)
+    ]
 
     def side(matchups: int, named: int, levels: Sequence[int], henchmen: int) -> pd.DataFrame:
         pools = [None, None, plain if len(plain) >= setting.rules.powers_per_hero else None]
         recipes = itertools.product(("quick-start", "uniform"), levels, ("random", "strong"), pools)
         tables = [
-            setting.generate(matchups * max(named, 1), rng.bit_generator.seed_seq.spawn(1)[0], Recipe(kind=kind, level=level, advances=advances, pool=pool))  # type: ignore[attr-defined]
+            setting.generate(
+                matchups * max(named, 1),
+                rng.bit_generator.seed_seq.spawn(1)[0],
+                Recipe(kind=kind, level=level, advances=advances, pool=pool),
+            )  # type: ignore[attr-defined]
             for kind, level, advances, pool in recipes
         ]
-        builds = pd.concat(tables).sample(matchups * named, random_state=rng).set_axis(np.arange(matchups).repeat(named))
+        builds = (
+            pd.concat(tables).sample(matchups * named, random_state=rng).set_axis(np.arange(matchups).repeat(named))
+        )
         return pd.concat([builds, pd.DataFrame({"kind": "henchman"}, index=np.arange(matchups).repeat(henchmen))])
 
     far = min(3 * setting.distance, setting.length)
-    places = [({"distance": 0}, 0.42), ({"distance": setting.distance or 30}, 0.42), ({"distance": far or 90, "ceiling": 1_000}, 0.16)]
+    places = [
+        ({"distance": 0}, 0.42),
+        ({"distance": setting.distance or 30}, 0.42),
+        ({"distance": far or 90, "ceiling": 1_000}, 0.16),
+    ]
     for (heroes, villains, levels, henchmen, share), (place, part) in itertools.product(_KINDS, places):
         matchups = max(1, round(count * share * part))
         teams = side(matchups, heroes, (0, 0, 1), 0), side(matchups, villains, levels, henchmen)

@@ -48,7 +48,9 @@ def _quick_start(count: int, rng: np.random.Generator, spans: Spans, rules: Hous
     least, most = np.array(spans).T
     orders = orders[((orders >= least) & (orders <= most)).all(axis=1)]
     if not len(orders):
-        raise InputError(f"no arrangement of {numbers} lies within these stat ranges; widen them, or use uniform builds")
+        raise InputError(
+            f"no arrangement of {numbers} lies within these stat ranges; widen them, or use uniform builds"
+        )
     chosen: Numbers = orders[(rng.random(count) * len(orders)).astype(np.int64)]
     return chosen
 
@@ -89,7 +91,9 @@ def _picks(count: int, rng: np.random.Generator, recipe: Recipe, powers: Sequenc
     return np.take_along_axis(options, draws[:, 0].argsort(axis=1)[:, :wanted], axis=1)
 
 
-def _advances(rng: np.random.Generator, recipe: Recipe, powers: Sequence[Power], owned: Numbers, cap: int | None) -> Numbers:
+def _advances(
+    rng: np.random.Generator, recipe: Recipe, powers: Sequence[Power], owned: Numbers, cap: int | None
+) -> Numbers:
     """How many advances each build spends on stats, then on Blast, then on each of its picks."""
     count, blast = len(owned), [power.name for power in powers].index("Blast")
     options = np.column_stack([np.zeros(count, np.int64), np.full(count, blast), owned])
@@ -97,7 +101,9 @@ def _advances(rng: np.random.Generator, recipe: Recipe, powers: Sequence[Power],
     pattern = [recipe.advances] if isinstance(recipe.advances, str) else recipe.advances
     if not pattern:
         raise InputError('advances: the list is empty; name at least one, or give "random"')
-    wanted = [None if folded(name) in ("random", "strong") else read_advances(powers, [name]).argmax() for name in pattern]
+    wanted = [
+        None if folded(name) in ("random", "strong") else read_advances(powers, [name]).argmax() for name in pattern
+    ]
     for level, dice in enumerate(rng.spawn(recipe.level)):
         open_ = (spent < (np.inf if cap is None else cap)) | (options == 0)
         number = wanted[level % len(wanted)]
@@ -117,7 +123,9 @@ def _advance_texts(powers: Sequence[Power], owned: Numbers, spent: Numbers) -> p
     return pd.Categorical.from_codes(codes[group], pd.Index(unique))
 
 
-def generate(count: int, seed: np.random.SeedSequence, recipe: Recipe, rules: HouseRules, powers: Sequence[Power]) -> pd.DataFrame:
+def generate(
+    count: int, seed: np.random.SeedSequence, recipe: Recipe, rules: HouseRules, powers: Sequence[Power]
+) -> pd.DataFrame:
     if recipe.kind == "henchman":
         if given := sorted(recipe.model_fields_set - {"kind"}):
             raise InputError(f"{given[0]}: henchmen are all alike; leave it out")

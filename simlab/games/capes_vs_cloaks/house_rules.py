@@ -62,7 +62,9 @@ class HouseRules(Model):
     min_damage: int = number(2, "The least that a hit deals")
     fly_back_threshold: int = number(8, "A hit that deals this much hurls its target", 1, MAX_POOL)
     fly_back_damage: int = number(4, "What being hurled adds")
-    crash_threshold: int = number(12, "A hit that deals this much hurls through a wall, or hurls the Immovable", 1, MAX_POOL)
+    crash_threshold: int = number(
+        12, "A hit that deals this much hurls through a wall, or hurls the Immovable", 1, MAX_POOL
+    )
     crash_damage: int = number(8, "What going through a wall adds, in place of fly_back_damage")
     knockout_percent: int = number(50, "Knock-out rolls start at this percentage of full HP", most=100)
     second_wind_energy: int = number(20, "Energy that a Second Wind restores", most=MAX_POOL)
@@ -90,7 +92,9 @@ class HouseRules(Model):
     blast_dice_per_upgrade: int = number(1, "Dice that a Blast upgrade adds", most=100)
 
     creature_cost: int = _cost(2, "Animal/Plant Control")
-    creature_range: int = _range(30, "Animal/Plant Control: a creature can be attacked from this much farther than its master")
+    creature_range: int = _range(
+        30, "Animal/Plant Control: a creature can be attacked from this much farther than its master"
+    )
     creature_rounds: int = number(20, "Rounds that creatures serve (a minute), counting the first", 1)
     creature_hp: int = number(1, "A creature's HP", 1, 50)
     creatures: int = number(1, "Creatures that Animal/Plant Control enlists", 1, 20)
@@ -129,7 +133,13 @@ class HouseRules(Model):
     utility_belt_uses_per_upgrade: int = number(1, "Uses that a Utility Belt upgrade adds", most=10)
 
     blast_damage_per_upgrade: int | None = number(None, "A fix: a Blast upgrade adds this flat damage, and no dice")
-    max_upgrades_per_power: int | None = number(None, "A fix: the most upgrades to any one power, Blast too", most=MAX_LEVEL)
+    max_upgrades_per_power: int | None = number(
+        None, "A fix: the most upgrades to any one power, Blast too", most=MAX_LEVEL
+    )
     villain_hp_per_hero: int = number(0, "A fix: extra HP for a named villain, for each hero that it faces")
-    villain_actions_per_hero: int = number(0, "A fix: extra free actions a turn for a named villain, for each hero", most=10)
-    villain_bonus_from_hero: int = number(1, "Those two fixes count from this hero on: 2 leaves duels as they are", 1, 100)
+    villain_actions_per_hero: int = number(
+        0, "A fix: extra free actions a turn for a named villain, for each hero", most=10
+    )
+    villain_bonus_from_hero: int = number(
+        1, "Those two fixes count from this hero on: 2 leaves duels as they are", 1, 100
+    )

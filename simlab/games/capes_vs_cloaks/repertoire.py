@@ -33,7 +33,11 @@ def _listed(kit: Kit, powers: Sequence[Power]) -> list[int]:
 
 
 def mean_damage(power: Power, upgrades: Column) -> NDArray[np.float64]:
-    return (power.dice + power.upgrade.dice * upgrades) * (power.sides + 1) / 2 + power.amount + power.upgrade.amount * upgrades
+    return (
+        (power.dice + power.upgrade.dice * upgrades) * (power.sides + 1) / 2
+        + power.amount
+        + power.upgrade.amount * upgrades
+    )
 
 
 def typical_damage(power: Power, upgrades: Column, combat: Column, rules: HouseRules) -> NDArray[np.float64]:
@@ -58,9 +62,13 @@ def _action_lists(roster: Roster, combat: Column, rules: HouseRules) -> NDArray[
     lists = roster.by_kit(lambda kit: (_listed(kit, powers) + [NOTHING] * longest)[:longest])
     ranks = np.flatnonzero(roster.by_kit(lambda kit: BEST_ATTACK in (kit.tactics.actions or [])))
     if len(ranks):
-        damage = np.stack([typical_damage(p, roster.advances[ranks, k], combat[ranks], rules) for k, p in enumerate(powers)], 1)
+        damage = np.stack(
+            [typical_damage(p, roster.advances[ranks, k], combat[ranks], rules) for k, p in enumerate(powers)], 1
+        )
         attack = np.array([power.effect == Effect.DAMAGE and power.name != "Punch" for power in powers])[lists[ranks]]
-        best_first = np.where(attack, -np.take_along_axis(damage, lists[ranks], 1), np.inf).argsort(axis=1, kind="stable")
+        best_first = np.where(attack, -np.take_along_axis(damage, lists[ranks], 1), np.inf).argsort(
+            axis=1, kind="stable"
+        )
         places = (~attack).argsort(axis=1, kind="stable")
         lists[ranks[:, None], places] = np.take_along_axis(lists[ranks], best_first, 1)
     padded = np.zeros((len(lists), SERIES_LENGTH), np.int16)
@@ -71,10 +79,14 @@ def _action_lists(roster: Roster, combat: Column, rules: HouseRules) -> NDArray[
 def _profile(roster: Roster, reach: int) -> dict[str, Any]:
     """What `auto` knows of a fighter from its powers' records."""
     count = len(roster.kit)
-    profile = {name: np.zeros(count, np.int64) for name in ("punch_damage", "aimed_damage", "saved_damage", "control_range")}
+    profile = {
+        name: np.zeros(count, np.int64) for name in ("punch_damage", "aimed_damage", "saved_damage", "control_range")
+    }
     profile |= {name: np.full(count, UNAFFORDABLE) for name in ("aimed_cost", "saved_cost", "near_range")}
     profile |= {name: np.full(count, reach) for name in ("punch_range", "attack_range")}
-    has = roster.by_kit(lambda kit: np.isin(np.arange(len(roster.powers)), list(allowed_actions(kit, roster.powers).values())))
+    has = roster.by_kit(
+        lambda kit: np.isin(np.arange(len(roster.powers)), list(allowed_actions(kit, roster.powers).values()))
+    )
     for k, power in enumerate(roster.powers):
         rows = np.flatnonzero(has[:, k]) if power.effect in (Effect.DAMAGE, Effect.CONTROL) else []
         if not len(rows):
@@ -83,15 +95,24 @@ def _profile(roster: Roster, reach: int) -> dict[str, Any]:
         span = np.clip(power.range + power.upgrade.range * upgrades, reach, MAX_POOL)
         damage = np.clip(mean_damage(power, upgrades) * EIGHTHS, 1, LARGEST).astype(np.int64)
         if power.name == "Punch":
-            profile["punch_damage"][rows], profile["punch_range"][rows], profile["attack_range"][rows] = damage, span, span
+            profile["punch_damage"][rows], profile["punch_range"][rows], profile["attack_range"][rows] = (
+                damage,
+                span,
+                span,
+            )
             continue
         profile["near_range"][rows] = np.minimum(profile["near_range"][rows], span)
         if power.effect == Effect.CONTROL:
             profile["control_range"][rows] = np.maximum(profile["control_range"][rows], span)
             continue
         kind = "aimed" if power.roll == "aimed" else "saved"
-        stronger = damage > np.maximum(profile[f"{kind}_damage"][rows], profile["punch_damage"][rows] * (kind == "aimed"))
-        profile[f"{kind}_damage"][rows[stronger]], profile[f"{kind}_cost"][rows[stronger]] = damage[stronger], power.cost
+        stronger = damage > np.maximum(
+            profile[f"{kind}_damage"][rows], profile["punch_damage"][rows] * (kind == "aimed")
+        )
+        profile[f"{kind}_damage"][rows[stronger]], profile[f"{kind}_cost"][rows[stronger]] = (
+            damage[stronger],
+            power.cost,
+        )
         profile["attack_range"][rows] = np.maximum(profile["attack_range"][rows], span)
     profile["aimed_damage"] = np.maximum(profile["aimed_damage"], profile["punch_damage"])
     return profile

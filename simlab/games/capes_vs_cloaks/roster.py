@@ -57,7 +57,14 @@ class Kit:
     """Its row among the weights that `auto` plays by."""
 
 
-def read_kit(powers: Sequence[Power], henchman: bool, picks: Sequence[str], never: Sequence[str], tactics: Tactics, style: int = 0) -> Kit:
+def read_kit(
+    powers: Sequence[Power],
+    henchman: bool,
+    picks: Sequence[str],
+    never: Sequence[str],
+    tactics: Tactics,
+    style: int = 0,
+) -> Kit:
     def read(field: str, names: Sequence[str], reader: Callable[[str], str]) -> list[str]:
         try:
             return [reader(name) for name in names]
@@ -76,7 +83,9 @@ def read_kit(powers: Sequence[Power], henchman: bool, picks: Sequence[str], neve
     never = read("never", never, lambda name: choose(name, deniable, "an action"))
     listed = ["Blast"] * (not henchman and tactics.auto is None) if tactics.actions is None else tactics.actions
     listed = read("tactics, actions", listed, lambda name: choose(name, [*actions, BEST_ATTACK], "an action"))
-    return Kit(henchman, tuple(picks), owned, picked, frozenset(never), tactics.model_copy(update={"actions": listed}), style)
+    return Kit(
+        henchman, tuple(picks), owned, picked, frozenset(never), tactics.model_copy(update={"actions": listed}), style
+    )
 
 
 def read_advances(powers: Sequence[Power], advances: Sequence[str]) -> NDArray[np.int64]:
@@ -92,7 +101,11 @@ def read_advances(powers: Sequence[Power], advances: Sequence[str]) -> NDArray[n
 
 def advance_names(powers: Sequence[Power], advances: NDArray[np.int64]) -> list[str]:
     """The reverse of `read_advances`."""
-    return sorted(name for name, count in zip([STATS_ADVANCE, *(p.name for p in powers[1:])], advances, strict=True) for _ in range(count))
+    return sorted(
+        name
+        for name, count in zip([STATS_ADVANCE, *(p.name for p in powers[1:])], advances, strict=True)
+        for _ in range(count)
+    )
 
 
 @dataclass(frozen=True)
@@ -138,8 +151,10 @@ def check_legal(roster: Roster, rules: HouseRules) -> None:
         ),
         (
             bought & outside.any(axis=1),
-            lambda k: f"{STATS[outside[k].argmax()]} is {stats[k, outside[k].argmax()]}; "
-            f"keep it from {rules.stat_min} to {rules.stat_max}, {or_custom}",
+            lambda k: (
+                f"{STATS[outside[k].argmax()]} is {stats[k, outside[k].argmax()]}; "
+                f"keep it from {rules.stat_min} to {rules.stat_max}, {or_custom}"
+            ),
         ),
         (
             bought & (picks != rules.powers_per_hero),
@@ -151,11 +166,15 @@ def check_legal(roster: Roster, rules: HouseRules) -> None:
         ),
         (
             unowned.any(axis=1),
-            lambda k: f"advances: it doesn't have {powers[unowned[k].argmax()].name}; name stats, Blast or a power of its own",
+            lambda k: (
+                f"advances: it doesn't have {powers[unowned[k].argmax()].name}; name stats, Blast or a power of its own"
+            ),
         ),
         (
             too_many.any(axis=1),
-            lambda k: f"advances: {powers[too_many[k].argmax()].name} has {advances[k, too_many[k].argmax()]} upgrades; "
-            f"max_upgrades_per_power allows {cap}",
+            lambda k: (
+                f"advances: {powers[too_many[k].argmax()].name} has {advances[k, too_many[k].argmax()]} upgrades; "
+                f"max_upgrades_per_power allows {cap}"
+            ),
         ),
     )

@@ -45,7 +45,9 @@ class Entry(Model):
     def _fits_its_kind(self) -> Self:
         if self.kind == "henchman":
             if built := [key for key in (*STATS, "powers", "level", "advances", "custom") if getattr(self, key)]:
-                raise InputError(f"a henchman has no {built[0]} of its own; remove it, or change henchmen under [rules]")
+                raise InputError(
+                    f"a henchman has no {built[0]} of its own; remove it, or change henchmen under [rules]"
+                )
         elif missing := [stat for stat in STATS if getattr(self, stat) is None]:
             raise InputError(*(f"{stat} is missing; add it" for stat in missing))
         return self
@@ -78,9 +80,14 @@ class Scenario(Setting, contract.Scenario):
         if self.encounters and self.villains:
             raise InputError("villains: with [[encounters]], list them under each one, as [[encounters.villains]]")
         groups = [("heroes", "heroes", self.heroes, 0)]
-        groups += [(f"encounters #{k + 1}, villains", "encounters.villains", e.villains, k) for k, e in enumerate(self.encounters)]
+        groups += [
+            (f"encounters #{k + 1}, villains", "encounters.villains", e.villains, k)
+            for k, e in enumerate(self.encounters)
+        ]
         groups += [] if self.encounters else [("villains", "villains", self.villains, 0)]
-        if empty := [f"{place}: there are none; add a [[{key}]] table" for place, key, entries, _ in groups if not entries]:
+        if empty := [
+            f"{place}: there are none; add a [[{key}]] table" for place, key, entries, _ in groups if not entries
+        ]:
             raise InputError(*empty)
         return [
             _Placed(entry, entry_label(place, k, entry.name), key == "heroes", encounter)
@@ -91,9 +98,13 @@ class Scenario(Setting, contract.Scenario):
     def _distances(self) -> list[int]:
         distances = [self.distance if e.distance is None else e.distance for e in self.encounters] or [self.distance]
         if max(distances) > self.length:
-            raise InputError(f"encounters, distance: {max(distances)} ft doesn't fit a field of {self.length} ft; raise length")
+            raise InputError(
+                f"encounters, distance: {max(distances)} ft doesn't fit a field of {self.length} ft; raise length"
+            )
         if any(distances) and not all(distances):
-            raise InputError("encounters, distance: a day is all at close quarters (0) or all on the field; give 5 for arm's reach")
+            raise InputError(
+                "encounters, distance: a day is all at close quarters (0) or all on the field; give 5 for arm's reach"
+            )
         if self.round_limit * len(distances) > MAX_DAY_ROUNDS:
             raise InputError(f"round_limit: a day may last {MAX_DAY_ROUNDS:,} rounds in all; lower it")
         return distances
@@ -103,7 +114,9 @@ class Scenario(Setting, contract.Scenario):
         for entry, place, _, _ in placed:
             try:
                 style = styles.index(entry.tactics.auto or {})
-                kits.append(read_kit(self.catalog, entry.kind == "henchman", entry.powers, entry.never, entry.tactics, style))
+                kits.append(
+                    read_kit(self.catalog, entry.kind == "henchman", entry.powers, entry.never, entry.tactics, style)
+                )
                 advances.append(read_advances(self.catalog, entry.advances or []))
             except InputError as error:
                 problems += [f"{place}, {problem}" for problem in error.problems]
@@ -145,7 +158,9 @@ class Scenario(Setting, contract.Scenario):
         weights = [{}, *(each.entry.tactics.auto or {} for each in placed)]
         styles = [style for k, style in enumerate(weights) if style not in weights[:k]]
         if len(styles) > WEIGHT_ROWS:
-            raise InputError(f"tactics: at most {WEIGHT_ROWS - 1} different sets of weights fit; let some fighters share")
+            raise InputError(
+                f"tactics: at most {WEIGHT_ROWS - 1} different sets of weights fit; let some fighters share"
+            )
         heroes, roster = sum(entry.count for entry in self.heroes), self._roster(placed, styles)
         heroes_faced = np.array([0 if each.hero else heroes for each in placed])
         sheets = pack_sheets(roster, self.rules, self.rulings, heroes_faced, [each.encounter for each in placed])

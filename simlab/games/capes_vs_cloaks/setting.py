@@ -64,7 +64,9 @@ class Setting(contract.Setting):
         distances: Sequence[int] = (),
     ) -> Matchups:
         numbers, distances = {**dict(self), **dict(self.rules), **dict(self.rulings)}, distances or [self.distance]
-        book = make_book(numbers, self.catalog, sheets, [{**fitted_weights(), **self.auto, **s} for s in styles], distances)
+        book = make_book(
+            numbers, self.catalog, sheets, [{**fitted_weights(), **self.auto, **s} for s in styles], distances
+        )
         columns = (*COLUMNS, *(f"used {power.name}" for power in self.catalog))
         return Matchups(RULESET, book, sheets, seats, heroes, streams, self.round_limit * len(distances), columns)
 

@@ -1,18 +1,15 @@
 """From legal builds to the numbers that the rules play with."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from simlab.engine.lanes import LARGEST
-from simlab.engine.records import SERIES_LENGTH, pack
+from simlab.engine.records import pack
 from simlab.games.capes_vs_cloaks.house_rules import MAX_DICE, MAX_POOL, HouseRules
-from simlab.games.capes_vs_cloaks.play.state import NOTHING, UPGRADES_SHIFT, Effect, Sheet
-from simlab.games.capes_vs_cloaks.powers import Power
+from simlab.games.capes_vs_cloaks.play.state import Effect, Sheet
 from simlab.games.capes_vs_cloaks.repertoire import repertoire
-from simlab.games.capes_vs_cloaks.roster import Kit, Roster, check_legal
+from simlab.games.capes_vs_cloaks.roster import Roster, check_legal
 from simlab.games.capes_vs_cloaks.rulings import Rulings
 
 
@@ -77,11 +74,17 @@ def _check_limits(roster: Roster, columns: dict[str, Any]) -> None:
             upgrades = roster.advances[:, number]
             dice = power.dice + power.upgrade.dice * upgrades
             most = dice * power.sides + power.amount + power.upgrade.amount * upgrades
-            sizes += [(f"number of {power.name} dice", dice, MAX_DICE), (f"highest result of {power.name}", most, MAX_POOL)]
+            sizes += [
+                (f"number of {power.name} dice", dice, MAX_DICE),
+                (f"highest result of {power.name}", most, MAX_POOL),
+            ]
             sizes += [(f"range of {power.name}", power.range + power.upgrade.range * upgrades, MAX_POOL)]
     roster.refuse(
         *(
-            (size > most, lambda k, name=name, size=size, most=most: f"its {name} comes to {size[k]:,}; the limit is {most:,}")  # type: ignore[misc]
+            (
+                size > most,
+                lambda k, name=name, size=size, most=most: f"its {name} comes to {size[k]:,}; the limit is {most:,}",
+            )  # type: ignore[misc]
             for name, size, most in sizes
         )
     )

@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simlab.errors import InputError, choose, quoted, suggestion
-from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL, MAX_STAT, HouseRules
 from simlab.games.capes_vs_cloaks.advances import with_strong_advances
+from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL, MAX_STAT, HouseRules
 from simlab.games.capes_vs_cloaks.powers import Power
 from simlab.games.capes_vs_cloaks.roster import STATS, Kit, Roster, read_advances, read_kit
 from simlab.games.capes_vs_cloaks.tactics import read_tactics
@@ -27,7 +27,9 @@ def _place(builds: pd.DataFrame, row: int) -> str:
     return f"row {row + 1}" + (f" ({builds['name'].iloc[row]})" if "name" in builds else "")
 
 
-def _read_distinct(builds: pd.DataFrame, columns: list[str], read: Callable[..., T]) -> tuple[list[T], NDArray[np.int64]]:
+def _read_distinct(
+    builds: pd.DataFrame, columns: list[str], read: Callable[..., T]
+) -> tuple[list[T], NDArray[np.int64]]:
     """Read each different combination of these cells once. Returns the results, and each row's place in them."""
     group, cells = np.zeros(len(builds), np.int64), []
     for column in columns:
@@ -61,7 +63,9 @@ def read_table(builds: pd.DataFrame, powers: Sequence[Power], rules: HouseRules)
     picks = [str(column) for column in builds if re.fullmatch(r"power \d+", str(column))]
     for column in map(str, builds):
         if column not in (*_COLUMNS, *picks):
-            raise InputError(f"unknown column {quoted(column)}; {suggestion(column, (*_COLUMNS, 'power 1', 'power 2'))}")
+            raise InputError(
+                f"unknown column {quoted(column)}; {suggestion(column, (*_COLUMNS, 'power 1', 'power 2'))}"
+            )
 
     def kit(kind: str, never: str, tactics: str, *names: str) -> Kit:
         henchman = choose(kind or "named", ("named", "henchman"), "a kind") == "henchman"

@@ -68,12 +68,16 @@ NamedTactics = Annotated[Tactics, BeforeValidator(_by_name)]
 def read_tactics(cell: str) -> Tactics:
     """A table's cell: empty, a style's name, or a script as TOML writes it in braces."""
     try:
-        table = tomllib.loads(f"tactics = {cell}")["tactics"] if str(cell).startswith("{") else _by_name(str(cell) or "auto")
+        table = (
+            tomllib.loads(f"tactics = {cell}")["tactics"]
+            if str(cell).startswith("{")
+            else _by_name(str(cell) or "auto")
+        )
         tactics = validate(Tactics, table)
         if tactics.auto:
             raise InputError("a table of builds takes no weights; put them in the setting, under auto")
         return tactics
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"tactics: {error}; write a script as {{ actions = [\"Blast\"], push = true }}") from None
+        raise InputError(f'tactics: {error}; write a script as {{ actions = ["Blast"], push = true }}') from None
     except InputError as error:
         raise error.at("tactics") from None

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from simlab.engine.arena import Ruleset
 from simlab.engine.sources import Sources
+from simlab.games.capes_vs_cloaks.play.encounters import begin
 from simlab.games.capes_vs_cloaks.play.state import Bout, Fighter
 from simlab.games.capes_vs_cloaks.play.tally import tally
 from simlab.games.capes_vs_cloaks.play.turn import step
-from simlab.games.capes_vs_cloaks.play.encounters import begin
 
 RULESET = Ruleset(Fighter, Bout, begin, step, tally, Sources(Path(__file__).parent))

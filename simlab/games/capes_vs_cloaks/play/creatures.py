@@ -13,14 +13,22 @@ def enlist_creatures(arena: Arena, works: Mask, me: Fighter, count: Ints, rounds
         me.creature_until = where(works, arena.fight.round + rounds - 1, me.creature_until)
         if any_auto(arena):  # scripts never attack creatures
             me.creatures, me.creature_wounds = where(works, count, me.creatures), where(works, 0, me.creature_wounds)
-        tell(works, "  {} {:creature serves|creatures serve} until the end of round {}.", count, count > 1, me.creature_until)
+        tell(
+            works,
+            "  {} {:creature serves|creatures serve} until the end of round {}.",
+            count,
+            count > 1,
+            me.creature_until,
+        )
 
 
 @rule
 def attack_creature(arena: Arena, attacking: Mask, me: Fighter, master: Fighter, own: Ints, dice: Dice) -> None:
     numbers, action = arena.rules.numbers, arena.rules.actions[own]
     rolling = attacking & (numbers.creature_reflex > numbers.auto_hit_reflex)
-    made = roll_under(numbers, rolling, dice, AIM_DIE, me.combat, creature_serves(arena, me), numbers.creature_reflex > me.combat)
+    made = roll_under(
+        numbers, rolling, dice, AIM_DIE, me.combat, creature_serves(arena, me), numbers.creature_reflex > me.combat
+    )
     tell(rolling, "  Attack roll: {dice} against Combat {}, {:a miss|a hit}.", me.combat, made)
     hit = attacking & (made | ~rolling)
     rolled = roll_sum(hit, dice, SUMMED_DICE, dice_of(action, own), action.sides) + amount_of(action, own)
@@ -29,4 +37,10 @@ def attack_creature(arena: Arena, attacking: Mask, me: Fighter, master: Fighter,
     master.creature_wounds = where(falls, 0, wounds)
     master.creatures -= one_if(falls)
     master.creature_until = where(falls & (master.creatures == 0), 0, master.creature_until)
-    tell(hit, "  Damage {dice}: the creature {:stays up|is down}, and {:name} has {} left.", falls, master.seat, master.creatures)
+    tell(
+        hit,
+        "  Damage {dice}: the creature {:stays up|is down}, and {:name} has {} left.",
+        falls,
+        master.seat,
+        master.creatures,
+    )

@@ -7,7 +7,18 @@ from simlab.games.capes_vs_cloaks.play.auto.defence import best_roll
 from simlab.games.capes_vs_cloaks.play.field import hurl
 from simlab.games.capes_vs_cloaks.play.holds import end_hold, in_hold
 from simlab.games.capes_vs_cloaks.play.modifiers import fly_back, invulnerability, toughness
-from simlab.games.capes_vs_cloaks.play.state import KNOCKOUT_DIE, SUMMED_DICE, Action, Arena, Fighter, Numbers, amount_of, any_auto, dice_of, on_field
+from simlab.games.capes_vs_cloaks.play.state import (
+    KNOCKOUT_DIE,
+    SUMMED_DICE,
+    Action,
+    Arena,
+    Fighter,
+    Numbers,
+    amount_of,
+    any_auto,
+    dice_of,
+    on_field,
+)
 
 
 @rule
@@ -40,7 +51,13 @@ def knock_out(numbers: Numbers, hurt: Mask, target: Fighter, hp_left: Ints, adde
     against = where(numbers.knockout_on_total, target.full_hp - hp_left, this_hit)
     face = roll(dice, KNOCKOUT_DIE, numbers.roll_sides)
     show_die(rolling, face)
-    tell(rolling, "  Knock-out roll: {dice} against {}; {:name} {:stays up|is out cold}.", against, target.seat, face <= against)
+    tell(
+        rolling,
+        "  Knock-out roll: {dice} against {}; {:name} {:stays up|is out cold}.",
+        against,
+        target.seat,
+        face <= against,
+    )
     return rolling & (face <= against)
 
 
@@ -63,7 +80,15 @@ def deal_damage(arena: Arena, hit: Mask, me: Fighter, target: Fighter, own: Ints
     tell(hurled, "  Fly Back: a hit that deals {} hurls {:name}, and adds {}.", dealt, target.seat, added)
     lost = dealt + added - drain_force_field(~action.ignores_force_field, target, dealt + added)
     hp_left = highest(target.hp - lost, 0)
-    tell(lost > 0, "  {:name} takes {}: {} of {} HP left{:|, and is down}.", target.seat, lost, hp_left, target.full_hp, hp_left == 0)
+    tell(
+        lost > 0,
+        "  {:name} takes {}: {} of {} HP left{:|, and is down}.",
+        target.seat,
+        lost,
+        hp_left,
+        target.full_hp,
+        hp_left == 0,
+    )
 
     out = knock_out(numbers, (lost > 0) & ~action.ignores_knockout, target, hp_left, added, dice)
     arena.fight.hp_taken = target.hp - hp_left

@@ -16,9 +16,14 @@ from simlab.games.capes_vs_cloaks.play.state import (
     HOLD,
     NOTHING,
     READ,
+    SMOKE,
     TELEPORT,
     Arena,
-    Fighter, SMOKE, amount_of, any_auto, pay, targeted,
+    Fighter,
+    amount_of,
+    any_auto,
+    pay,
+    targeted,
 )
 
 
@@ -68,7 +73,9 @@ def throw_smoke(arena: Arena, works: Mask, me: Fighter) -> None:
 
 
 @rule
-def take_action(arena: Arena, me: Fighter, target: Fighter, own: Ints, pushing: Mask, at_creature: Mask, dice: Dice) -> None:
+def take_action(
+    arena: Arena, me: Fighter, target: Fighter, own: Ints, pushing: Mask, at_creature: Mask, dice: Dice
+) -> None:
     fight, action, acting = arena.fight, arena.rules.actions[own], own != NOTHING
     push_cost = where(acting & pushing, arena.rules.numbers.push_cost, 0)
     cost = where(acting, action.cost, 0)

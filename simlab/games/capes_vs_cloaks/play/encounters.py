@@ -40,7 +40,13 @@ def _take_places(arena: Arena, starting: Mask) -> None:
     for seat in range(len(arena.fighters)):
         _take_place(arena, starting, arena.fighters[seat], left if seat < arena.heroes else left + distance)
     if on_field(arena):
-        tell(starting, "The heroes start at {} ft, and the villains at {} ft, of {} ft.", left, left + distance, arena.rules.numbers.length)
+        tell(
+            starting,
+            "The heroes start at {} ft, and the villains at {} ft, of {} ft.",
+            left,
+            left + distance,
+            arena.rules.numbers.length,
+        )
 
 
 @rule
@@ -49,7 +55,9 @@ def _roll_initiative(arena: Arena, starting: Mask) -> None:
     for seat in range(len(arena.fighters)):
         fighter, dice = arena.fighters[seat], moment(luck(fight), 0, seat, fight.encounter)
         rolling = starting & (fighter.hp > 0)
-        fighter.initiative = fighter.reflex + roll_sum(rolling, dice, SUMMED_DICE, numbers.initiative_dice, numbers.initiative_sides)
+        fighter.initiative = fighter.reflex + roll_sum(
+            rolling, dice, SUMMED_DICE, numbers.initiative_dice, numbers.initiative_sides
+        )
         tell(rolling, "{:name} ({} HP, {} Energy) rolls initiative: {dice} + Reflex {} = {}.",
              seat, fighter.hp, fighter.energy, fighter.reflex, fighter.initiative)  # fmt: skip
     draw_lots(arena.fighters, luck(fight), fight.encounter, LOT_DIE)

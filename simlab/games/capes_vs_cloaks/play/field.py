@@ -85,7 +85,16 @@ def move_to(arena: Arena, moving: Mask, me: Fighter, legs: Legs, x: Ints, height
     if anywhere(flies):
         pay(arena, me, where(flies, legs.fare, 0))
     tell(goes & ~flies, "{:name} moves from {} ft to {} ft.", me.seat, me.x, x)
-    tell(flies, "{:name} flies from {} ft, {} ft up, to {} ft, {} ft up ({} Energy).", me.seat, me.x, me.height, x, height, legs.fare)
+    tell(
+        flies,
+        "{:name} flies from {} ft, {} ft up, to {} ft, {} ft up ({} Energy).",
+        me.seat,
+        me.x,
+        me.height,
+        x,
+        height,
+        legs.fare,
+    )
     me.x = where(goes, x, me.x)
     if anywhere(flies):
         me.height = where(goes, height, me.height)
@@ -110,7 +119,9 @@ def stay_aloft(arena: Arena, opening: Mask, me: Fighter) -> None:
 
 @rule
 def hurl(arena: Arena, hurled: Mask, attacker: Fighter, target: Fighter, anchored: Mask) -> None:
-    target.x = where(hurled & ~anchored, away_from(arena, target, attacker, arena.rules.numbers.hurl_distance), target.x)
+    target.x = where(
+        hurled & ~anchored, away_from(arena, target, attacker, arena.rules.numbers.hurl_distance), target.x
+    )
     if anywhere(hurled & (target.height > 0)):
         target.height = where(hurled, 0, target.height)
     target.prone |= hurled

@@ -34,7 +34,9 @@ def teleport(arena: Arena, me: Fighter, target: Fighter, own: Ints, plan: Plan) 
 
 
 @rule
-def move_after_acting(arena: Arena, ending: Mask, me: Fighter, target: Fighter, own: Ints, wished: Ints, plan: Plan) -> None:
+def move_after_acting(
+    arena: Arena, ending: Mask, me: Fighter, target: Fighter, own: Ints, wished: Ints, plan: Plan
+) -> None:
     """`wished` is what a script would have done with its target in range."""
     moving, holding = ending & ~arena.fight.moved, in_hold(me)
     if anywhere(holding):
@@ -52,7 +54,11 @@ def move_after_acting(arena: Arena, ending: Mask, me: Fighter, target: Fighter, 
             near_x, near_height = spot_in_range(arena, me, legs, target, range_of(arena.rules.actions[wished], wished))
             x, height = where(closing, near_x, x), where(closing, near_height, height)
     if any_auto(arena) and anywhere(moving & me.auto):
-        next_move = where(me.energy > arena.rules.numbers.flight_cost, highest(me.flight, arena.rules.numbers.move), arena.rules.numbers.move)
+        next_move = where(
+            me.energy > arena.rules.numbers.flight_cost,
+            highest(me.flight, arena.rules.numbers.move),
+            arena.rules.numbers.move,
+        )
         safe_x, safe_height = safest_spot(arena, me, legs, target, plan.next_range + next_move, plan)
         x, height = where(plan.free_will, safe_x, x), where(plan.free_will, safe_height, height)
     move_to(arena, moving, me, legs, x, height)

@@ -4,7 +4,21 @@ from simlab.engine.lanes import Ints, Mask, rule, where
 from simlab.games.capes_vs_cloaks.play.field import Gap, reaches
 from simlab.games.capes_vs_cloaks.play.holds import in_hold, is_held
 from simlab.games.capes_vs_cloaks.play.rolls import creature_serves
-from simlab.games.capes_vs_cloaks.play.state import BUFFER_UP, CREATURE_SERVING, IN_HOLD, NO_DODGE, NO_USES, NOT_HELD, TARGET_CONTROLLED, TARGET_IN_HOLD, TARGET_READ, Action, Arena, Fighter, on_field
+from simlab.games.capes_vs_cloaks.play.state import (
+    BUFFER_UP,
+    CREATURE_SERVING,
+    IN_HOLD,
+    NO_DODGE,
+    NO_USES,
+    NOT_HELD,
+    TARGET_CONTROLLED,
+    TARGET_IN_HOLD,
+    TARGET_READ,
+    Action,
+    Arena,
+    Fighter,
+    on_field,
+)
 
 
 @rule

@@ -3,7 +3,15 @@
 from simlab.engine.dice import Dice, roll
 from simlab.engine.journal import tell
 from simlab.engine.lanes import LARGEST, Ints, Mask, anywhere, highest, ints, lowest, magnitude, one_if, rule, where
-from simlab.games.capes_vs_cloaks.play.field import Gap, Legs, away_from, close_in, gap_after_moving, height_in_range, toward
+from simlab.games.capes_vs_cloaks.play.field import (
+    Gap,
+    Legs,
+    away_from,
+    close_in,
+    gap_after_moving,
+    height_in_range,
+    toward,
+)
 from simlab.games.capes_vs_cloaks.play.options import forced_attack, possible, usable
 from simlab.games.capes_vs_cloaks.play.state import NOBODY, NOTHING, TARGET_DIE, Arena, Fighter, on_field, range_of
 
@@ -52,7 +60,9 @@ def scripted_target(arena: Arena, choosing: Mask, me: Fighter, forced: Mask, leg
 
 
 @rule
-def _prefer(arena: Arena, own: Ints, energy: Ints, bars: Ints, gap: Gap, chosen: Ints, wished: Ints) -> tuple[Ints, Ints]:
+def _prefer(
+    arena: Arena, own: Ints, energy: Ints, bars: Ints, gap: Gap, chosen: Ints, wished: Ints
+) -> tuple[Ints, Ints]:
     wished = where(usable(arena.rules.actions[own], energy, bars), own, wished)
     return where(possible(arena, own, energy, bars, gap), own, chosen), wished
 
@@ -78,7 +88,9 @@ def spot_in_range(arena: Arena, me: Fighter, legs: Legs, target: Fighter, span: 
 @rule
 def spot_to_keep(arena: Arena, me: Fighter, legs: Legs, target: Fighter) -> tuple[Ints, Ints]:
     """Back off to the distance that the script keeps, at the height that it keeps."""
-    wanted = where(me.keep_height > 0, lowest(me.keep_height, arena.rules.numbers.ceiling), lowest(me.height, target.height))
+    wanted = where(
+        me.keep_height > 0, lowest(me.keep_height, arena.rules.numbers.ceiling), lowest(me.height, target.height)
+    )
     height = toward(me.height, wanted, legs.fly)
     speed = where((height > 0) | (me.height > 0), legs.fly, legs.walk)
     too_near = highest(me.keep_distance - magnitude(me.x - target.x), 0)

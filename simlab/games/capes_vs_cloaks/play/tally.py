@@ -21,4 +21,6 @@ def tally(arena: Arena, live: Mask, ended: Mask, ledger: Ledger) -> None:
     credit(ledger, live & (fight.hp_taken > 0), fight.target, ints(TAKEN), fight.hp_taken)
     for seat in range(len(arena.fighters)):
         fighter = arena.fighters[seat]
-        credit(ledger, ended & ((fighter.hp > 0) | (fighter.encounter > fight.encounter)), ints(seat), ints(SURVIVED), one)
+        credit(
+            ledger, ended & ((fighter.hp > 0) | (fighter.encounter > fight.encounter)), ints(seat), ints(SURVIVED), one
+        )

@@ -58,7 +58,11 @@ def _choose(
     own = wished = plan.action
     scripted = choosing & ~plan.free_will
     if anywhere(scripted):
-        energy, bars, gap = energy_for_action(arena, me, pushing), situation(arena, me, target, pushing), gap_after_moving(me, legs, target)
+        energy, bars, gap = (
+            energy_for_action(arena, me, pushing),
+            situation(arena, me, target, pushing),
+            gap_after_moving(me, legs, target),
+        )
         listed, wished = scripted_action(arena, me, pushing, energy, bars, gap)
         if anywhere(forced):
             tell(forced, "{:name} is controlled, and must attack an ally.", me.seat)
@@ -106,7 +110,9 @@ def step(arena: Arena, live: Mask) -> Mask:
     own, wished = _choose(arena, choosing, me, legs, target, forced, pushing, plan)
 
     if on_field(arena):
-        move_into_range(arena, me, legs, target, own, energy_for_action(arena, me, pushing) - arena.rules.actions[own].cost, plan)
+        move_into_range(
+            arena, me, legs, target, own, energy_for_action(arena, me, pushing) - arena.rules.actions[own].cost, plan
+        )
     take_action(arena, me, target, own, pushing, plan.at_creature, dice)
     if on_field(arena):
         teleport(arena, me, target, own, plan)
@@ -117,7 +123,9 @@ def step(arena: Arena, live: Mask) -> Mask:
         _second_wind(arena, (fight.target_spent > 0) & (target.hp > 0), target)
 
     fight.beat += one_if(live)
-    goes_on = (fight.beat < _free_actions(arena, me)) | (_will_push(arena, me, plan, dice) & ~(pushing & (own == NOTHING)))
+    goes_on = (fight.beat < _free_actions(arena, me)) | (
+        _will_push(arena, me, plan, dice) & ~(pushing & (own == NOTHING))
+    )
     if on_field(arena):
         move_after_acting(arena, live & ~goes_on, me, target, own, wished, plan)
     pass_turn(arena, live & ~goes_on)

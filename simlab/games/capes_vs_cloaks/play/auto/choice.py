@@ -3,16 +3,62 @@
 from typing import NamedTuple
 
 from simlab.engine.journal import tell
-from simlab.engine.lanes import Ints, Mask, Reals, anywhere, highest, ints, lowest, nowhere, one_if, reals, rule, truncated, where, within
+from simlab.engine.lanes import (
+    Ints,
+    Mask,
+    Reals,
+    anywhere,
+    highest,
+    ints,
+    lowest,
+    nowhere,
+    one_if,
+    reals,
+    rule,
+    truncated,
+    where,
+    within,
+)
 from simlab.games.capes_vs_cloaks.play.auto.odds import TINY, fails_save, range_in_force, share, supply
 from simlab.games.capes_vs_cloaks.play.auto.stakes import Stakes, weigh_stakes
 from simlab.games.capes_vs_cloaks.play.auto.survey import Survey, survey
-from simlab.games.capes_vs_cloaks.play.auto.worth import advantage_worth, blink_worth, buffer_worth, control_worth, creature_hunt_worth, creature_worth, damage_worth, hold_worth, rolled_chance
+from simlab.games.capes_vs_cloaks.play.auto.worth import (
+    advantage_worth,
+    blink_worth,
+    buffer_worth,
+    control_worth,
+    creature_hunt_worth,
+    creature_worth,
+    damage_worth,
+    hold_worth,
+    rolled_chance,
+)
 from simlab.games.capes_vs_cloaks.play.field import Gap, Legs, gap_after_moving, legs_of
 from simlab.games.capes_vs_cloaks.play.holds import in_hold, is_held, leave_hold
 from simlab.games.capes_vs_cloaks.play.options import energy_for_action, possible, situation, usable
 from simlab.games.capes_vs_cloaks.play.rolls import creature_serves
-from simlab.games.capes_vs_cloaks.play.state import BUFFER, BUFFER_UP, CONTROL, CREATURE, DAMAGE, DODGE, HOLD, IN_HOLD, NOBODY, NOT_HELD, NOTHING, READ, SMOKE, TARGET_CONTROLLED, TELEPORT, Arena, Fighter, amount_of, on_field, range_of
+from simlab.games.capes_vs_cloaks.play.state import (
+    BUFFER,
+    BUFFER_UP,
+    CONTROL,
+    CREATURE,
+    DAMAGE,
+    DODGE,
+    HOLD,
+    IN_HOLD,
+    NOBODY,
+    NOT_HELD,
+    NOTHING,
+    READ,
+    SMOKE,
+    TARGET_CONTROLLED,
+    TELEPORT,
+    Arena,
+    Fighter,
+    amount_of,
+    on_field,
+    range_of,
+)
 from simlab.games.capes_vs_cloaks.play.style import Style
 
 PRICE_UNIT = 64
@@ -42,12 +88,25 @@ def no_plan() -> Plan:
 
 @rule
 def _support_worth(
-    arena: Arena, style: Style, me: Fighter, target: Fighter, own: Ints, effect: Ints, seen: Survey, stakes: Stakes, gap: Gap, attack: Reals
+    arena: Arena,
+    style: Style,
+    me: Fighter,
+    target: Fighter,
+    own: Ints,
+    effect: Ints,
+    seen: Survey,
+    stakes: Stakes,
+    gap: Gap,
+    attack: Reals,
 ) -> Reals:
     """The worth of an action that does no damage. `attack` is that of the fighter's best one, wherever the target is."""
     action, worth = arena.rules.actions[own], where(effect == DODGE, stakes.dodge + TINY, 0.0)
     if anywhere(effect == HOLD):
-        worth = where(effect == HOLD, rolled_chance(arena, me, target) * hold_worth(arena, style, target, seen.target_threat, stakes), worth)
+        worth = where(
+            effect == HOLD,
+            rolled_chance(arena, me, target) * hold_worth(arena, style, target, seen.target_threat, stakes),
+            worth,
+        )
     if anywhere(effect == CONTROL):
         worth = where(effect == CONTROL, control_worth(style, seen, stakes), worth)
     if anywhere(effect == READ):
@@ -71,11 +130,19 @@ def _decide(arena: Arena, free_will: Mask, style: Style, me: Fighter, legs: Legs
     numbers, target = arena.rules.numbers, arena.fighters[seen.target]
     stakes, energy = weigh_stakes(arena, style, me, target, seen), energy_for_action(arena, me, pushing)
     holding = free_will & in_hold(me) & ~me.held
-    bars = situation(arena, me, target, pushing) & where(holding, ~IN_HOLD, -1) & ~(NOT_HELD | BUFFER_UP | TARGET_CONTROLLED)
+    bars = (
+        situation(arena, me, target, pushing)
+        & where(holding, ~IN_HOLD, -1)
+        & ~(NOT_HELD | BUFFER_UP | TARGET_CONTROLLED)
+    )
     gap = gap_after_moving(me, legs, target) if on_field(arena) else Gap(ints(0), ints(0), ints(0))
     push_price, letting_go = stakes.energy * numbers.push_cost * style.push, reals(0.0)
     if anywhere(holding):
-        letting_go = where(holding, style.hold_on * hold_worth(arena, style, arena.fighters[me.partner], seen.partner_threat, stakes), 0.0)
+        letting_go = where(
+            holding,
+            style.hold_on * hold_worth(arena, style, arena.fighters[me.partner], seen.partner_threat, stakes),
+            0.0,
+        )
         letting_go /= highest(share(style.held_threat), TINY)
     kill_bonus = style.kills * seen.target_threat * stakes.hp
 
@@ -91,7 +158,9 @@ def _decide(arena: Arena, free_will: Mask, style: Style, me: Fighter, legs: Legs
             in_reach = (seen.puppet != NOBODY) & usable(action, energy - where(legs.fly > 0, gap.fare, 0), bars)
             legal = where(effect == CONTROL, in_reach, legal)
         if anywhere(legal & (effect > DAMAGE)):
-            support = _support_worth(arena, style, me, target, own, where(legal, effect, NOTHING), seen, stakes, gap, attack)
+            support = _support_worth(
+                arena, style, me, target, own, where(legal, effect, NOTHING), seen, stakes, gap, attack
+            )
             worth = where(effect > DAMAGE, support, worth)
         net = worth - stakes.energy * action.cost
         strongest = (effect == DAMAGE) & (net > attack)
@@ -102,9 +171,15 @@ def _decide(arena: Arena, free_will: Mask, style: Style, me: Fighter, legs: Legs
     hunting = free_will & creature_serves(arena, target) & ~in_hold(me)
     if anywhere(hunting):
         spread = Gap(gap.walking - numbers.creature_range, gap.flying - numbers.creature_range, gap.fare)
-        hunt = creature_hunt_worth(arena, style, me, target, stakes) - stakes.energy * arena.rules.actions[me.punch].cost
+        hunt = (
+            creature_hunt_worth(arena, style, me, target, stakes) - stakes.energy * arena.rules.actions[me.punch].cost
+        )
         hunting &= possible(arena, me.punch, energy, bars, spread) & (hunt > best)
-        chosen, second, best = where(hunting, me.punch, chosen), where(hunting, best, second), where(hunting, hunt, best)
+        chosen, second, best = (
+            where(hunting, me.punch, chosen),
+            where(hunting, best, second),
+            where(hunting, hunt, best),
+        )
 
     chosen = where(pushing & (best <= push_price), NOTHING, chosen)
     action, acts = arena.rules.actions[chosen], chosen != NOTHING
@@ -113,7 +188,11 @@ def _decide(arena: Arena, free_will: Mask, style: Style, me: Fighter, legs: Legs
         tell(lets_go, "{:name} lets go.", me.seat)
         leave_hold(arena, lets_go, me)
     afterwards = where((action.effect == DAMAGE) | (action.effect == CONTROL), best, second)
-    afterwards = where((action.effect == TELEPORT) | (action.effect == READ) | (action.effect == CREATURE), highest(attack * 1.3, second), afterwards)
+    afterwards = where(
+        (action.effect == TELEPORT) | (action.effect == READ) | (action.effect == CREATURE),
+        highest(attack * 1.3, second),
+        afterwards,
+    )
     left = supply(me) - where(acts, action.cost + where(pushing, numbers.push_cost, 0), 0)
     return Plan(
         free_will,
@@ -158,6 +237,8 @@ def remember(arena: Arena, live: Mask, me: Fighter, own: Ints, plan: Plan) -> No
 def wind_threshold(arena: Arena, me: Fighter) -> Ints:
     """Take a Second Wind once none of it would be wasted, or when the coming turn would run short."""
     style, cost = arena.rules.styles[me.style], lowest(lowest(me.aimed_cost, me.saved_cost), 1_000)
-    turn = highest(style.wind, 1.0) * cost + where(me.attacks_made > 1, style.wind_when_cheap * (cost + arena.rules.numbers.push_cost), 0.0)
+    turn = highest(style.wind, 1.0) * cost + where(
+        me.attacks_made > 1, style.wind_when_cheap * (cost + arena.rules.numbers.push_cost), 0.0
+    )
     short = lowest(truncated(within(turn, 1.0, 10_000.0)), highest(me.full_energy >> 1, lowest(cost, me.full_energy)))
     return highest(me.full_energy - me.wind_energy + 1, short)

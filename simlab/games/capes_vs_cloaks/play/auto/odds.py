@@ -46,13 +46,17 @@ def fly_back_adds(numbers: Numbers, mean: Reals, target: Fighter) -> Reals:
     start = reals(where(target.immovable, numbers.crash_threshold, numbers.fly_back_threshold) - 4)
     span = reals(highest(numbers.crash_threshold - numbers.fly_back_threshold, 0) + 8)
     slope = where(target.immovable, reals(numbers.fly_back_damage) * 0.125, reals(numbers.crash_damage) / span)
-    return within((mean - start) * slope, 0.0, reals(where(target.immovable, numbers.fly_back_damage, numbers.crash_damage)))
+    return within(
+        (mean - start) * slope, 0.0, reals(where(target.immovable, numbers.fly_back_damage, numbers.crash_damage))
+    )
 
 
 @rule
 def aimed_hit(numbers: Numbers, style: Style, eighths: Ints, attacker: Fighter, target: Fighter) -> Reals:
     """What a hit with that mean damage does."""
-    mean = reals(eighths) * (1 / EIGHTHS) - (numbers.toughness_per_level * levels_above(target, attacker) + target.armour)
+    mean = reals(eighths) * (1 / EIGHTHS) - (
+        numbers.toughness_per_level * levels_above(target, attacker) + target.armour
+    )
     return where(eighths > 0, at_least_minimum(numbers, style, mean) + fly_back_adds(numbers, mean, target), 0.0)
 
 
@@ -60,7 +64,9 @@ def aimed_hit(numbers: Numbers, style: Style, eighths: Ints, attacker: Fighter, 
 def saved_attack(numbers: Numbers, attacker: Fighter, target: Fighter) -> Reals:
     """What the attacker's best attack that allows a save does, on average."""
     mean = reals(attacker.saved_damage) * (1 / EIGHTHS) - numbers.toughness_per_level * levels_above(target, attacker)
-    return where(attacker.saved_damage > 0, highest(mean, reals(numbers.min_damage)) * fails_save(numbers, target, attacker), 0.0)
+    return where(
+        attacker.saved_damage > 0, highest(mean, reals(numbers.min_damage)) * fails_save(numbers, target, attacker), 0.0
+    )
 
 
 @rule

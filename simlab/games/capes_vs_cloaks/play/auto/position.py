@@ -22,14 +22,20 @@ def _add_danger(danger: Danger, foe: Fighter, x: Ints, far: Ints, near: Ints) ->
 @rule
 def _merit(arena: Arena, style: Style, target: Fighter, x: Ints, span: Ints, danger: Danger, plan: Plan) -> Reals:
     across = magnitude(x - target.x)
-    harm = (style.near_danger * danger[1] + danger[0]) * (style.cover * plan.hp_worth * plan.exposure * (1 / MENACE_UNIT))
+    harm = (style.near_danger * danger[1] + danger[0]) * (
+        style.cover * plan.hp_worth * plan.exposure * (1 / MENACE_UNIT)
+    )
     outranges = plan.next_range >= range_in_force(target, supply(target))
-    room = where(outranges, style.stand_off, -style.crowd) * across - style.centre * magnitude(x - (arena.rules.numbers.length >> 1))
+    room = where(outranges, style.stand_off, -style.crowd) * across - style.centre * magnitude(
+        x - (arena.rules.numbers.length >> 1)
+    )
     return room * 0.01 - harm - reals(highest(across - span, 0)) * _OUT_OF_RANGE
 
 
 @rule
-def _best_at_height(arena: Arena, me: Fighter, target: Fighter, span: Ints, speed: Ints, height: Ints, plan: Plan) -> tuple[Ints, Reals]:
+def _best_at_height(
+    arena: Arena, me: Fighter, target: Fighter, span: Ints, speed: Ints, height: Ints, plan: Plan
+) -> tuple[Ints, Reals]:
     """Compare the farthest spots on either side of the target with the nearest."""
     style, none = arena.rules.styles[me.style], (ints(0), ints(0))
     left = toward(me.x, highest(target.x - span, 0), speed)
@@ -47,9 +53,14 @@ def _best_at_height(arena: Arena, me: Fighter, target: Fighter, span: Ints, spee
             at_left, at_right = _add_danger(at_left, foe, left, far, near), _add_danger(at_right, foe, right, far, near)
             at_middle = _add_danger(at_middle, foe, middle, far, near)
     x, best = middle, _merit(arena, style, target, middle, span, at_middle, plan)
-    for_left, for_right = _merit(arena, style, target, left, span, at_left, plan), _merit(arena, style, target, right, span, at_right, plan)
+    for_left, for_right = (
+        _merit(arena, style, target, left, span, at_left, plan),
+        _merit(arena, style, target, right, span, at_right, plan),
+    )
     # Between equals, stay on its own side of the target, so that neither end of the field is favoured.
-    goes_left = (for_left > for_right) | ((for_left == for_right) & (away_from(arena, me, target, ints(1)) <= me.x) & (me.x < arena.rules.numbers.length))
+    goes_left = (for_left > for_right) | (
+        (for_left == for_right) & (away_from(arena, me, target, ints(1)) <= me.x) & (me.x < arena.rules.numbers.length)
+    )
     aside = highest(for_left, for_right)
     x, best = where(aside > best, where(goes_left, left, right), x), highest(aside, best)
     return x, best - reals(highest(magnitude(height - target.height) - span, 0)) * _OUT_OF_RANGE
@@ -75,4 +86,6 @@ def safest_spot(arena: Arena, me: Fighter, legs: Legs, target: Fighter, span: In
 @rule
 def blink_spot(arena: Arena, me: Fighter, target: Fighter, span: Ints, attack_range: Ints) -> Ints:
     """As far from the target as still lets it attack."""
-    return toward(me.x, within(away_from(arena, me, target, span), target.x - attack_range, target.x + attack_range), span)
+    return toward(
+        me.x, within(away_from(arena, me, target, span), target.x - attack_range, target.x + attack_range), span
+    )

@@ -9,7 +9,6 @@ from simlab.games.capes_vs_cloaks.play.state import UNAFFORDABLE, Arena, Fighter
 from simlab.games.capes_vs_cloaks.play.style import Style
 
 
-
 class Stakes(NamedTuple):
     energy: Reals
     hp: Reals

@@ -2,8 +2,32 @@
 
 from typing import NamedTuple
 
-from simlab.engine.lanes import Ints, Mask, Reals, anywhere, highest, ints, lowest, nowhere, reals, rule, truncated, where
-from simlab.games.capes_vs_cloaks.play.auto.odds import TINY, aimed_hit, chance, fails_save, range_in_force, saved_attack, share, staying_power, supply, with_edge
+from simlab.engine.lanes import (
+    Ints,
+    Mask,
+    Reals,
+    anywhere,
+    highest,
+    ints,
+    lowest,
+    nowhere,
+    reals,
+    rule,
+    truncated,
+    where,
+)
+from simlab.games.capes_vs_cloaks.play.auto.odds import (
+    TINY,
+    aimed_hit,
+    chance,
+    fails_save,
+    range_in_force,
+    saved_attack,
+    share,
+    staying_power,
+    supply,
+    with_edge,
+)
 from simlab.games.capes_vs_cloaks.play.field import Legs, gap_after_moving, gap_between
 from simlab.games.capes_vs_cloaks.play.holds import in_hold
 from simlab.games.capes_vs_cloaks.play.rolls import creature_serves
@@ -59,9 +83,13 @@ def _threat(arena: Arena, style: Style, foe: Fighter, me: Fighter) -> Threat:
     pace = highest(pace, 0.1) * where(in_hold(foe), share(style.held_threat), 1.0)
     dodged = (damage - highest(hit * if_dodging, saved)) * pace
     if on_field(arena):
-        dodged = where(gap_between(foe, me) <= range_in_force(foe, energy) + highest(numbers.move, foe.flight), dodged, 0.0)
+        dodged = where(
+            gap_between(foe, me) <= range_in_force(foe, energy) + highest(numbers.move, foe.flight), dodged, 0.0
+        )
     damage *= pace
-    return Threat(damage, dodged, where(powered, 0.0, dodged), where(saved > hit * if_not, 0.0, damage), damage * stamina)
+    return Threat(
+        damage, dodged, where(powered, 0.0, dodged), where(saved > hit * if_not, 0.0, damage), damage * stamina
+    )
 
 
 @rule
@@ -93,7 +121,14 @@ def survey(arena: Arena, looking: Mask, style: Style, me: Fighter, legs: Legs, f
     numbers, zero = arena.rules.numbers, reals(0.0)
     among_villains = (me.seat < arena.heroes) ^ forced
     among, energy, span = ~among_villains, supply(me), range_in_force(me, me.energy)
-    target, puppet, best, target_threat, puppet_worth, partner_threat = ints(NOBODY), ints(NOBODY), zero, zero, zero, zero
+    target, puppet, best, target_threat, puppet_worth, partner_threat = (
+        ints(NOBODY),
+        ints(NOBODY),
+        zero,
+        zero,
+        zero,
+        zero,
+    )
     total, foes_hp, side_hp, actions_to_win, weaker = Threat(zero, zero, zero, zero, zero), zero, zero, zero, nowhere()
     for seat in range(len(arena.fighters)):
         if seat == arena.heroes:
@@ -107,7 +142,10 @@ def survey(arena: Arena, looking: Mask, style: Style, me: Fighter, legs: Legs, f
             continue
         threat, actions = _threat(arena, style, other, me), staying / best_blow(arena, style, me, other, energy)
         total = _with(total, foe, threat)
-        foes_hp, actions_to_win = where(foe, foes_hp + staying, foes_hp), where(foe, actions_to_win + actions, actions_to_win)
+        foes_hp, actions_to_win = (
+            where(foe, foes_hp + staying, foes_hp),
+            where(foe, actions_to_win + actions, actions_to_win),
+        )
         partner_threat = where(me.partner == seat, threat.damage, partner_threat)
 
         priority = (threat.damage + highest(style.threat_floor, TINY)) / (actions + highest(style.finish_off, TINY))
@@ -117,13 +155,23 @@ def survey(arena: Arena, looking: Mask, style: Style, me: Fighter, legs: Legs, f
         if on_field(arena):
             gap = gap_after_moving(me, legs, other)
             needed = lowest(gap.walking, gap.flying)
-            priority = where(needed <= span, priority, where(forced, 0.0, priority * highest(style.chases, TINY) / reals(highest(needed - span, 0) + 10)))
+            priority = where(
+                needed <= span,
+                priority,
+                where(forced, 0.0, priority * highest(style.chases, TINY) / reals(highest(needed - span, 0) + 10)),
+            )
             controllable &= needed <= me.control_range
             other.menace = where(foe, truncated(lowest(threat.damage * MENACE_UNIT, MOST_MENACE)), 0)
         better = foe & (priority > best)
-        target, best, target_threat = where(better, seat, target), where(better, priority, best), where(better, threat.damage, target_threat)
+        target, best, target_threat = (
+            where(better, seat, target),
+            where(better, priority, best),
+            where(better, threat.damage, target_threat),
+        )
         if anywhere(controllable):
             worth = threat.damage * fails_save(numbers, other, me)
             better = controllable & (worth > puppet_worth)
             puppet, puppet_worth = where(better, seat, puppet), where(better, worth, puppet_worth)
-    return Survey(target, target_threat, puppet, puppet_worth, partner_threat, total, foes_hp, side_hp, actions_to_win, ~weaker)
+    return Survey(
+        target, target_threat, puppet, puppet_worth, partner_threat, total, foes_hp, side_hp, actions_to_win, ~weaker
+    )

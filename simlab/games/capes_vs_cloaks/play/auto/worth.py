@@ -1,7 +1,17 @@
 """What each kind of action is worth, in HP of the target, judged from its record."""
 
 from simlab.engine.lanes import Ints, Mask, Reals, anywhere, highest, lowest, nowhere, reals, rule, square_root, where
-from simlab.games.capes_vs_cloaks.play.auto.odds import TINY, aimed_hit, at_least_minimum, chance, fails_save, fly_back_adds, saved_attack, share, with_edge
+from simlab.games.capes_vs_cloaks.play.auto.odds import (
+    TINY,
+    aimed_hit,
+    at_least_minimum,
+    chance,
+    fails_save,
+    fly_back_adds,
+    saved_attack,
+    share,
+    with_edge,
+)
 from simlab.games.capes_vs_cloaks.play.auto.stakes import Stakes
 from simlab.games.capes_vs_cloaks.play.auto.survey import Survey
 from simlab.games.capes_vs_cloaks.play.holds import is_held
@@ -30,7 +40,9 @@ def damage_worth(arena: Arena, style: Style, me: Fighter, target: Fighter, own: 
     hp_left = target.hp - wound
     kills = share(0.5 + (0.5 - hp_left) * steepness)
     against = where(numbers.knockout_on_total, target.full_hp - hp_left, wound) * (1.0 / reals(numbers.roll_sides))
-    knocks_out = where(action.ignores_knockout, 0.0, share(0.5 + (target.knockout_hp - hp_left) * steepness) * share(against))
+    knocks_out = where(
+        action.ignores_knockout, 0.0, share(0.5 + (target.knockout_hp - hp_left) * steepness) * share(against)
+    )
     worth = lowest(hit, reals(target.hp + shield)) + style.knockouts * knocks_out * highest(hp_left, 0.0)
     worth += (kills + knocks_out * (1.0 - kills)) * kill_bonus
     lands = where(action.aimed & ~cannot_evade(numbers, target), rolled_chance(arena, me, target), 1.0)
@@ -44,9 +56,17 @@ def advantage_worth(arena: Arena, style: Style, attacker: Fighter, target: Fight
     """What advantage adds to one of the attacker's attacks."""
     numbers = arena.rules.numbers
     plain, hard = chance(numbers, attacker.combat), hard_to_hit(attacker, target)
-    hit = aimed_hit(numbers, style, where(attacker.energy >= attacker.aimed_cost, attacker.aimed_damage, attacker.punch_damage), attacker, target)
+    hit = aimed_hit(
+        numbers,
+        style,
+        where(attacker.energy >= attacker.aimed_cost, attacker.aimed_damage, attacker.punch_damage),
+        attacker,
+        target,
+    )
     other = where(attacker.energy >= attacker.saved_cost, saved_attack(numbers, attacker, target), 0.0)
-    gain = highest(hit * with_edge(plain, ~nowhere(), hard), other) - highest(hit * with_edge(plain, nowhere(), hard), other)
+    gain = highest(hit * with_edge(plain, ~nowhere(), hard), other) - highest(
+        hit * with_edge(plain, nowhere(), hard), other
+    )
     return where(cannot_evade(numbers, target), 0.0, gain)
 
 
@@ -55,12 +75,16 @@ def hold_worth(arena: Arena, style: Style, held: Fighter, threat: Reals, stakes:
     """What the next round of a hold saves its side."""
     numbers = arena.rules.numbers
     stays = where(numbers.breaking_free_takes_action, 1.0, 1.0 - chance(numbers, held.brawn))
-    return stays * threat * stakes.hp * stakes.delay * (style.grab + style.grab_for_allies * (1.0 - 1.0 / stakes.allies))
+    return (
+        stays * threat * stakes.hp * stakes.delay * (style.grab + style.grab_for_allies * (1.0 - 1.0 / stakes.allies))
+    )
 
 
 @rule
 def control_worth(style: Style, seen: Survey, stakes: Stakes) -> Reals:
-    return seen.puppet_worth * (style.control * stakes.hp * stakes.delay + where(stakes.foes > 1.0, style.control_allies, 0.0))
+    return seen.puppet_worth * (
+        style.control * stakes.hp * stakes.delay + where(stakes.foes > 1.0, style.control_allies, 0.0)
+    )
 
 
 @rule
@@ -84,4 +108,6 @@ def buffer_worth(style: Style, me: Fighter, size: Ints, seen: Survey, stakes: St
 @rule
 def blink_worth(arena: Arena, style: Style, me: Fighter, brings_in_range: Mask, attack: Reals) -> Reals:
     stays_held = 1.0 - chance(arena.rules.numbers, me.brawn)
-    return attack * where(is_held(me), style.blink_free * (1.0 + stays_held), where(brings_in_range, style.blink_near, -1.0))
+    return attack * where(
+        is_held(me), style.blink_free * (1.0 + stays_held), where(brings_in_range, style.blink_near, -1.0)
+    )
