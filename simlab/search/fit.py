@@ -17,6 +17,8 @@ from simlab.studies.runner import Runner
 
 _MATCHUPS, _POPULATION, _FIGHTS = 16_000, 42, 4
 _CONTESTED = (0.08, 0.92)
+# Of a win, a loss and a draw. A draw counts a little under half, so that `auto` would rather finish a close fight.
+_MERIT = (1.0, 0.0, 0.4)
 
 
 @dataclass(frozen=True)
@@ -27,21 +29,19 @@ class Fit:
     fights: int
 
 
-def learners_scores(
+def learners_outcomes(
     runner: Runner,
     trials: Trials,
     villains_learn: NDArray[np.bool_],
     candidates: Sequence[Weights],
     fights: range,
     incumbent: Weights | None = None,
-) -> NDArray[np.float64]:
-    """The learning side's score, by candidate and matchup."""
-    parts = []
-    for first in range(0, len(candidates), trials.capacity):
-        counts = runner.play(trials(candidates[first : first + trials.capacity], incumbent), fights)
-        parts.append(stats.score_of(counts.outcomes).reshape(-1, len(villains_learn)))
-    scores = np.concatenate(parts)
-    return np.where(villains_learn, 1 - scores, scores)
+) -> NDArray[np.int64]:
+    """The learning side's wins, losses and draws, by candidate and matchup."""
+    batches = (candidates[first : first + trials.capacity] for first in range(0, len(candidates), trials.capacity))
+    outcomes = np.concatenate([runner.play(trials(batch, incumbent), fights).outcomes for batch in batches])
+    outcomes = outcomes.reshape(len(candidates), len(villains_learn), -1)
+    return np.where(villains_learn[:, None], outcomes[..., [1, 0, 2]], outcomes)
 
 
 def _contested(runner: Runner, coach: Coach, setting: Setting, seed: int) -> Iterator[tuple[Trials, NDArray[np.bool_]]]:
@@ -76,9 +76,9 @@ def fit(
 
         def scores(generation: int, candidates: Sequence[Weights], centre: Weights) -> NDArray[np.float64]:
             dice = range((generation + 10) * _FIGHTS, (generation + 11) * _FIGHTS)
-            return np.hstack([learners_scores(runner, *group, candidates, dice, centre) for group in groups]).mean(
-                axis=1
-            )
+            outcomes = np.hstack([learners_outcomes(runner, *group, candidates, dice, centre) for group in groups])
+            merits: NDArray[np.float64] = (outcomes @ _MERIT).mean(axis=1) / _FIGHTS
+            return merits
 
         per_generation = _POPULATION * _FIGHTS * sum(len(learn) for _, learn in groups)
         generations = max(1, fights // per_generation)
@@ -86,7 +86,7 @@ def fit(
             start, scores, generations=generations, population=_POPULATION, step=0.12, seed=runner.seed, pull=2e-4
         )
         fresh = _contested(runner, coach, setting, 2 * runner.seed + 1)
-        before, after = np.hstack(
-            [learners_scores(runner, *group, [start, best], range(10**9, 10**9 + 32)) for group in fresh]
-        )
+        dice = range(10**9, 10**9 + 32)
+        outcomes = np.hstack([learners_outcomes(runner, *group, [start, best], dice) for group in fresh])
+        before, after = stats.score_of(outcomes)
         return Fit(best, stats.mean(after - before), runner.fights)
