@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -65,8 +64,13 @@ class Ruleset:
     sources: Sources
     """Every file that these functions draw on."""
 
+    @property
+    def identity(self) -> tuple[str, ...]:
+        """Differs whenever the code that plays a fight does."""
+        return ENGINE_SOURCES.fingerprint, self.sources.fingerprint, self.step.__module__, self.step.__qualname__
 
-ENGINE_SOURCES = Sources(Path(__file__).parent)
+
+ENGINE_SOURCES = Sources("simlab.engine")
 
 
 @rule

@@ -42,6 +42,8 @@ class Batch(NamedTuple):
     counts: NDArray[np.int64]
     lengths: NDArray[np.int64]
     tallies: NDArray[np.int64]
+    halt: NDArray[np.bool_]
+    """One flag. Another thread may set it, to abandon the batch."""
 
 
 class Desk(NamedTuple):
@@ -117,7 +119,7 @@ def fight_loop(ruleset: Ruleset) -> Kernel:
     def play(arena: Arena[Any, Any, Any], batch: Batch, desk: Desk) -> None:
         live = uncounted = nowhere()
         job, idled = batch.start, 0
-        while True:
+        while not batch.halt[0]:
             if idled >= _PATIENCE or not anywhere(live):
                 _count(arena.fight, batch, desk, to_bits(uncounted))
                 dealt, job = _deal(batch, desk, to_bits(~live), job)

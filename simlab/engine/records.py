@@ -55,7 +55,7 @@ class Layout(NamedTuple):
 
 
 @functools.cache
-def layout(record: type[Record]) -> Layout:
+def layout(record: type) -> Layout:
     """Where each field lies. A base class's fields come first, in words of their own."""
     fields, words = {}, 0
     for base in reversed(record.__mro__):
@@ -104,18 +104,28 @@ def _aligned_zeros(rows: int, words: int) -> NDArray[np.int16]:
     return spare[start : start + size].reshape(rows, words, WIDTH)
 
 
-class Row:
-    """One row of a table, the same in every lane. Fields are read and written in place."""
+class Cells:
+    """Memory that compiled code reads as whole vectors, so it must stay aligned, in a pickled copy too."""
 
     record: type[Record]
-    cells: NDArray[np.int16]
-
-    def __init__(self, record: type[Record], cells: NDArray[np.int16]) -> None:
-        vars(self).update(record=record, cells=cells)
+    cells: NDArray[Any]
 
     @property
     def address(self) -> int:
         return self.cells.ctypes.data
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        cells = state["cells"]
+        aligned = _aligned_zeros(1, cells.nbytes // (2 * WIDTH)).view(cells.dtype).reshape(cells.shape)
+        aligned[...] = cells
+        vars(self).update(state, cells=aligned)
+
+
+class Row(Cells):
+    """One row of a table, the same in every lane. Fields are read and written in place."""
+
+    def __init__(self, record: type[Record], cells: NDArray[np.int16]) -> None:
+        vars(self).update(record=record, cells=cells)
 
     def __getattr__(self, name: str) -> Any:
         if name not in layout(self.record).fields:
@@ -162,13 +172,12 @@ class _Picked(Row):
 R = TypeVar("R", bound=Record)
 
 
-class Table(Generic[R]):
+class Table(Cells, Generic[R]):
     """Rows that differ from lane to lane. `table[3]` is row 3 everywhere; `table[seat]` picks each lane's own."""
 
     def __init__(self, record: type[R], rows: int) -> None:
         self.record, self.rows = record, rows
         self.cells = _aligned_zeros(rows, layout(record).words)
-        self.address = self.cells.ctypes.data
 
     def __len__(self) -> int:
         return self.rows
@@ -181,14 +190,13 @@ class Table(Generic[R]):
         return cast(R, Row(self.record, self.cells[index]))
 
 
-class Catalog(Generic[R]):
+class Catalog(Cells, Generic[R]):
     """Up to `CATALOG_ROWS` read-only rows that all lanes share. Looking a field up is one instruction."""
 
     def __init__(self, record: type[R], rows: int, columns: Mapping[str, ArrayLike]) -> None:
         self.record = record
         self.cells = _aligned_zeros(1, layout(record).words)[0]
         self.cells[:, :rows] = pack(record, rows, columns).T
-        self.address = self.cells.ctypes.data
 
     def __getitem__(self, index: Ints) -> R:
         """Only the index's low five bits count, so the others may carry something else."""
@@ -197,14 +205,13 @@ class Catalog(Generic[R]):
         return cast(R, Row(self.record, cells))
 
 
-class Weights(Generic[R]):
+class Weights(Cells, Generic[R]):
     """Like a `Catalog`, for up to `WEIGHT_ROWS` rows of a record whose fields are all `Reals`."""
 
     def __init__(self, record: type[R], rows: Sequence[Mapping[str, float]]) -> None:
         self.record, self.rows, self.names = record, rows, list(layout(record).fields)
         self.cells = _aligned_zeros(1, len(self.names))[0].view(np.float32)
         self.cells[:, : len(rows)] = [[row[name] for row in rows] for name in self.names]
-        self.address = self.cells.ctypes.data
 
     def __getitem__(self, index: Ints) -> R:
         values = map(Reals, self.cells[:, index.values % WEIGHT_ROWS])
@@ -219,6 +226,9 @@ class Switch:
 
     def __bool__(self) -> bool:
         return self.on
+
+    def __repr__(self) -> str:
+        return f"Switch({self.on})"
 
 
 def constants(record: type[R], values: Mapping[str, ArrayLike]) -> R:

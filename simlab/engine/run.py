@@ -3,10 +3,10 @@
 import os
 import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +17,8 @@ from simlab.engine.lanes import WIDTH
 from simlab.engine.loop import COUNT_COLUMNS, ROUNDS, SQUARED_ROUNDS, Batch, Desk, Kernel, fight_loop
 from simlab.engine.records import Table
 
-# Ctrl-C waits for the batches in progress.
-_BATCH_SECONDS = 0.04
-_FIRST_BATCH = 4 * WIDTH
+_BATCH_SECONDS = 0.1
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -41,6 +40,16 @@ class Matchups:
 
     def __len__(self) -> int:
         return len(self.seats)
+
+    def __getitem__(self, rows: slice | NDArray[Any]) -> "Matchups":
+        return replace(self, seats=self.seats[rows], streams=self.streams[rows])
+
+    def no_counts(self, tallies: bool) -> "Counts":
+        return Counts(
+            np.zeros((len(self), COUNT_COLUMNS), np.int64),
+            np.zeros(self.longest + 1, np.int64),
+            np.zeros((*self.seats.shape, len(self.tally_columns) * tallies), np.int64),
+        )
 
 
 @dataclass
@@ -64,34 +73,56 @@ class Counts:
     def squared_rounds(self) -> NDArray[np.int64]:
         return self.by_matchup[:, SQUARED_ROUNDS]
 
-    def __add__(self, other: "Counts") -> "Counts":
-        return Counts(
-            self.by_matchup + other.by_matchup,
-            self.lengths + other.lengths,
-            self.tallies + other.tallies,
-            self.seconds + other.seconds,
-        )
+    def add(self, more: "Counts", rows: slice = slice(None)) -> None:
+        """Count in further fights of the matchups in `rows`."""
+        self.by_matchup[rows] += more.by_matchup
+        self.tallies[rows] += more.tallies
+        self.lengths += more.lengths
+        self.seconds += more.seconds
+
+
+class Halt:
+    """Stops every thread of a job at once, kernels included, so that Ctrl-C and errors don't wait."""
+
+    def __init__(self) -> None:
+        self.flag = np.zeros(1, np.bool_)
+
+    def check(self) -> None:
+        if self.flag[0]:
+            raise KeyboardInterrupt
+
+    def together(self, tasks: Sequence[Callable[[], T]], threads: int) -> list[T]:
+        """The tasks' results, in order."""
+        # Only the main thread sees Ctrl-C, so it stays out of the kernels.
+        if threads == 1 and threading.current_thread() is not threading.main_thread():
+            return [task() for task in tasks]
+        with ThreadPoolExecutor(threads) as pool:
+            futures = [pool.submit(task) for task in tasks]
+            try:
+                while (state := wait(futures, 0.5, FIRST_EXCEPTION)).not_done:
+                    _results(future for future in futures if future in state.done)
+                return _results(futures)
+            except BaseException:
+                self.flag[0] = True
+                pool.shutdown(cancel_futures=True)
+                raise
+
+
+def _results(futures: Iterable[Any]) -> list[Any]:
+    return [future.result() for future in futures]
 
 
 class _Run:
     """The work that threads share."""
 
-    def __init__(self, matchups: Matchups, fights: range, seed: int, tallies: bool) -> None:
-        self.matchups, self.fights = matchups, fights
-        self.sheets = np.ascontiguousarray(matchups.sheets, np.int16)
-        self.seats = np.ascontiguousarray(matchups.seats, np.int32)
+    def __init__(self, matchups: Matchups, fights: range, seed: int, tallies: bool, halt: Halt) -> None:
+        self.matchups, self.fights, self.tallies, self.halt = matchups, fights, tallies, halt
+        self.sheets = np.require(matchups.sheets, np.int16, "CW")
+        self.seats = np.require(matchups.seats, np.int32, "CW")
         self.keys = stream_keys(seed, matchups.streams)
-        self.tally_columns = len(matchups.tally_columns) if tallies else 0
-        self.counts = self.no_counts(len(matchups))
+        self.counts = matchups.no_counts(tallies)
         self.next_job, self.jobs = 0, len(matchups) * len(fights)
         self.lock = threading.Lock()
-
-    def no_counts(self, matchups: int) -> Counts:
-        return Counts(
-            np.zeros((matchups, COUNT_COLUMNS), np.int64),
-            np.zeros(self.matchups.longest + 1, np.int64),
-            np.zeros((matchups, self.matchups.seats.shape[1], self.tally_columns), np.int64),
-        )
 
     def take(self, size: int) -> range:
         with self.lock:
@@ -108,24 +139,23 @@ class _Run:
         desk = Desk(fighters.cells, fight.cells[0], *np.zeros((3, WIDTH), np.int64))
         return Arena(fighters, fight[0], matchups.rules, matchups.heroes), desk
 
-    def batch(self, jobs: range) -> tuple[Batch, slice]:
-        """Those jobs, with empty counts of their own, and the matchups that they belong to."""
+    def batch(self, jobs: range) -> tuple[Batch, Counts, slice]:
+        """Those jobs, the empty counts that they will fill, and the matchups that they belong to."""
         fights = len(self.fights)
         rows = slice(jobs.start // fights, -(-jobs.stop // fights))
-        counts, skipped = self.no_counts(rows.stop - rows.start), rows.start * fights
+        counts, skipped = self.matchups[rows].no_counts(self.tallies), rows.start * fights
         return Batch(
-            self.sheets, self.seats[rows], self.keys[rows], self.fights.start, fights,
-            jobs.start - skipped, jobs.stop - skipped, counts.by_matchup, counts.lengths, counts.tallies,
-        ), rows  # fmt: skip
+            self.sheets, self.seats[rows], self.keys[rows], self.fights.start, fights, jobs.start - skipped,
+            jobs.stop - skipped, counts.by_matchup, counts.lengths, counts.tallies, self.halt.flag,
+        ), counts, rows  # fmt: skip
 
     def play(self, kernel: Kernel, arena: Arena[Any, Any, Any], desk: Desk, jobs: range) -> None:
-        batch, rows = self.batch(jobs)
+        batch, counts, rows = self.batch(jobs)
         desk.matchup[:] = -1
         kernel(arena, batch, desk)
+        self.halt.check()
         with self.lock:
-            self.counts.by_matchup[rows] += batch.counts
-            self.counts.tallies[rows] += batch.tallies
-            self.counts.lengths += batch.lengths
+            self.counts.add(counts, rows)
 
 
 def cores() -> int:
@@ -141,41 +171,34 @@ def play(
     tallies: bool = False,
     progress: Callable[[int], object] = lambda fights: None,
     batch_size: int | None = None,
+    halt: Halt | None = None,
 ) -> Counts:
     """Play the numbered `fights` of every matchup, compiled."""
     from simlab.engine.compiler import compiled_loop  # Numba takes a while to import
 
-    run, threads = _Run(matchups, fights, seed, tallies), threads or cores()
+    run, threads = _Run(matchups, fights, seed, tallies, halt or Halt()), threads or cores()
     sample_arena, sample_desk = run.workplace()
     kernel = compiled_loop(matchups.ruleset, sample_arena, run.batch(range(1))[0], sample_desk)
 
     def work() -> None:
         arena, desk = run.workplace()
-        size = batch_size or _FIRST_BATCH
+        # Lanes idle as a batch runs out, so even the first is as large as a fight of this size allows.
+        size = batch_size or max(WIDTH, min(2**17 // matchups.seats.shape[1] ** 2, -(-run.jobs // threads)))
         while jobs := run.take(size):
             began = time.perf_counter()
             run.play(kernel, arena, desk, jobs)
-            rate = len(jobs) / max(time.perf_counter() - began, 1e-6)
-            fair_share = max((run.jobs - run.next_job) // threads, int(rate * _BATCH_SECONDS / 20))
-            size = batch_size or max(WIDTH, min(int(rate * _BATCH_SECONDS), fair_share))
-            with run.lock:
-                progress(len(jobs))
+            fitting = int(len(jobs) * _BATCH_SECONDS / max(time.perf_counter() - began, 1e-6))
+            size = batch_size or max(WIDTH, fitting // 20, min(fitting, (run.jobs - run.next_job) // threads))
+            progress(len(jobs))
 
     began = time.perf_counter()
-    with ThreadPoolExecutor(threads) as pool:
-        try:
-            helpers = [pool.submit(work) for _ in range(threads - 1)]
-            work()
-            for helper in helpers:
-                helper.result()
-        finally:
-            run.take(run.jobs)
+    run.halt.together([work] * threads, threads)
     run.counts.seconds = time.perf_counter() - began
     return run.counts
 
 
 def interpret(matchups: Matchups, fights: range, seed: int = 0, *, tallies: bool = False) -> Counts:
     """Play the same fights on NumPy: slowly, but with the journal, a debugger and overflow checks."""
-    run = _Run(matchups, fights, seed, tallies)
+    run = _Run(matchups, fights, seed, tallies, Halt())
     run.play(fight_loop(matchups.ruleset), *run.workplace(), range(run.jobs))
     return run.counts

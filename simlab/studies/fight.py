@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from simlab.engine.run import Counts
 from simlab.errors import InputError, whole
 from simlab.games.contract import Lineup
 from simlab.games.loading import Source, load
-from simlab.studies.runner import Runner
+from simlab.studies.runner import Runner, Where
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -123,7 +123,7 @@ def _play_to_precision(runner: Runner, lineup: Lineup, margin: float, tallies: b
     while (widest := stats.rate(counts.outcomes[0], played).margin.max()) > margin:
         needed = math.ceil(played * (widest / margin) ** 2 / _FIRST_LOOK) * _FIRST_LOOK
         runner.announce("Playing", needed)
-        counts += runner.play(lineup.matchups, range(played, needed), tallies=tallies)
+        counts.add(runner.play(lineup.matchups, range(played, needed), tallies=tallies))
         played = needed
     return counts
 
@@ -133,14 +133,18 @@ def fight(
     fights: int | None = None,
     *,
     seed: int = 0,
-    threads: int | None = None,
     tallies: bool = True,
     precision: float = 0.1,
-    progress: bool = False,
+    **where: Unpack[Where],
 ) -> FightResult:
-    """Play a scenario `fights` times or, without that, until every outcome is known to ±`precision` points."""
+    """Play a scenario `fights` times or, without that, until every outcome is known to ±`precision` points.
+
+    A given number of fights is always really played, whatever is stored.
+    """
+    if fights is not None:
+        where["store"] = False
     lineup = load(scenario).lineup
-    with Runner(seed, threads, progress) as runner:
+    with Runner(seed, **where) as runner:
         if fights is not None:
             runner.announce("Playing", whole("fights", fights, 1, MAX_FIGHTS))
             return FightResult(lineup, runner.play(lineup.matchups, range(fights), tallies=tallies), runner.seed)

@@ -1,7 +1,7 @@
 """How do these builds fare against those? Whole tables of matchups, and what they say of a population."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from simlab.files import validate
 from simlab.games import find_game
 from simlab.games.contract import MAX_FIGHTERS, Setting
 from simlab.games.loading import load_setting
-from simlab.studies.runner import MAX_SEED, Runner
+from simlab.studies.runner import MAX_SEED, Runner, Where
 
 MAX_BUILDS = 10_000_000
 SettingLike = Mapping[str, Any] | Setting | None
@@ -76,8 +76,7 @@ def matchups(
     *,
     setting: SettingLike = None,
     seed: int = 0,
-    threads: int | None = None,
-    progress: bool = False,
+    **where: Unpack[Where],
 ) -> pd.DataFrame:
     """Play each matchup `fights` times. Builds with the same index value, on either side, are in one matchup.
 
@@ -85,7 +84,7 @@ def matchups(
     """
     labels, fights = heroes.index.unique(), whole("fights", fights, 1, MAX_FIGHTS)
     outcomes, rounds = np.zeros((len(labels), len(OUTCOMES)), np.int64), np.zeros(len(labels))
-    with Runner(seed, threads, progress) as runner:
+    with Runner(seed, **where) as runner:
         runner.announce("Playing", len(labels) * fights)
         for rows, group in seat(load_setting(setting), heroes, villains):
             counts = runner.play(group, range(fights))

@@ -58,18 +58,10 @@ def _dispatcher(ruleset: Ruleset, signature: tuple[Any, ...]) -> Any:
     loop = fight_loop(ruleset)
     # Numba watches only the kernel's own file, but names the cache file after the function. With one file for
     # each kernel, processes that compile at the same time can't mix theirs up either.
-    sources = ENGINE_SOURCES, ruleset.sources
-    processor = cpu_target.target_context.codegen().magic_tuple()
-    identity = (
-        [s.fingerprint for s in sources],
-        ruleset.step.__module__,
-        ruleset.step.__qualname__,
-        signature,
-        processor,
-    )
+    identity = ruleset.identity, signature, cpu_target.target_context.codegen().magic_tuple()
     loop.__qualname__ = f"play_{hashlib.sha256(repr(identity).encode()).hexdigest()[:20]}"
     kernel = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(loop)
-    if not any(s.edited_since_import() for s in sources):
+    if not (ENGINE_SOURCES.edited_since_import() or ruleset.sources.edited_since_import()):
         with contextlib.suppress(RuntimeError):  # there is no writable folder
             kernel.enable_caching()
     return kernel

@@ -1,0 +1,115 @@
+"""Finished counts on disk, under a hash of all that decides them. docs/long-runs.md gives the format."""
+
+import contextlib
+import hashlib
+import logging
+import os
+import time
+import uuid
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import platformdirs
+from numpy.typing import NDArray
+
+from simlab.engine.records import Cells
+from simlab.engine.run import Counts, Matchups
+
+FORMAT = "counts-v1"
+_MATCHUPS_A_FILE = 16_384
+_FIRST_STRETCH = 2**22
+"""Fights, times their seats squared, to play before anything is known of their speed."""
+_STRETCH_SECONDS = 2.0
+_CHECKSUM_BYTES = 32
+
+Player = Callable[[Matchups, range], Counts]
+
+
+def _key(matchups: Matchups, seed: int, tallies: bool) -> str:
+    rules = [part.cells.tobytes() if isinstance(part, Cells) else part for part in matchups.rules]
+    columns = len(matchups.tally_columns) * tallies
+    frame = matchups.ruleset.identity, matchups.seats.shape, matchups.heroes, matchups.longest, columns, seed
+    digest = hashlib.sha256(repr(frame).encode())
+    for part in *rules, matchups.sheets[matchups.seats].tobytes(), matchups.streams.tobytes():
+        digest.update(part if isinstance(part, bytes) else f"{part!r},".encode())
+    return digest.hexdigest()
+
+
+def _arrays(counts: Counts) -> tuple[NDArray[np.int64], ...]:
+    return counts.by_matchup, counts.lengths, counts.tallies
+
+
+class Store:
+    def __init__(self) -> None:
+        self.folder = Path(os.environ.get("SIMLAB_STORE") or platformdirs.user_cache_dir("simlab")).expanduser() / FORMAT
+        self._warned: set[str] = set()
+
+    def files(self) -> list[Path]:
+        return list(self.folder.glob(f"??/{'[0-9a-f]' * 64}*"))
+
+    def size(self) -> int:
+        return sum(file.stat().st_size for file in self.files())
+
+    def clear(self) -> None:
+        for file in self.files():
+            file.unlink(missing_ok=True)
+
+    def play(
+        self, matchups: Matchups, fights: range, seed: int, tallies: bool, play: Player, reused: Callable[[int], Any]
+    ) -> Counts:
+        """The counts that `play` would give, calling it only for the fights that aren't stored."""
+        counts = matchups.no_counts(tallies)
+        for first in range(0, len(matchups), _MATCHUPS_A_FILE):
+            rows = slice(first, first + _MATCHUPS_A_FILE)
+            part = matchups[rows]
+            key, found = _key(part, seed, tallies), part.no_counts(tallies)
+            ends = np.cumsum([2, *(array.size for array in _arrays(found))])
+            stored, at = self._read(key, ends[-1]), fights.start
+            stretch = max(1, _FIRST_STRETCH // part.seats.size // part.seats.shape[1])
+            while at < fights.stop:
+                fitting = stored[(stored[:, 0] >= at) & (stored[:, 1] <= fights.stop)]
+                if (fitting[:, 0] == at).any():
+                    row = max(fitting[fitting[:, 0] == at], key=lambda row: int(row[1]))
+                    reused(len(part) * int(row[1] - at))
+                else:
+                    stop, began = min(at + stretch, int(fitting[:, 0].min(initial=fights.stop))), time.perf_counter()
+                    played = play(part, range(at, stop))
+                    stretch = max(1, int((stop - at) * _STRETCH_SECONDS / (time.perf_counter() - began + 1e-4)))
+                    row = np.concatenate([[at, stop], *(array.ravel() for array in _arrays(played))])
+                    stored, found.seconds = np.vstack([stored, row]), found.seconds + played.seconds
+                    self._write(key, stored)
+                for array, more in zip(_arrays(found), np.split(row, ends[:-1])[1:], strict=True):
+                    array += more.reshape(array.shape)
+                at = int(row[1])
+            counts.add(found, rows)
+        return counts
+
+    def _read(self, key: str, width: int) -> NDArray[np.int64]:
+        with contextlib.suppress(OSError):
+            content = (self.folder / key[:2] / key).read_bytes()
+            checksum, body = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
+            if checksum == hashlib.sha256(key.encode() + body).digest():
+                return np.frombuffer(zlib.decompress(body), "<i8").reshape(-1, width)
+            self._warn(f"Some counts in {self.folder} were damaged, so those fights are played again.")
+        return np.zeros((0, width), np.int64)
+
+    def _write(self, key: str, stretches: NDArray[np.int64]) -> None:
+        """Readers see the old file or the new one, whoever else is writing."""
+        body, path = zlib.compress(stretches.astype("<i8").tobytes(), 1), self.folder / key[:2] / key
+        partial = path.with_suffix(f".{uuid.uuid4().hex}")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            partial.write_bytes(hashlib.sha256(key.encode() + body).digest() + body)
+            partial.replace(path)
+        except OSError as error:
+            self._warn(f"Can't save counts in {self.folder} ({error.strerror}); set SIMLAB_STORE to another folder.")
+            with contextlib.suppress(OSError):
+                partial.unlink()
+
+    def _warn(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            logging.getLogger("simlab").warning(message)
