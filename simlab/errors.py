@@ -1,9 +1,10 @@
 """The one error that bad input raises, and helpers to word it."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
-_MOST_LISTED = 10
+_MOST_LISTED = 500
 
 
 class InputError(ValueError):
@@ -19,6 +20,15 @@ class InputError(ValueError):
 
     def at(self, place: object) -> "InputError":
         return InputError(*(f"{place}: {problem}" for problem in self.problems))
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Name the place in any `InputError` raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise error.at(place) from None
 
 
 def printable(text: str) -> str:
@@ -57,3 +67,9 @@ def whole(name: str, number: object, least: int, most: int) -> int:
     if isinstance(number, bool) or not hasattr(number, "__index__") or not least <= number.__index__() <= most:
         raise InputError(f"{name} is {quoted(number)}; give a whole number from {least:,} to {most:,}")
     return int(number.__index__())
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    """As in "a, b and c"."""
+    *rest, final = [str(item) for item in items] or [""]
+    return f"{', '.join(rest)} {last} {final}" if rest else final

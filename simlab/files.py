@@ -1,5 +1,7 @@
 """Users' TOML files: reading them, and checking them against strict models with errors in plain words."""
 
+import json
+import re
 import tomllib
 import typing
 from collections.abc import Iterator, Mapping
@@ -32,10 +34,56 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: it is not valid TOML: {error}. Mind that {hint}") from None
 
 
+def to_inline(value: Any) -> str:
+    """A value as TOML writes it on one line."""
+    if isinstance(value, Mapping):
+        return f"{{ {', '.join(map(_assignment, value.items()))} }}" if value else "{}"
+    if isinstance(value, (list, tuple)):
+        return f"[{', '.join(map(to_inline, value))}]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _assignment(pair: tuple[str, Any]) -> str:
+    key, value = pair
+    return f"{key if re.fullmatch(r'[A-Za-z0-9_-]+', key) else to_inline(key)} = {to_inline(value)}"
+
+
+def to_toml(table: Mapping[str, Any]) -> str:
+    """A file as people write one: a heading for each table at the top level, and all below that inline."""
+    plain, headed = [], []
+    for key, value in table.items():
+        if isinstance(value, Mapping):
+            headed += ["", f"[{key}]", *map(_assignment, value.items())] if value else []
+        elif isinstance(value, list) and value and isinstance(value[0], Mapping):
+            headed += [line for entry in value for line in ("", f"[[{key}]]", *map(_assignment, entry.items()))]
+        else:
+            plain.append(_assignment((key, value)))
+    return "\n".join(plain + headed).lstrip() + "\n"
+
+
+def from_inline(cell: Any) -> Any:
+    """A table's cell. Text in brackets or braces is read as TOML."""
+    if not isinstance(cell, str) or not cell.startswith(("[", "{")):
+        return cell
+    try:
+        return tomllib.loads(f"cell = {cell}")["cell"]
+    except (ValueError, RecursionError):
+        raise InputError(f'{quoted(cell)} is not valid TOML; write it as {{ key = "value" }} or ["a", "b"]') from None
+
+
+def merged(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """`table` with `changes` laid over it, at every depth."""
+    result = lower_keys(table)
+    for key, value in lower_keys(changes).items():
+        both_tables = isinstance(value, Mapping) and isinstance(result.get(key), Mapping)
+        result[key] = merged(result[key], value) if both_tables else value
+    return result
+
+
 class Model(BaseModel):
     """A table in a user's file. Keys may be in any letter case; unknown keys and loose types are refused."""
 
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True, allow_inf_nan=False)
 
     @model_validator(mode="before")
     @classmethod
@@ -81,6 +129,7 @@ _EXPECTED = {
     "list_type": "a list in square brackets (or [[double brackets]] round a heading)",
     "model_type": "a table: a [heading], or { key = value }",
     "dict_type": "a table: a [heading], or { key = value }",
+    "finite_number": "an ordinary number",
     "greater_than": "more than {gt}",
     "greater_than_equal": "at least {ge:,}",
     "less_than_equal": "at most {le:,}",
@@ -121,22 +170,22 @@ def _place(table: Any, path: tuple[int | str, ...]) -> str:
     return ", ".join(parts)
 
 
-def _models_in(annotation: Any) -> Iterator[type[Model]]:
+def models_in(annotation: Any) -> Iterator[type[Model]]:
     if isinstance(annotation, type) and issubclass(annotation, Model):
         yield annotation
     for argument in typing.get_args(annotation):
-        yield from _models_in(argument)
+        yield from models_in(argument)
 
 
 def _key_hint(root: type[Model], path: tuple[int | str, ...]) -> str:
     model, key = root, str(path[-1])
     for step in path[:-1]:
         if isinstance(step, str) and step in model.model_fields:
-            model = next(_models_in(model.model_fields[step].annotation), model)
+            model = next(models_in(model.model_fields[step].annotation), model)
     if key in root.model_fields:
         return "it belongs at the top of the file, above every [heading]"
     for owner in model, root:
         for name, field in owner.model_fields.items():
-            if any(key in inner.model_fields for inner in _models_in(field.annotation)):
+            if any(key in inner.model_fields for inner in models_in(field.annotation)):
                 return f"it belongs under {name}"
     return suggestion(key, model.model_fields)

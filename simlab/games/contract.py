@@ -5,21 +5,25 @@ from __future__ import annotations
 import itertools
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simlab.engine.run import Matchups
+from simlab.errors import InputError
 from simlab.files import Model
+from simlab.games.cells import Bands, Claim, Group
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_FIGHTERS = 120
+Entry = dict[str, Any]
+"""One `[[heroes]]` or `[[villains]]` table."""
 
 
 def numbered(names: Sequence[str]) -> list[str]:
@@ -30,6 +34,13 @@ def numbered(names: Sequence[str]) -> list[str]:
         unique.append(name if repeats[name] == 1 else next(c for c in candidates if c not in taken))
         taken.add(unique[-1])
     return unique
+
+
+def place_of(builds: pd.DataFrame, row: int) -> str:
+    """How a problem with that row of a table begins. An index named "row" holds the numbers that a spreadsheet shows."""
+    name = builds["name"].iloc[row] if "name" in builds else None
+    number = builds.index[row] if builds.index.name == "row" else row + 1
+    return f"row {number}" + (f" ({name[:100]})" if isinstance(name, str) else "")
 
 
 @dataclass(frozen=True)
@@ -61,8 +72,28 @@ class Setting(Model):
         """Those builds, seated."""
 
     @abstractmethod
-    def generate(self, count: int, seed: np.random.SeedSequence, recipe: Model) -> pd.DataFrame:
+    def columns(self) -> Sequence[str]:
+        """Those that a table of builds may have."""
+
+    @abstractmethod
+    def to_row(self, entry: Entry) -> dict[str, Any]:
+        """A scenario's entry, less its count, as a row of a table of builds."""
+
+    @abstractmethod
+    def to_entry(self, row: Mapping[str, Any]) -> Entry:
+        """The reverse. Blank cells are left out of `row`."""
+
+    def changed(self, entry: Entry, key: str) -> Entry:
+        """A sweep has just changed this key of an entry: make the rest fit."""
+        return entry
+
+    def generate(self, count: int, seed: np.random.SeedSequence, recipe: Any) -> pd.DataFrame:
         """`count` legal builds, one a row. A larger count gives the same builds, and more."""
+        raise InputError(f"{self.system} can't generate builds; give a scenario or a roster")
+
+    def neighbours(self, builds: pd.DataFrame, seed: np.random.SeedSequence, recipe: Any) -> pd.DataFrame:
+        """For each of those generated builds, one like it that the recipe allows too. Searches climb by these."""
+        return self.generate(len(builds), seed, recipe)
 
 
 class Scenario(Setting):
@@ -85,16 +116,13 @@ class Sparring(NamedTuple):
 
 
 class Coach(Protocol):
-    """What the searches for better play need. Weights are numbers of about 1 in size."""
+    """For a game whose `auto` plays by fitted weights: numbers of about 1 in size."""
 
     def weights(self, setting: Setting) -> dict[str, float]:
-        """Those that `auto` plays by in this setting. Empty if it has none."""
+        """Those that `auto` plays by in this setting."""
 
     def trials(self, matchups: Matchups, villains_learn: NDArray[np.bool_]) -> Trials:
         """The learning side of each matchup must be on `auto`."""
-
-    def scripts(self, fighter: Mapping[str, Any], scenario: Scenario) -> list[Any]:
-        """Simple `tactics` values that are worth a try for this entry of a scenario."""
 
     def sparring(self, setting: Setting, count: int, seed: int) -> Iterator[Sparring]:
         """About `count` matchups of all kinds, under this setting's rules."""
@@ -106,7 +134,7 @@ class Trials(Protocol):
     def __call__(
         self, candidates: Sequence[Mapping[str, float]], incumbent: Mapping[str, float] | None = None
     ) -> Matchups:
-        """The matchups once for each of up to `capacity` candidates. `incumbent` replaces plain `auto` on the other side."""
+        """The matchups once for each of up to `capacity` candidates. `incumbent` replaces plain `auto`."""
 
 
 @dataclass(frozen=True)
@@ -116,8 +144,21 @@ class Game:
     credit: str
     setting: type[Setting]
     scenario: type[Scenario]
-    recipe: type[Model]
-    """The constraints that generated builds take."""
     starter: Callable[[], str]
     """A commented scenario file."""
-    coach: Callable[[], Coach]
+    recipe: type[Model] = Model
+    """The constraints that generated builds take."""
+    symmetric: bool = True
+    """Whether a mirror match is even."""
+    scripts: Callable[[Entry, Any], Sequence[Any]] | None = None
+    """Given an entry and its scenario, the `tactics` values that a search should try for it."""
+    coach: Callable[[], Coach] | None = None
+    ladders: Callable[[Any], Mapping[str, Iterable[Sequence[Group]]]] | None = None
+    """Given a setting, kinds of opposition, each as ever harder sides. Even fights are sought among them."""
+    claims: Callable[[Any, Bands], Sequence[Claim]] | None = None
+    assumptions: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    """Rulings that fill gaps in the public rules, each with the values that are as likely as its default."""
+    study: Path | None = None
+    """Its full study file. Without one, the report plays its starter and sweeps its house rules."""
+    strong_builds: Path | None = None
+    """What `search.strong` found under the printed rules."""

@@ -14,7 +14,8 @@ from simlab.engine.run import Matchups
 from simlab.errors import InputError, whole
 from simlab.files import validate
 from simlab.games import find_game
-from simlab.games.contract import MAX_FIGHTERS, Setting
+from simlab.games.cells import MAX_FIGHTERS
+from simlab.games.contract import Setting
 from simlab.games.loading import load_setting
 from simlab.studies.runner import MAX_SEED, Runner, Where
 

@@ -3,10 +3,15 @@
 import importlib
 from pathlib import Path
 
+from simlab.games.capes_vs_cloaks.cells import ladders
+from simlab.games.capes_vs_cloaks.claims import claims
 from simlab.games.capes_vs_cloaks.recipe import Recipe
 from simlab.games.capes_vs_cloaks.scenario import Scenario
+from simlab.games.capes_vs_cloaks.scripts import scripts
 from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.games.contract import Game
+
+_HERE = Path(__file__).parent
 
 GAME = Game(
     system="capes-vs-cloaks",
@@ -14,7 +19,12 @@ GAME = Game(
     credit="Capes vs Cloaks Lite is used under CC BY 4.0 (https://creativecommons.org/licenses/by/4.0/).",
     setting=Setting,
     scenario=Scenario,
+    starter=lambda: (_HERE / "starter.toml").read_text("utf-8"),
     recipe=Recipe,
-    starter=lambda: Path(__file__).with_name("starter.toml").read_text("utf-8"),
-    coach=lambda: importlib.import_module(f"{__name__}.coach"),
+    scripts=scripts,
+    coach=lambda: importlib.import_module(f"{__name__}.coach"),  # it needs pandas, which is slow to import
+    ladders=ladders,
+    claims=claims,
+    study=_HERE / "study.toml",
+    strong_builds=_HERE / "strong-builds.csv",
 )

@@ -1,7 +1,6 @@
 """The game's side of the searches for better play: see `contract.Coach`."""
 
 import itertools
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from simlab.engine.records import WEIGHT_ROWS, Weights, unpack
 from simlab.engine.run import Matchups
 from simlab.errors import InputError, folded
+from simlab.files import to_inline
 from simlab.games.capes_vs_cloaks.play.state import Effect, Sheet
 from simlab.games.capes_vs_cloaks.play.style import Style
 from simlab.games.capes_vs_cloaks.recipe import Recipe
@@ -56,33 +56,13 @@ class trials:
         )
 
 
-def scripts(fighter: Mapping[str, Any], scenario: Setting) -> list[Any]:
-    picks = {folded(name) for name in fighter.get("powers", [])}
-    owned = [power for power in scenario.catalog if folded(power.name) in picks]
-    helpers = [power.name for power in owned if power.is_action and power.effect != Effect.DAMAGE]
-    attacks = [[BEST_ATTACK], *([power.name, BEST_ATTACK] for power in owned if power.effect == Effect.DAMAGE)]
-    lists = [
-        [*opening, *attack]
-        for opening in ([], ["Dodge"], ["Grab"], *([name] for name in helpers))
-        for attack in attacks
-    ]
-    places: list[dict[str, int]] = [{}]
-    if scenario.distance:
-        places += [{"keep_distance": scenario.rules.blast_range}]
-        places += [{"keep_height": scenario.ceiling}] * any(power.effect == Effect.FLIGHT for power in owned)
-    return [
-        {"actions": actions, "push": push, "roll_with_punch": rolls, **place}
-        for actions, push, rolls, place in itertools.product([*lists, ["Dodge"]], (False, True), (False, True), places)
-    ]
-
-
 def _random_script(rng: np.random.Generator, setting: Setting) -> str:
     helpers = [power.name for power in setting.catalog if power.is_action and power.held_by == "pick"]
     helpers += [name for name in ("Dodge", "Grab") if rng.random() < 0.25]
     actions = [*rng.permutation(helpers).tolist(), "Blast"] if rng.random() < 0.7 else [BEST_ATTACK]
     keys = {"actions": actions, "target": rng.choice(["weakest", "first", "random"]).item()}
     keys |= {"push": rng.random() < 0.6, "roll_with_punch": rng.random() < 0.5}
-    return "{" + ", ".join(f"{key} = {json.dumps(value)}" for key, value in keys.items()) + "}"
+    return to_inline(keys)
 
 
 # Heroes; named villains; their Levels above the heroes; henchmen; this kind's share of the matchups.
@@ -111,9 +91,9 @@ def sparring(setting: Setting, count: int, seed: int) -> Iterator[Sparring]:
         tables = [
             setting.generate(
                 matchups * max(named, 1),
-                rng.bit_generator.seed_seq.spawn(1)[0],
+                np.random.SeedSequence(int(rng.integers(2**63))),
                 Recipe(kind=kind, level=level, advances=advances, pool=pool),
-            )  # type: ignore[attr-defined]
+            )
             for kind, level, advances, pool in recipes
         ]
         builds = (

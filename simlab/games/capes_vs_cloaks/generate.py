@@ -19,7 +19,7 @@ Numbers = NDArray[np.int64]
 
 def _uniform(count: int, rng: np.random.Generator, spans: Spans, total: int) -> Numbers:
     """Every way to reach `total` with equal chance: each stat is weighted by the ways to complete the build."""
-    ways_below = []  # for each stat: in how many ways the later ones add up to less than each sum
+    ways_below: list[Numbers] = []  # for each stat: in how many ways the later ones add up to less than each sum
     ways = (np.arange(total + 1) == 0).astype(np.int64)
     sums = np.arange(total + 1)
     for least, most in reversed(spans):
@@ -55,7 +55,7 @@ def _quick_start(count: int, rng: np.random.Generator, spans: Spans, rules: Hous
     return chosen
 
 
-def _spans(recipe: Recipe, rules: HouseRules) -> Spans:
+def spans_of(recipe: Recipe, rules: HouseRules) -> Spans:
     spans = []
     for stat in STATS:
         least, most = getattr(recipe, stat) or (rules.stat_min, rules.stat_max)
@@ -102,7 +102,7 @@ def _advances(
     if not pattern:
         raise InputError('advances: the list is empty; name at least one, or give "random"')
     wanted = [
-        None if folded(name) in ("random", "strong") else read_advances(powers, [name]).argmax() for name in pattern
+        None if folded(name) == "random" else read_advances(powers, [name]).argmax() for name in pattern
     ]
     for level, dice in enumerate(rng.spawn(recipe.level)):
         open_ = (spent < (np.inf if cap is None else cap)) | (options == 0)
@@ -131,7 +131,7 @@ def generate(
             raise InputError(f"{given[0]}: henchmen are all alike; leave it out")
         return pd.DataFrame({"kind": ["henchman"] * count})
     for_stats, for_powers, for_advances = np.random.default_rng(seed).spawn(3)
-    spans = _spans(recipe, rules)
+    spans = spans_of(recipe, rules)
     if recipe.kind == "uniform":
         stats = _uniform(count, for_stats, spans, rules.point_buy)
     else:
@@ -139,8 +139,11 @@ def generate(
     names = pick_names(powers)
     picks = _picks(count, for_powers, recipe, powers, rules.powers_per_hero)
     owned = np.array([number for number, _ in names.values()])[picks]
-    spent = _advances(for_advances, recipe, powers, owned, rules.max_upgrades_per_power)
     builds = pd.DataFrame(stats, columns=list(STATS))
     for k, codes in enumerate(picks.T):
         builds[f"power {k + 1}"] = pd.Categorical.from_codes(codes, pd.Index(list(names)))
-    return builds.assign(level=recipe.level, advances=_advance_texts(powers, owned, spent))
+    builds["level"] = recipe.level
+    if isinstance(recipe.advances, str) and folded(recipe.advances) == "strong":
+        return builds.assign(advances="")
+    spent = _advances(for_advances, recipe, powers, owned, rules.max_upgrades_per_power)
+    return builds.assign(advances=_advance_texts(powers, owned, spent))

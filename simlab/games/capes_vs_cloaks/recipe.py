@@ -22,4 +22,4 @@ class Recipe(Model):
     pool: list[str] | None = None
     level: int = Field(0, ge=0, le=MAX_LEVEL)
     advances: str | list[str] = "random"
-    """ "random", or advances to take in turn, over and over. One that a build can't take becomes stats."""
+    """Random, strong (left blank, to be chosen in play), or some to take in turn. One that it can't becomes stats."""

@@ -10,15 +10,16 @@ from simlab.engine.records import CATALOG_ROWS, SERIES_LENGTH, WEIGHT_ROWS
 from simlab.errors import InputError
 from simlab.files import Model, Name, entry_label, one_of
 from simlab.games import contract
-from simlab.games.capes_vs_cloaks.advances import with_strong_advances
+from simlab.games.capes_vs_cloaks.advances import with_chosen_advances
 from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL, MAX_POOL, MAX_STAT
 from simlab.games.capes_vs_cloaks.play.state import Effect
 from simlab.games.capes_vs_cloaks.repertoire import allowed_actions
 from simlab.games.capes_vs_cloaks.roster import STATS, Roster, advance_names, read_advances, read_kit
 from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.games.capes_vs_cloaks.sheets import pack_sheets
-from simlab.games.capes_vs_cloaks.tactics import BEST_ATTACK, NamedTactics, Tactics
-from simlab.games.contract import MAX_FIGHTERS, Lineup, numbered
+from simlab.games.capes_vs_cloaks.tactics import BEST_ATTACK, NamedTactics, read_tactics
+from simlab.games.cells import MAX_FIGHTERS
+from simlab.games.contract import Lineup, numbered
 
 MAX_DAY_ROUNDS = 30_000
 Stat = Annotated[int, Field(ge=0, le=MAX_STAT)] | None
@@ -39,7 +40,7 @@ class Entry(Model):
     advances: Annotated[list[str], Field(max_length=MAX_LEVEL)] | None = None
     custom: bool = False
     never: list[str] = Field(default_factory=list, max_length=100)
-    tactics: NamedTactics = Field(default_factory=lambda: Tactics(auto={}))
+    tactics: NamedTactics = Field(default_factory=lambda: read_tactics("auto"))
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
@@ -133,7 +134,7 @@ class Scenario(Setting, contract.Scenario):
             np.array([entry.custom for entry in entries]),
             lambda row: placed[row].place,
         )
-        return with_strong_advances(roster, self.rules, np.array([entry.advances is None for entry in entries]))
+        return with_chosen_advances(roster, self.rules, np.array([entry.advances is None for entry in entries]))
 
     def _notes(self, placed: list[_Placed], roster: Roster) -> list[str]:
         notes, inert = [], set()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +12,9 @@ from pydantic import Field, model_validator
 
 from simlab.engine.run import Matchups
 from simlab.errors import InputError
-from simlab.files import Model
 from simlab.games import contract
+from simlab.games.capes_vs_cloaks import rows
+from simlab.games.kit import MAX_ROUNDS
 from simlab.games.capes_vs_cloaks.book import make_book
 from simlab.games.capes_vs_cloaks.house_rules import MAX_POOL, HouseRules
 from simlab.games.capes_vs_cloaks.play import RULESET
@@ -27,7 +28,6 @@ from simlab.games.capes_vs_cloaks.tactics import Weights, fitted_weights
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_ROUNDS = 10_000
 
 
 class Setting(contract.Setting):
@@ -70,8 +70,24 @@ class Setting(contract.Setting):
         columns = (*COLUMNS, *(f"used {power.name}" for power in self.catalog))
         return Matchups(RULESET, book, sheets, seats, heroes, streams, self.round_limit * len(distances), columns)
 
-    def generate(self, count: int, seed: np.random.SeedSequence, recipe: Model) -> pd.DataFrame:
+    def columns(self) -> Sequence[str]:
+        return rows.COLUMNS
+
+    def to_row(self, entry: contract.Entry) -> dict[str, Any]:
+        return rows.to_row(entry)
+
+    def to_entry(self, row: Mapping[str, Any]) -> contract.Entry:
+        return rows.to_entry(row)
+
+    def changed(self, entry: contract.Entry, key: str) -> contract.Entry:
+        return rows.changed(entry, key)
+
+    def generate(self, count: int, seed: np.random.SeedSequence, recipe: Recipe) -> pd.DataFrame:
         from simlab.games.capes_vs_cloaks.generate import generate
 
-        assert isinstance(recipe, Recipe)
         return generate(count, seed, recipe, self.rules, self.catalog)
+
+    def neighbours(self, builds: pd.DataFrame, seed: np.random.SeedSequence, recipe: Recipe) -> pd.DataFrame:
+        from simlab.games.capes_vs_cloaks.neighbours import neighbours
+
+        return neighbours(builds, seed, recipe, self.rules, self.catalog)

@@ -1,5 +1,6 @@
 """Reads a DataFrame of builds, one a row, as `generate` writes it or a designer edits it."""
 
+import functools
 import re
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -8,82 +9,112 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from simlab.errors import InputError, choose, quoted, suggestion
-from simlab.games.capes_vs_cloaks.advances import with_strong_advances
+from simlab.errors import InputError, at, choose, quoted, suggestion
+from simlab.games.capes_vs_cloaks.advances import with_chosen_advances
 from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL, MAX_STAT, HouseRules
 from simlab.games.capes_vs_cloaks.powers import Power
-from simlab.games.capes_vs_cloaks.roster import STATS, Kit, Roster, read_advances, read_kit
+from simlab.games.capes_vs_cloaks.roster import STATS, Kit, Roster, read_advances, read_kit, read_pick
+from simlab.games.capes_vs_cloaks.rows import COLUMNS, every_level, names_in
 from simlab.games.capes_vs_cloaks.tactics import read_tactics
+from simlab.games.contract import place_of
 
-_COLUMNS = ("name", "kind", *STATS, "level", "advances", "custom", "never", "tactics")
+_MOST_PROBLEMS = 1_000
 T = TypeVar("T")
 
 
-def _names(cell: object) -> list[str]:
-    return [name.strip() for name in str(cell).split(",") if name.strip()]
+class _Readers:
+    """Studies pack thousands of tables that repeat the same few kits and advances, so each is read once."""
+
+    def __init__(self, powers: Sequence[Power]) -> None:
+        self.powers = powers
+        self.kit = functools.lru_cache(8_192)(self._kit)
+        self.advances = functools.lru_cache(8_192)(self._advances)
+
+    def _kit(self, kind: Any, never: Any, tactics: Any, *picks: Any) -> Kit:
+        problems = []
+        for place, name in enumerate(picks):
+            try:
+                _ = name == "" or read_pick(str(name), self.powers)
+            except InputError as error:
+                problems += error.at(f"power {place + 1}").problems
+        if problems:
+            raise InputError(*problems)
+        with at("kind"):
+            henchman = choose(kind or "named", ("named", "henchman"), "a kind") == "henchman"
+        named = [str(name) for name in picks if name != ""]
+        return read_kit(self.powers, henchman, named, names_in(never), read_tactics(tactics))
+
+    def _advances(self, cell: Any) -> NDArray[np.int64]:
+        """The count of each advance, and last, the one that it takes at every Level, or -1."""
+        if name := every_level(cell):
+            return np.append(read_advances(self.powers, []), read_advances(self.powers, [name]).argmax())
+        return np.append(read_advances(self.powers, names_in(cell)), -1)
 
 
-def _place(builds: pd.DataFrame, row: int) -> str:
-    return f"row {row + 1}" + (f" ({builds['name'].iloc[row]})" if "name" in builds else "")
+_readers = functools.lru_cache(16)(_Readers)
 
 
 def _read_distinct(
-    builds: pd.DataFrame, columns: list[str], read: Callable[..., T]
+    builds: pd.DataFrame, columns: list[str], read: Callable[..., T], problems: list[str]
 ) -> tuple[list[T], NDArray[np.int64]]:
     """Read each different combination of these cells once. Returns the results, and each row's place in them."""
     group, cells = np.zeros(len(builds), np.int64), []
     for column in columns:
-        try:
-            codes, values = pd.factorize(builds[column]) if column in builds else (np.full(len(builds), -1), [])
-        except TypeError:
-            raise InputError(f'{column}: give text in each cell, as in "Blast, stats", not a list') from None
+        codes, values = np.full(len(builds), -1), []
+        if column in builds:
+            try:
+                codes, distinct = pd.factorize(builds[column])
+            except TypeError:
+                raise InputError(f'{column}: give text in each cell, as in "Blast, stats", not a list') from None
+            values = distinct.tolist()
         group = pd.factorize(group * (len(values) + 1) + codes)[0]
         cells.append((codes, [*values, ""]))
     results = []
-    for row in pd.Series(group).drop_duplicates().index:
+    for k, row in enumerate(np.unique(group, return_index=True)[1]):
         try:
             results.append(read(*(values[codes[row]] for codes, values in cells)))
         except InputError as error:
-            raise error.at(_place(builds, row)) from None
+            rows = np.flatnonzero(group == k)[:_MOST_PROBLEMS].tolist()
+            problems += [f"{place_of(builds, each)}, {problem}" for each in rows for problem in error.problems]
+            if len(problems) >= _MOST_PROBLEMS:
+                break
     return results, group
 
 
-def _numbers(builds: pd.DataFrame, column: str, least: int, most: int, blank_is_0: Any) -> NDArray[np.int64]:
+def _numbers(
+    builds: pd.DataFrame, column: str, least: int, most: int, may_be_blank: Any, problems: list[str]
+) -> NDArray[np.int64]:
     cells = builds[column] if column in builds else pd.Series(np.nan, builds.index)
-    numbers = pd.to_numeric(cells, errors="coerce").to_numpy(float, na_value=np.nan)
+    numbers, blank = pd.to_numeric(cells, errors="coerce").to_numpy(float, na_value=np.nan), cells.isna().to_numpy()
     fine = (numbers >= least) & (numbers <= most) & (numbers == np.floor(numbers))
-    wrong = np.flatnonzero(~fine & ~(cells.isna().to_numpy() & blank_is_0))[:1_000]
-    if len(wrong):
-        fix = f"give a whole number from {least} to {most:,}"
-        raise InputError(*(f"{_place(builds, k)}, {column}: got {quoted(cells.iloc[k])}; {fix}" for k in wrong))
+    fix = "give true or false" if most == 1 else f"give a whole number from {least} to {most:,}"
+    for k in np.flatnonzero(~fine & ~(blank & may_be_blank))[:_MOST_PROBLEMS].tolist():
+        found = "it is empty" if blank[k] else f"got {quoted(cells.iloc[k])}"
+        problems.append(f"{place_of(builds, k)}, {column}: {found}; {fix}")
     return np.where(fine, numbers, 0).astype(np.int64)
 
 
 def read_table(builds: pd.DataFrame, powers: Sequence[Power], rules: HouseRules) -> Roster:
-    picks = [str(column) for column in builds if re.fullmatch(r"power \d+", str(column))]
-    for column in map(str, builds):
-        if column not in (*_COLUMNS, *picks):
-            raise InputError(
-                f"unknown column {quoted(column)}; {suggestion(column, (*_COLUMNS, 'power 1', 'power 2'))}"
-            )
+    picks = sorted(str(column) for column in builds if re.fullmatch(r"power \d+", str(column)))
+    if unknown := [str(column) for column in builds if column not in (*COLUMNS, *picks)]:
+        raise InputError(*(f"unknown column {quoted(column)}; {suggestion(column, COLUMNS)}" for column in unknown))
+    henchman = np.zeros(len(builds), np.bool_)
+    if "kind" in builds:
+        henchman = (builds["kind"].astype(str).str.strip().str.lower() == "henchman").to_numpy(bool)
+    if (absent := [stat for stat in STATS if stat not in builds]) and not henchman.all():
+        raise InputError(*(f"there is no column {stat}; add it" for stat in absent))
 
-    def kit(kind: str, never: str, tactics: str, *names: str) -> Kit:
-        henchman = choose(kind or "named", ("named", "henchman"), "a kind") == "henchman"
-        return read_kit(powers, henchman, [str(name) for name in names if name], _names(never), read_tactics(tactics))
-
-    kits, kit_of = _read_distinct(builds, ["kind", "never", "tactics", *picks], kit)
-    advances, advances_of = _read_distinct(builds, ["advances"], lambda text: read_advances(powers, _names(text)))
-    henchman = np.array([kit.henchman for kit in kits])[kit_of]
-    roster = Roster(
-        powers,
-        kits,
-        kit_of,
-        np.stack([_numbers(builds, stat, int(stat == "brawn"), MAX_STAT, henchman) for stat in STATS], axis=1),
-        _numbers(builds, "level", 0, MAX_LEVEL, True),
-        np.array(advances)[advances_of],
-        _numbers(builds, "custom", 0, 1, True) == 1,
-        lambda row: _place(builds, row),
-    )
+    problems: list[str] = []
+    readers = _readers(tuple(powers))
+    stats = [_numbers(builds, stat, int(stat == "brawn"), MAX_STAT, henchman, problems) for stat in STATS]
+    kits, kit_of = _read_distinct(builds, ["kind", "never", "tactics", *picks], readers.kit, problems)
+    level = _numbers(builds, "level", 0, MAX_LEVEL, True, problems)
+    read, read_of = _read_distinct(builds, ["advances"], readers.advances, problems)
+    custom = _numbers(builds, "custom", 0, 1, True, problems) == 1
+    if problems:
+        raise InputError(*problems)
+    advances, wanted = np.array(read)[read_of, :-1], np.array(read)[read_of, -1]
+    roster = Roster(powers, kits, kit_of, np.stack(stats, 1), level, advances, custom, lambda k: place_of(builds, k))
     built = roster.stats.any(axis=1) | (roster.level > 0) | (roster.by_kit(lambda kit: len(kit.picks)) > 0)
     roster.refuse((henchman & built, lambda row: "a henchman has no stats, powers or Levels; leave those cells empty"))
-    return with_strong_advances(roster, rules, roster.advances.sum(axis=1) == 0)
+    return with_chosen_advances(roster, rules, advances.sum(axis=1) == 0, wanted)

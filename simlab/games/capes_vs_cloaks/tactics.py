@@ -8,8 +8,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from simlab.errors import InputError, choose
-from simlab.files import Model, one_of, validate
+from simlab.errors import InputError, at, choose
+from simlab.files import Model, from_inline, one_of, validate
 from simlab.games.capes_vs_cloaks.house_rules import MAX_POOL
 
 MAX_WEIGHT = 100
@@ -64,20 +64,11 @@ def _by_name(tactics: Any) -> Any:
 NamedTactics = Annotated[Tactics, BeforeValidator(_by_name)]
 
 
-@functools.cache
-def read_tactics(cell: str) -> Tactics:
+@functools.lru_cache(1_024)
+def read_tactics(cell: object) -> Tactics:
     """A table's cell: empty, a style's name, or a script as TOML writes it in braces."""
-    try:
-        table = (
-            tomllib.loads(f"tactics = {cell}")["tactics"]
-            if str(cell).startswith("{")
-            else _by_name(str(cell) or "auto")
-        )
-        tactics = validate(Tactics, table)
+    with at("tactics"):
+        tactics = validate(Tactics, _by_name(from_inline(str(cell) or "auto")))
         if tactics.auto:
             raise InputError("a table of builds takes no weights; put them in the setting, under auto")
         return tactics
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f'tactics: {error}; write a script as {{ actions = ["Blast"], push = true }}') from None
-    except InputError as error:
-        raise error.at("tactics") from None

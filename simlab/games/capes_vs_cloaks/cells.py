@@ -1,0 +1,57 @@
+"""The matchups that the game's claims and studies are about."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL
+from simlab.games.capes_vs_cloaks.play.state import Effect
+from simlab.games.capes_vs_cloaks.roster import pick_names
+from simlab.games.capes_vs_cloaks.rows import PICKS
+from simlab.games.capes_vs_cloaks.setting import Setting
+from simlab.games.cells import Cell, Group
+
+STRONG = "strong"
+Builds = dict[str, Any] | None
+
+
+def named(count: int = 1, level: int = 0, advances: str = STRONG, builds: Builds = None, **more: Any) -> Group:
+    """`advances` is "strong", or the one that it takes at every Level."""
+    cell = "" if advances == STRONG else f"all {advances}"
+    return Group(count=count, builds=builds, set={"level": level, "advances": cell, **more})
+
+
+def henchmen(count: int, **more: Any) -> Group:
+    return Group(count=count, builds={"kind": "henchman"}, set=more)
+
+
+def with_powers(group: Group, *picks: str) -> Group:
+    """With just these powers, and its other picks empty."""
+    blank = dict.fromkeys(PICKS, "")
+    return group.edited({"set": blank | dict(zip(PICKS, picks, strict=False)) | {"custom": True}})
+
+
+def villain_fight(team: int, gap: int, hero_level: int = 0, advances: str = STRONG, **more: Any) -> Cell:
+    return Cell([named(team, hero_level, **more)], [named(1, hero_level + gap, advances, **more)])
+
+
+def henchmen_fight(team: int, count: int, **more: Any) -> Cell:
+    return Cell([named(team, **more)], [henchmen(count, **more)])
+
+
+def combat_picks(setting: Setting) -> dict[str, str]:
+    """Each pick that has combat rules, with its power's name."""
+    powers = {pick: setting.catalog[number] for pick, (number, _) in pick_names(setting.catalog).items()}
+    return {pick: power.name for pick, power in powers.items() if power.effect != Effect.NO_COMBAT_RULES}
+
+
+def ladders(setting: Setting) -> Mapping[str, Iterator[Sequence[Group]]]:
+    def villains(count: int, helpers: int) -> Iterator[Sequence[Group]]:
+        return ([named(count, level, builds={}), henchmen(helpers)] for level in range(MAX_LEVEL + 1))
+
+    return {
+        "a villain alone": villains(1, 0),
+        "a villain with two henchmen": villains(1, 2),
+        "a villain with four henchmen": villains(1, 4),
+        "two villains": villains(2, 0),
+        "henchmen alone": ([henchmen(count)] for count in range(1, 61)),
+    }

@@ -1,0 +1,59 @@
+"""A build as a row of a table, and as an entry of a scenario."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from simlab.files import from_inline, lower_keys, to_inline
+from simlab.games.capes_vs_cloaks.roster import STATS
+from simlab.games.contract import Entry
+
+PICKS = tuple(f"power {k}" for k in range(1, 9))
+COLUMNS = ("name", *STATS, *PICKS, "level", "advances", "kind", "custom", "never", "tactics")
+
+
+def names_in(cell: object) -> list[str]:
+    return [name.strip() for name in re.split(r"[,;|+]", str(cell)) if name.strip()]
+
+
+def every_level(cell: object) -> str | None:
+    """The advance in a cell such as "all Blast"."""
+    found = re.fullmatch(r"(?i)\s*all\s+(.+)", str(cell))
+    return found[1] if found else None
+
+
+def to_row(entry: Entry) -> dict[str, Any]:
+    row: dict[str, Any] = {}
+    for key, value in lower_keys(entry).items():
+        if key == "powers":
+            row |= {f"power {k + 1}": name for k, name in enumerate(value)}
+        elif key in ("advances", "never"):
+            row[key] = ", ".join(value)
+        elif key != "count":
+            row[key] = to_inline(value) if isinstance(value, Mapping) else value
+    return row
+
+
+def to_entry(row: Mapping[str, Any]) -> Entry:
+    entry: Entry = {}
+    for key, cell in row.items():
+        if key.startswith("power "):
+            entry.setdefault("powers", []).append(cell)
+        elif key == "advances" and every_level(cell):
+            entry[key] = [every_level(cell)] * row.get("level", 0)
+        elif key in ("advances", "never"):
+            entry[key] = names_in(cell)
+        else:
+            entry[key] = bool(cell) if key == "custom" else from_inline(cell) if key == "tactics" else cell
+    return entry
+
+
+def changed(entry: Entry, key: str) -> Entry:
+    """A swept stat or list of powers leaves the point buy. Listed advances repeat, or stop, to fit a swept Level."""
+    if key in (*STATS, "powers"):
+        return {**entry, "custom": True}
+    advances, level = entry.get("advances"), entry.get("level")
+    if key == "level" and isinstance(advances, list) and isinstance(level, int):
+        rest = {name: value for name, value in entry.items() if name != "advances"}
+        return rest | ({"advances": (advances * 100)[:level]} if advances else {})
+    return entry

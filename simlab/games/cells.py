@@ -1,0 +1,118 @@
+"""Questions as data: which fights to play, what to measure in them, and what the rules claim the answer is."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import AfterValidator, Field
+
+from simlab.errors import InputError
+from simlab.files import Model
+
+MAX_FIGHTERS = 120
+
+
+class Group(Model):
+    """Some fighters of one side, drawn anew for each matchup."""
+
+    count: int = Field(default=1, ge=0, le=MAX_FIGHTERS)
+    builds: dict[str, Any] | None = None
+    """A recipe, or `{roster = rows}` to draw from, by their `weight` if they have one. None: the study's own."""
+    set: dict[str, Any] = Field(default_factory=dict)
+    """Columns of the builds to overwrite. Empty text blanks one."""
+    add: dict[str, int] = Field(default_factory=dict)
+
+    def edited(self, edit: Mapping[str, Mapping[str, Any]]) -> "Group":
+        """With more under `set` and `add`."""
+        return self.model_copy(update={key: {**getattr(self, key), **more} for key, more in edit.items()})
+
+
+def fixed(row: Mapping[str, Any], count: int = 1) -> Group:
+    """The same build in every matchup."""
+    return Group(count=count, builds={"roster": [dict(row)]})
+
+
+class Cell(NamedTuple):
+    """A population of matchups. Groups in the same place in any two cells start from the same builds and dice."""
+
+    heroes: Sequence[Group] = ()
+    villains: Sequence[Group] = ()
+    changes: Mapping[str, Any] = {}
+    """To the study's setting. Without groups, they make it a whole scenario."""
+
+
+Mix = Sequence[tuple[float, Cell]]
+"""Cells with weights that add up to 1."""
+
+
+class Tally(NamedTuple):
+    """One of the game's tallies: the mean for each fighter of a side in a fight, or else for each of `per`."""
+
+    column: str
+    per: str | None = None
+    villains: bool = False
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One row of a study's table."""
+
+    labels: Mapping[str, Any]
+    cells: Cell | Mix
+    baseline: Cell | Mix | None = None
+    """With this, the row also has `gain`: the paired difference from it."""
+    tallies: Mapping[str, Tally] = field(default_factory=dict)
+    """Further columns."""
+    of: str = "score"
+    """The column that precision, and any gain, are about."""
+    headline: bool = False
+    """Measure it to the finer precision."""
+    spread: bool = False
+    """Also measure how far single matchups lie apart."""
+
+    @property
+    def result(self) -> str:
+        return self.of if self.baseline is None else "gain"
+
+
+def _in_order(band: list[float]) -> list[float]:
+    if band[0] > band[1]:
+        raise InputError(f"give the lower number first, as in [{band[1]:g}, {band[0]:g}]")
+    return band
+
+
+Band = Annotated[
+    list[Annotated[float, Field(ge=-100, le=100)]], Field(min_length=2, max_length=2), AfterValidator(_in_order)
+]
+
+
+class Bands(Model):
+    """The heroes' scores, in percent, that the rules' words are taken to mean."""
+
+    even: Band = [45, 55]
+    should_lose: Band = [0, 30]
+    handles: Band = [80, 100]
+    trouble: Band = [0, 70]
+
+
+class Case(NamedTuple):
+    """A claim is true in this case if the measure's result lies from `least` to `most`."""
+
+    measure: Measure
+    least: float
+    most: float
+    decisive: bool = False
+    """Whether it also needs fights that end: one that stalls is not even."""
+
+
+def within(measure: Measure, band: Sequence[float], decisive: bool = False) -> Case:
+    return Case(measure, band[0] / 100, band[1] / 100, decisive)
+
+
+class Claim(NamedTuple):
+    text: str
+    test: str
+    """What is measured, and what would bear the claim out, in words."""
+    cases: Sequence[Case]
+    percent: bool = True
+    """Whether its results are shares."""

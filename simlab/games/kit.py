@@ -1,0 +1,189 @@
+"""The short way to fulfil the contract: say how one entry of a file becomes a sheet, and the rest follows.
+
+In a table of builds, a nested key is a column such as `weapon.weight`, and a list is TOML text.
+"""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, create_model
+
+from simlab.engine.arena import Ruleset
+from simlab.engine.records import Record, layout, pack
+from simlab.engine.run import Matchups
+from simlab.errors import InputError, at
+from simlab.files import Model, Name, entry_label, from_inline, models_in, to_inline, validate
+from simlab.games import contract
+from simlab.games.cells import MAX_FIGHTERS
+from simlab.games.contract import Game, Lineup, numbered, place_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_ROUNDS = 10_000
+
+
+def number(default: int | None, meaning: str, least: int = 0, most: int = 1_000) -> Any:
+    """A field that `simlab rules` lists, and sweeps and searches may move within its range."""
+    return Field(default, description=meaning, ge=least, le=most)
+
+
+class Entry(Model):
+    """One `[[heroes]]` or `[[villains]]` table."""
+
+    name: Name | None = None
+    count: int = Field(default=1, ge=1, le=MAX_FIGHTERS)
+
+
+def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, Mapping) and value and key != "tactics":
+            yield from _flat(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, to_inline(value) if isinstance(value, (Mapping, list)) else value
+
+
+def _columns(model: type[Model], prefix: str = "") -> Iterator[str]:
+    for name, field in model.model_fields.items():
+        yield prefix + name
+        for inner in models_in(field.annotation):
+            yield from _columns(inner, f"{prefix}{name}.")
+
+
+class Setting(contract.Setting):
+    hero: ClassVar[type[Entry]]
+    villain: ClassVar[type[Entry] | None]
+    """None for a game in which the opposition has no numbers."""
+    ruleset: ClassVar[Ruleset]
+    sheet_record: ClassVar[type[Record]]
+    tally_columns: ClassVar[tuple[str, ...]] = ("survived",)
+
+    @abstractmethod
+    def sheet(self, entry: Any) -> Mapping[str, Any]:
+        """A value for each field of `sheet_record`. It may raise `InputError`."""
+
+    @abstractmethod
+    def book(self, sheets: NDArray[np.int16]) -> tuple[Any, ...]:
+        """What the rules find in `arena.rules`: constants, catalogs, switches and plain numbers."""
+
+    @abstractmethod
+    def longest(self) -> int:
+        """The most rounds that a fight can last."""
+
+    def vocabulary(self) -> dict[str, Sequence[str]]:
+        """See `Lineup`."""
+        return {}
+
+    def notes(self, entries: Sequence[Any]) -> list[str]:
+        return []
+
+    def build(self, rng: np.random.Generator, recipe: Any) -> contract.Entry:
+        """One generated entry."""
+        raise InputError(f"{self.system} can't generate builds; give a scenario or a roster")
+
+    def neighbour(self, entry: contract.Entry, rng: np.random.Generator, recipe: Any) -> contract.Entry:
+        """A generated entry that is like this one."""
+        return self.build(rng, recipe)
+
+    def _packed(self, sheets: Sequence[Mapping[str, Any]]) -> NDArray[np.int16]:
+        columns = {name: [sheet[name] for sheet in sheets] for name in layout(self.sheet_record).fields}
+        return pack(self.sheet_record, len(sheets), columns)
+
+    def sheets(self, builds: pd.DataFrame, *, villains: bool, foes: NDArray[np.int64]) -> NDArray[np.int16]:
+        from simlab.games.rosters import records  # pandas takes a while to import
+
+        if (model := self.villain if villains else self.hero) is None:
+            raise InputError(f"{self.system} has no villains; leave them out")
+        kinds = builds.groupby(list(builds.columns), dropna=False, sort=False, observed=True).ngroup().to_numpy()
+        firsts = np.unique(kinds, return_index=True)[1]
+        sheets, problems = [], []
+        for first, row in zip(firsts, records(builds.iloc[firsts]), strict=True):
+            try:
+                sheets.append(self.sheet(validate(model, self.to_entry(row))))
+            except InputError as error:
+                problems += [f"{place_of(builds, first)}, {problem}" for problem in error.problems]
+        if problems:
+            raise InputError(*problems)
+        packed: NDArray[np.int16] = self._packed(sheets)[kinds]
+        return packed
+
+    def matchups(
+        self, sheets: NDArray[np.int16], seats: NDArray[np.int32], heroes: int, streams: NDArray[np.int64]
+    ) -> Matchups:
+        book = self.book(sheets)
+        return Matchups(self.ruleset, book, sheets, seats, heroes, streams, self.longest(), self.tally_columns)
+
+    def columns(self) -> Sequence[str]:
+        names = dict.fromkeys(name for model in (self.hero, self.villain or Entry) for name in _columns(model))
+        return [name for name in names if name != "count"]
+
+    def to_row(self, entry: contract.Entry) -> dict[str, Any]:
+        return {key.lower(): value for key, value in _flat(entry) if key.lower() != "count"}
+
+    def to_entry(self, row: Mapping[str, Any]) -> contract.Entry:
+        entry: contract.Entry = {}
+        for column, cell in sorted(row.items(), key=lambda item: item[0].count(".")):
+            *parents, key = column.split(".")
+            table = entry
+            for parent in parents:
+                table = table.setdefault(parent, {})
+                if not isinstance(table, dict):
+                    raise InputError(f"{column}: {parent} is given too; keep one of them")
+            with at(column):
+                table[key] = cell if key == "name" else from_inline(cell)
+        return entry
+
+    def _table(self, entries: Sequence[contract.Entry]) -> pd.DataFrame:
+        import pandas as pd
+
+        return pd.DataFrame([self.to_row(entry) for entry in entries], dtype=object)
+
+    def generate(self, count: int, seed: np.random.SeedSequence, recipe: Any) -> pd.DataFrame:
+        rng = np.random.default_rng(seed)
+        return self._table([self.build(rng, recipe) for _ in range(count)])
+
+    def neighbours(self, builds: pd.DataFrame, seed: np.random.SeedSequence, recipe: Any) -> pd.DataFrame:
+        from simlab.games.rosters import records
+
+        rng = np.random.default_rng(seed)
+        return self._table([self.neighbour(self.to_entry(row), rng, recipe) for row in records(builds)])
+
+
+class _Scenario(Setting, contract.Scenario):
+    @cached_property
+    def lineup(self) -> Lineup:
+        sides = {side: getattr(self, side) for side in ("heroes", "villains")[: 2 if self.villain else 1]}
+        problems = [f"{side}: there are none; add a [[{side}]] table" for side, entries in sides.items() if not entries]
+        entries, sheets = [entry for entries in sides.values() for entry in entries], []
+        for side, listed in sides.items():
+            for k, entry in enumerate(listed):
+                try:
+                    sheets.append(self.sheet(entry))
+                except InputError as error:
+                    problems += [f"{entry_label(side, k, entry.name)}, {problem}" for problem in error.problems]
+        seats = np.repeat(np.arange(len(entries), dtype=np.int32), [entry.count for entry in entries])
+        if len(seats) > MAX_FIGHTERS:
+            problems.append(f"there are {len(seats)} fighters; lower a count, to at most {MAX_FIGHTERS} in all")
+        if problems:
+            raise InputError(*problems)
+        heroes = sum(entry.count for entry in sides["heroes"])
+        names = [entries[k].name or ("Hero" if seat < heroes else "Villain") for seat, k in enumerate(seats)]
+        matchups = self.matchups(self._packed(sheets), seats[None], heroes, np.zeros(1, np.int64))
+        return Lineup(matchups, numbered(names), self.vocabulary(), self.notes(entries))
+
+
+def simple_game(system: str, title: str, credit: str, setting: type[Setting], starter: str, **more: Any) -> Game:
+    """`starter` is the text of a scenario file. `more` holds any other fields of `Game`."""
+    sides: dict[str, Any] = {
+        side: (list[model], Field(default_factory=list, max_length=MAX_FIGHTERS))  # type: ignore[valid-type]
+        for side, model in (("heroes", setting.hero), ("villains", setting.villain))
+        if model
+    }
+    scenario = create_model("Scenario", __base__=(setting, _Scenario), **sides)
+    return Game(system, title, credit, setting, scenario, lambda: starter, **more)
