@@ -89,7 +89,10 @@ def printed_powers(rules: HouseRules, rulings: Rulings) -> tuple[Power, ...]:
             dice=r.phantasm_dice, sides=r.phantasm_sides, upgrade=Upgrade(amount=r.phantasm_damage_per_upgrade),
             attack=rulings.mind_powers_are_attacks, ignores=frozenset(phantasm_ignores),
         ),
-        Power("Super-Stat", Effect.STAT, amount=r.super_stat_bonus, upgrade=Upgrade(amount=r.super_stat_bonus_per_upgrade)),
+        Power(
+            "Super-Stat", Effect.STAT, amount=r.super_stat_bonus,
+            upgrade=Upgrade(amount=r.super_stat_bonus_per_upgrade),
+        ),
         Power(
             "Telekinesis", Effect.DAMAGE, cost=r.telekinesis_cost, range=r.telekinesis_range, roll="aimed",
             dice=r.telekinesis_dice, sides=r.telekinesis_sides,

@@ -46,7 +46,8 @@ def typical_damage(power: Power, upgrades: Column, combat: Column, rules: HouseR
     if "fly_back" not in power.ignores:
         thresholds = [rules.fly_back_threshold - 4, max(rules.crash_threshold, rules.fly_back_threshold) + 4]
         mean = mean + np.interp(mean, thresholds, [0, rules.crash_damage])
-    lands = {"aimed": combat / rules.roll_sides, "save": 1 - _TYPICAL_WILL / rules.roll_sides, "none": 1}[power.roll]
+    faces = {"aimed": combat, "save": rules.roll_sides - _TYPICAL_WILL, "none": rules.roll_sides}[power.roll]
+    lands = np.asarray(faces) / rules.roll_sides
     typical: NDArray[np.float64] = mean * np.clip(lands, 0.01, 1)
     return typical
 
@@ -82,37 +83,35 @@ def _profile(roster: Roster, reach: int) -> dict[str, Any]:
     profile = {
         name: np.zeros(count, np.int64) for name in ("punch_damage", "aimed_damage", "saved_damage", "control_range")
     }
-    profile |= {name: np.full(count, UNAFFORDABLE) for name in ("aimed_cost", "saved_cost", "near_range")}
-    profile |= {name: np.full(count, reach) for name in ("punch_range", "attack_range")}
+    profile |= {name: np.full(count, UNAFFORDABLE) for name in ("aimed_cost", "saved_cost", "cheap_cost", "near_range")}
+    profile |= {name: np.full(count, reach) for name in ("punch_range", "attack_range", "cheap_range")}
     has = roster.by_kit(
         lambda kit: np.isin(np.arange(len(roster.powers)), list(allowed_actions(kit, roster.powers).values()))
     )
     for k, power in enumerate(roster.powers):
-        rows = np.flatnonzero(has[:, k]) if power.effect in (Effect.DAMAGE, Effect.CONTROL) else []
-        if not len(rows):
+        if power.effect not in (Effect.DAMAGE, Effect.CONTROL):
             continue
+        rows = np.flatnonzero(has[:, k])
         upgrades = roster.advances[rows, k]
         span = np.clip(power.range + power.upgrade.range * upgrades, reach, MAX_POOL)
         damage = np.clip(mean_damage(power, upgrades) * EIGHTHS, 1, LARGEST).astype(np.int64)
         if power.name == "Punch":
-            profile["punch_damage"][rows], profile["punch_range"][rows], profile["attack_range"][rows] = (
-                damage,
-                span,
-                span,
-            )
+            profile["punch_damage"][rows] = damage
+            profile["punch_range"][rows] = profile["attack_range"][rows] = span
             continue
         profile["near_range"][rows] = np.minimum(profile["near_range"][rows], span)
         if power.effect == Effect.CONTROL:
             profile["control_range"][rows] = np.maximum(profile["control_range"][rows], span)
             continue
+        cheapest = profile["cheap_cost"][rows]
+        cheaper = (power.cost < cheapest) | ((power.cost == cheapest) & (span > profile["cheap_range"][rows]))
+        profile["cheap_cost"][rows[cheaper]], profile["cheap_range"][rows[cheaper]] = power.cost, span[cheaper]
         kind = "aimed" if power.roll == "aimed" else "saved"
         stronger = damage > np.maximum(
             profile[f"{kind}_damage"][rows], profile["punch_damage"][rows] * (kind == "aimed")
         )
-        profile[f"{kind}_damage"][rows[stronger]], profile[f"{kind}_cost"][rows[stronger]] = (
-            damage[stronger],
-            power.cost,
-        )
+        profile[f"{kind}_damage"][rows[stronger]] = damage[stronger]
+        profile[f"{kind}_cost"][rows[stronger]] = power.cost
         profile["attack_range"][rows] = np.maximum(profile["attack_range"][rows], span)
     profile["aimed_damage"] = np.maximum(profile["aimed_damage"], profile["punch_damage"])
     return profile

@@ -24,7 +24,7 @@ _MOST_PROBLEMS = 1_000
 
 def pick_names(powers: Sequence[Power]) -> dict[str, tuple[int, int]]:
     """Each way to spend a pick, with its power's number and the stat that it raises."""
-    picks = {}
+    picks: dict[str, tuple[int, int]] = {}
     for number, power in enumerate(powers):
         if power.effect == Effect.STAT:
             picks |= {f"{power.name} ({stat.title()})": (number, k) for k, stat in enumerate(STATS)}
@@ -171,7 +171,7 @@ def check_legal(roster: Roster, rules: HouseRules) -> None:
             ),
         ),
         (
-            too_many.any(axis=1),
+            np.asarray(too_many.any(axis=1)),
             lambda k: (
                 f"advances: {powers[too_many[k].argmax()].name} has {advances[k, too_many[k].argmax()]} upgrades; "
                 f"max_upgrades_per_power allows {cap}"

@@ -1,5 +1,6 @@
 """From legal builds to the numbers that the rules play with."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -65,6 +66,10 @@ def _passives(roster: Roster, rules: HouseRules) -> dict[str, Any]:
     }
 
 
+def _limit(name: str, size: NDArray[np.int64], most: int) -> tuple[NDArray[np.bool_], Callable[[int], str]]:
+    return size > most, lambda row: f"its {name} comes to {size[row]:,}; the limit is {most:,}"
+
+
 def _check_limits(roster: Roster, columns: dict[str, Any]) -> None:
     names = {"combat": "Combat", "reflex": "Reflex", "brawn": "Brawn", "will": "Will", "full_hp": "HP",
              "full_energy": "Energy", "armour": "Invulnerability"}  # fmt: skip
@@ -79,15 +84,7 @@ def _check_limits(roster: Roster, columns: dict[str, Any]) -> None:
                 (f"highest result of {power.name}", most, MAX_POOL),
             ]
             sizes += [(f"range of {power.name}", power.range + power.upgrade.range * upgrades, MAX_POOL)]
-    roster.refuse(
-        *(
-            (
-                size > most,
-                lambda k, name=name, size=size, most=most: f"its {name} comes to {size[k]:,}; the limit is {most:,}",
-            )  # type: ignore[misc]
-            for name, size, most in sizes
-        )
-    )
+    roster.refuse(*(_limit(*size) for size in sizes))
 
 
 def pack_sheets(
@@ -95,6 +92,7 @@ def pack_sheets(
 ) -> NDArray[np.int16]:
     """`heroes_faced` is 0 for a hero."""
     check_legal(roster, rules)
-    columns = _character(roster, rules, rulings, heroes_faced) | _passives(roster, rules) | {"encounter": encounter}
+    columns = _character(roster, rules, rulings, heroes_faced) | _passives(roster, rules)
+    columns["encounter"] = encounter
     _check_limits(roster, columns)
     return pack(Sheet, len(roster.level), columns | repertoire(roster, columns["combat"], rules, rulings.reach))

@@ -1,11 +1,11 @@
 """A fight's frame: setting up, initiative, whose turn it is, and the end. A day is several encounters in a row."""
 
 from simlab.engine.arena import DRAW, HEROES_WIN, VILLAINS_WIN, luck
-from simlab.engine.dice import moment, roll_sum
+from simlab.engine.dice import moment, roll, roll_sum
 from simlab.engine.journal import tell
 from simlab.engine.lanes import Ints, Mask, anywhere, highest, ints, lowest, one_if, rule, where
 from simlab.engine.turns import LAST_TICKET, TICKETS, draw_lots, hand_out_tickets, ticket_after, wait_for
-from simlab.games.capes_vs_cloaks.play.state import LOT_DIE, NOBODY, SUMMED_DICE, Arena, Fighter, on_field
+from simlab.games.capes_vs_cloaks.play.state import LOT_DIE, NOBODY, ODD_FOOT_DIE, SUMMED_DICE, Arena, Fighter, on_field
 
 
 @rule
@@ -36,9 +36,14 @@ def _take_places(arena: Arena, starting: Mask) -> None:
     distance = ints(0)
     for encounter in range(arena.rules.encounters):
         distance = where(arena.fight.encounter == encounter, arena.rules.numbers.distances[encounter], distance)
-    left = (arena.rules.numbers.length - distance) >> 1
+    # An odd foot of room goes to either side by lot, since one foot can decide who is in range.
+    odd_foot = roll(moment(luck(arena.fight), 0, 0, arena.fight.encounter), ODD_FOOT_DIE, 2) - 1
+    left = (arena.rules.numbers.length - distance + odd_foot) >> 1
     for seat in range(len(arena.fighters)):
-        _take_place(arena, starting, arena.fighters[seat], left if seat < arena.heroes else left + distance)
+        fighter = arena.fighters[seat]
+        _take_place(arena, starting, fighter, left if seat < arena.heroes else left + distance)
+        tell(starting & fighter.unsuspected & (fighter.hp > 0), "{:name} comes in Disguise ({} Energy).",
+             seat, arena.rules.numbers.disguise_cost)  # fmt: skip
     if on_field(arena):
         tell(
             starting,

@@ -63,17 +63,28 @@ def reaches(action: Action, own: Ints, energy: Ints, gap: Gap) -> Mask:
 
 
 @rule
+def out_of_range(arena: Arena, me: Fighter, target: Fighter, own: Ints) -> Mask:
+    action = arena.rules.actions[own]
+    return targeted(action) & (gap_between(me, target) > range_of(action, own))
+
+
+@rule
 def toward(start: Ints, goal: Ints, most: Ints) -> Ints:
     return within(goal, start - most, start + most)
 
 
 @rule
-def away_from(arena: Arena, fighter: Fighter, other: Fighter, feet: Ints) -> Ints:
-    """The spot that far on from `fighter`, directly away from `other`; from the same spot, toward the middle."""
+def away_is_left(arena: Arena, fighter: Fighter, other: Fighter) -> Mask:
+    """From the same spot, away is toward the middle; and from the middle, toward the fighter's own end."""
     length = arena.rules.numbers.length
     level_goes_left = (2 * fighter.x > length) | ((2 * fighter.x == length) & (fighter.seat < arena.heroes))
-    left = (fighter.x < other.x) | ((fighter.x == other.x) & level_goes_left)
-    return within(fighter.x + where(left, -feet, feet), 0, length)
+    return (fighter.x < other.x) | ((fighter.x == other.x) & level_goes_left)
+
+
+@rule
+def away_from(arena: Arena, fighter: Fighter, other: Fighter, feet: Ints) -> Ints:
+    """The spot that far on from `fighter`, directly away from `other`."""
+    return within(fighter.x + where(away_is_left(arena, fighter, other), -feet, feet), 0, arena.rules.numbers.length)
 
 
 @rule

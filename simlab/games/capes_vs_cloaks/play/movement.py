@@ -3,7 +3,15 @@
 from simlab.engine.lanes import Ints, Mask, anywhere, highest, rule, where
 from simlab.games.capes_vs_cloaks.play.auto.choice import Plan
 from simlab.games.capes_vs_cloaks.play.auto.position import blink_spot, safest_spot
-from simlab.games.capes_vs_cloaks.play.field import Legs, away_from, blink_to, gap_between, legs_of, move_to
+from simlab.games.capes_vs_cloaks.play.field import (
+    Legs,
+    away_from,
+    blink_to,
+    gap_between,
+    legs_of,
+    move_to,
+    out_of_range,
+)
 from simlab.games.capes_vs_cloaks.play.holds import in_hold
 from simlab.games.capes_vs_cloaks.play.script import spot_in_range, spot_to_keep
 from simlab.games.capes_vs_cloaks.play.state import NOTHING, TELEPORT, Arena, Fighter, any_auto, range_of, targeted
@@ -38,7 +46,9 @@ def move_after_acting(
     arena: Arena, ending: Mask, me: Fighter, target: Fighter, own: Ints, wished: Ints, plan: Plan
 ) -> None:
     """`wished` is what a script would have done with its target in range."""
-    moving, holding = ending & ~arena.fight.moved, in_hold(me)
+    fight = arena.fight
+    won = (target.hp == 0) & (where(me.seat < arena.heroes, fight.villains_up, fight.heroes_up) == 1)
+    moving, holding = ending & ~fight.moved & ~won, in_hold(me)
     if anywhere(holding):
         holding = in_hold(arena.fighters[me.seat])  # its own action may have ended the hold
     moving &= ~holding
@@ -49,7 +59,7 @@ def move_after_acting(
     if anywhere(moving & ~me.auto):
         kept_x, kept_height = spot_to_keep(arena, me, legs, target)
         x, height = where(me.auto, x, kept_x), where(me.auto, height, kept_height)
-        closing = ~me.auto & (wished != own) & ((own == NOTHING) | (me.keep_distance == 0))
+        closing = ~me.auto & out_of_range(arena, me, target, wished) & ((own == NOTHING) | (me.keep_distance == 0))
         if anywhere(moving & closing):
             near_x, near_height = spot_in_range(arena, me, legs, target, range_of(arena.rules.actions[wished], wished))
             x, height = where(closing, near_x, x), where(closing, near_height, height)

@@ -78,7 +78,8 @@ def takes_effect(arena: Arena, acting: Mask, me: Fighter, target: Fighter, actio
     )
 
     tell(automatic, "  It hits without a roll: {:name} has Reflex {}.", target.seat, target.reflex)
-    tell(aimed & ~automatic, "  Attack roll{:| with advantage}{:| at disadvantage}: {dice} against Combat {}, {:a miss|a hit}.",
+    tell(aimed & ~automatic,
+         "  Attack roll{:| with advantage}{:| at disadvantage}: {dice} against Combat {}, {:a miss|a hit}.",
          advantage, disadvantage, number, made)  # fmt: skip
     tell(saving, "  {:name} makes a Will save{:| with advantage}: {dice} against {}, and {:fails|resists}.",
          target.seat, advantage, number, made)  # fmt: skip

@@ -60,29 +60,24 @@ def scripted_target(arena: Arena, choosing: Mask, me: Fighter, forced: Mask, leg
 
 
 @rule
-def _prefer(
-    arena: Arena, own: Ints, energy: Ints, bars: Ints, gap: Gap, chosen: Ints, wished: Ints
-) -> tuple[Ints, Ints]:
-    wished = where(usable(arena.rules.actions[own], energy, bars), own, wished)
-    return where(possible(arena, own, energy, bars, gap), own, chosen), wished
-
-
-@rule
 def scripted_action(arena: Arena, me: Fighter, pushing: Mask, energy: Ints, bars: Ints, gap: Gap) -> tuple[Ints, Ints]:
-    """The first possible action on the list, or else a Punch; and the first that would be, if range didn't count."""
-    chosen, wished = _prefer(arena, where(pushing, NOTHING, me.punch), energy, bars, gap, ints(NOTHING), ints(NOTHING))
+    """The first possible action on the list, or else a Punch; and the first but for range and the cost of a Push."""
+    chosen = where(~pushing & possible(arena, me.punch, energy, bars, gap), me.punch, NOTHING)
+    wished = where(usable(arena.rules.actions[me.punch], me.energy, bars), me.punch, NOTHING)
     for place in range(arena.rules.longest_list - 1, -1, -1):
-        chosen, wished = _prefer(arena, me.actions[place], energy, bars, gap, chosen, wished)
+        own = me.actions[place]
+        chosen = where(possible(arena, own, energy, bars, gap), own, chosen)
+        wished = where(usable(arena.rules.actions[own], me.energy, bars), own, wished)
     return chosen, wished
 
 
 @rule
 def spot_in_range(arena: Arena, me: Fighter, legs: Legs, target: Fighter, span: Ints) -> tuple[Ints, Ints]:
     """Just near enough, on foot if that will do, and as near to the height it keeps as the range allows."""
-    walks = (gap_after_moving(me, legs, target).walking <= span) & (me.keep_height == 0)
-    fly = where(walks, 0, legs.fly)
+    gap = gap_after_moving(me, legs, target)
+    fly = where((gap.walking <= span) & ((me.keep_height == 0) | (gap.flying > span)), 0, legs.fly)
     height = height_in_range(arena, highest(me.keep_height, lowest(me.height, target.height)), target, span)
-    return close_in(me, target, span, highest(legs.walk, fly)), toward(me.height, height, fly)
+    return close_in(me, target, span, where(fly > 0, fly, legs.walk)), toward(me.height, height, fly)
 
 
 @rule

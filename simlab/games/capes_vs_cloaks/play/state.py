@@ -16,6 +16,7 @@ UPGRADES_SHIFT = 5
 # What each die of a moment is for. Four neighbours cost one hash.
 AIM_DIE, SECOND_AIM_DIE, KNOCKOUT_DIE, TARGET_DIE, BREAK_FREE_DIE, SECOND_BREAK_FREE_DIE, LOT_DIE, PUSH_DIE = range(8)
 SUMMED_DICE = 8
+ODD_FOOT_DIE = AIM_DIE  # nobody aims while the sides take their places
 
 # What may bar an action, or make it pointless.
 IN_HOLD, NOT_HELD, TARGET_IN_HOLD, TARGET_CONTROLLED, TARGET_READ, CREATURE_SERVING, BUFFER_UP, NO_DODGE, NO_USES = (
@@ -96,6 +97,9 @@ class Sheet(Record):
     saved_cost: Ints
     punch_range: Ints
     attack_range: Ints
+    cheap_cost: Ints
+    cheap_range: Ints
+    """Those of its cheapest attack but a Punch."""
     near_range: Ints
     """The shortest range of its powers that harm."""
     control_range: Ints

@@ -127,6 +127,6 @@ def step(arena: Arena, live: Mask) -> Mask:
         _will_push(arena, me, plan, dice) & ~(pushing & (own == NOTHING))
     )
     if on_field(arena):
-        move_after_acting(arena, live & ~goes_on, me, target, own, wished, plan)
+        move_after_acting(arena, live & ~goes_on & ~forced, me, target, own, wished, plan)
     pass_turn(arena, live & ~goes_on)
     return end_of_fight(arena, live)

@@ -27,13 +27,14 @@ from simlab.games.capes_vs_cloaks.play.auto.worth import (
     blink_worth,
     buffer_worth,
     control_worth,
+    cost_of_closing,
     creature_hunt_worth,
     creature_worth,
     damage_worth,
     hold_worth,
     rolled_chance,
 )
-from simlab.games.capes_vs_cloaks.play.field import Gap, Legs, gap_after_moving, legs_of
+from simlab.games.capes_vs_cloaks.play.field import Gap, Legs, gap_after_moving, gap_between, legs_of, out_of_range
 from simlab.games.capes_vs_cloaks.play.holds import in_hold, is_held, leave_hold
 from simlab.games.capes_vs_cloaks.play.options import energy_for_action, possible, situation, usable
 from simlab.games.capes_vs_cloaks.play.rolls import creature_serves
@@ -53,11 +54,13 @@ from simlab.games.capes_vs_cloaks.play.state import (
     SMOKE,
     TARGET_CONTROLLED,
     TELEPORT,
+    Action,
     Arena,
     Fighter,
     amount_of,
     on_field,
     range_of,
+    targeted,
 )
 from simlab.games.capes_vs_cloaks.play.style import Style
 
@@ -99,7 +102,7 @@ def _support_worth(
     gap: Gap,
     attack: Reals,
 ) -> Reals:
-    """The worth of an action that does no damage. `attack` is that of the fighter's best one, wherever the target is."""
+    """The worth of an action that does no damage. `attack` is that of the fighter's best one, in range or not."""
     action, worth = arena.rules.actions[own], where(effect == DODGE, stakes.dodge + TINY, 0.0)
     if anywhere(effect == HOLD):
         worth = where(
@@ -126,6 +129,18 @@ def _support_worth(
 
 
 @rule
+def _aimed_at(action: Action, seen: Survey) -> Ints:
+    return where(action.effect == CONTROL, seen.puppet, seen.target)
+
+
+@rule
+def _needs_free_hands(arena: Arena, me: Fighter, own: Ints, seen: Survey) -> Mask:
+    """Whether a holder must let go first: to attack, or to move into range."""
+    action = arena.rules.actions[own]
+    return (action.barred_by & IN_HOLD != 0) | out_of_range(arena, me, arena.fighters[_aimed_at(action, seen)], own)
+
+
+@rule
 def _decide(arena: Arena, free_will: Mask, style: Style, me: Fighter, legs: Legs, pushing: Mask, seen: Survey) -> Plan:
     numbers, target = arena.rules.numbers, arena.fighters[seen.target]
     stakes, energy = weigh_stakes(arena, style, me, target, seen), energy_for_action(arena, me, pushing)
@@ -145,6 +160,10 @@ def _decide(arena: Arena, free_will: Mask, style: Style, me: Fighter, legs: Legs
         )
         letting_go /= highest(share(style.held_threat), TINY)
     kill_bonus = style.kills * seen.target_threat * stakes.hp
+    closing = reals(0.0)
+    if on_field(arena):  # for an action at arm's length; from there already, it can strike and then leave
+        closing = cost_of_closing(arena, style, me, target, seen, stakes)
+        closing = where(gap_between(me, target) > me.punch_range, closing, 0.0)
 
     chosen, best, second, attack, attack_range = ints(NOTHING), reals(0.0), reals(0.0), reals(0.0), me.punch_range
     for place in range(arena.rules.longest_list):  # attacks are listed first
@@ -163,9 +182,13 @@ def _decide(arena: Arena, free_will: Mask, style: Style, me: Fighter, legs: Legs
             )
             worth = where(effect > DAMAGE, support, worth)
         net = worth - stakes.energy * action.cost
+        if on_field(arena):
+            net -= where(targeted(action) & (range_of(action, own) <= me.punch_range), closing, 0.0)
         strongest = (effect == DAMAGE) & (net > attack)
         attack, attack_range = where(strongest, net, attack), where(strongest, range_of(action, own), attack_range)
-        net = where(legal & (effect != NOTHING), net - where(action.barred_by & IN_HOLD != 0, letting_go, 0.0), 0.0)
+        if anywhere(holding):
+            net -= where(_needs_free_hands(arena, me, own, seen), letting_go, 0.0)
+        net = where(legal & (effect != NOTHING), net, 0.0)
         chosen, second, best = where(net > best, own, chosen), highest(second, lowest(net, best)), highest(net, best)
 
     hunting = free_will & creature_serves(arena, target) & ~in_hold(me)
@@ -183,8 +206,8 @@ def _decide(arena: Arena, free_will: Mask, style: Style, me: Fighter, legs: Legs
 
     chosen = where(pushing & (best <= push_price), NOTHING, chosen)
     action, acts = arena.rules.actions[chosen], chosen != NOTHING
-    lets_go = holding & acts & (action.barred_by & IN_HOLD != 0)
-    if anywhere(lets_go):
+    if anywhere(holding & acts):
+        lets_go = holding & acts & _needs_free_hands(arena, me, chosen, seen)
         tell(lets_go, "{:name} lets go.", me.seat)
         leave_hold(arena, lets_go, me)
     afterwards = where((action.effect == DAMAGE) | (action.effect == CONTROL), best, second)
@@ -197,7 +220,7 @@ def _decide(arena: Arena, free_will: Mask, style: Style, me: Fighter, legs: Legs
     return Plan(
         free_will,
         free_will,
-        where(action.effect == CONTROL, seen.puppet, seen.target),
+        _aimed_at(action, seen),
         chosen,
         hunting & acts,
         afterwards > push_price,

@@ -71,7 +71,8 @@ def saved_attack(numbers: Numbers, attacker: Fighter, target: Fighter) -> Reals:
 
 @rule
 def range_in_force(fighter: Fighter, energy: Ints) -> Ints:
-    return where(energy >= lowest(fighter.aimed_cost, fighter.saved_cost), fighter.attack_range, fighter.punch_range)
+    short = where(energy >= fighter.cheap_cost, fighter.cheap_range, fighter.punch_range)
+    return where(energy >= lowest(fighter.aimed_cost, fighter.saved_cost), fighter.attack_range, short)
 
 
 @rule

@@ -8,8 +8,10 @@ from simlab.games.capes_vs_cloaks.play.auto.odds import (
     chance,
     fails_save,
     fly_back_adds,
+    range_in_force,
     saved_attack,
     share,
+    supply,
     with_edge,
 )
 from simlab.games.capes_vs_cloaks.play.auto.stakes import Stakes
@@ -96,13 +98,24 @@ def creature_worth(arena: Arena, style: Style, me: Fighter, target: Fighter, rou
 def creature_hunt_worth(arena: Arena, style: Style, me: Fighter, master: Fighter, stakes: Stakes) -> Reals:
     rounds = lowest(stakes.rounds, reals(highest(master.creature_until - arena.fight.round, 0)))
     saved = advantage_worth(arena, style, master, me) * rounds * stakes.hp
-    return style.creature_hunt * saved / reals(highest(master.creatures * arena.rules.numbers.creature_hp, 1))
+    return style.creature_hunt * saved / highest(reals(master.creatures) * arena.rules.numbers.creature_hp, 1.0)
 
 
 @rule
 def buffer_worth(style: Style, me: Fighter, size: Ints, seen: Survey, stakes: Stakes) -> Reals:
     soakable = seen.threat.aimed * stakes.exposure * (stakes.rounds + 1.0) * highest(style.buffer_early, TINY)
     return style.buffer * stakes.hp * stakes.delay * (lowest(reals(size), soakable) - me.buffer)
+
+
+@rule
+def cost_of_closing(arena: Arena, style: Style, me: Fighter, target: Fighter, seen: Survey, stakes: Stakes) -> Reals:
+    """What it risks by using its move to come near a target that it could attack from safety."""
+    numbers = arena.rules.numbers
+    mine, theirs = range_in_force(me, me.energy - numbers.flight_cost), range_in_force(target, supply(target))
+    above = (me.flight > 0) & (target.flight == 0) & (lowest(mine, numbers.ceiling) > theirs)
+    beyond = mine - highest(numbers.move, target.flight) > theirs
+    risk = style.cover * seen.target_threat * stakes.hp * stakes.exposure * stakes.delay
+    return where((mine > me.punch_range) & (above | beyond), risk, 0.0)
 
 
 @rule
