@@ -68,7 +68,7 @@ def layout(record: type) -> Layout:
                 flags += 1
             else:
                 fields[name] = Field(kind, words)
-                words += {Ints: 1, Reals: 1, Series: SERIES_LENGTH}[kind]
+                words += layout(kind).words if issubclass(kind, Record) else SERIES_LENGTH if kind is Series else 1
     return Layout(fields, words)
 
 
@@ -205,17 +205,39 @@ class Catalog(Cells, Generic[R]):
         return cast(R, Row(self.record, cells))
 
 
+def weight_names(record: type, prefix: str = "") -> list[str]:
+    """Word by word. A field of an inner record is named as in `outer_inner`."""
+    fields = layout(record).fields.items()
+    return [n for name, f in fields for n in ([prefix + name] if f.kind is Reals else weight_names(f.kind, f"{name}_"))]
+
+
+def _weights_at(record: type, values: NDArray[np.float32]) -> SimpleNamespace:
+    return SimpleNamespace(
+        **{
+            name: Reals(values[word]) if kind is Reals else _weights_at(kind, values[word:])
+            for name, (kind, word, _) in layout(record).fields.items()
+        }
+    )
+
+
 class Weights(Cells, Generic[R]):
-    """Like a `Catalog`, for up to `WEIGHT_ROWS` rows of a record whose fields are all `Reals`."""
+    """Like a `Catalog`, for up to `WEIGHT_ROWS` rows of a record whose fields are `Reals`, or records of them."""
 
     def __init__(self, record: type[R], rows: Sequence[Mapping[str, float]]) -> None:
-        self.record, self.rows, self.names = record, rows, list(layout(record).fields)
-        self.cells = _aligned_zeros(1, len(self.names))[0].view(np.float32)
-        self.cells[:, : len(rows)] = [[row[name] for row in rows] for name in self.names]
+        self.record, self.rows, names = record, rows, weight_names(record)
+        self.cells = _aligned_zeros(1, len(names))[0].view(np.float32)
+        self.cells[:, : len(rows)] = [[row[name] for row in rows] for name in names]
 
     def __getitem__(self, index: Ints) -> R:
-        values = map(Reals, self.cells[:, index.values % WEIGHT_ROWS])
-        return cast(R, SimpleNamespace(**dict(zip(self.names, values, strict=True))))
+        return cast(R, _weights_at(self.record, self.cells[:, index.values % WEIGHT_ROWS]))
+
+
+def either(mask: Mask, row: R, other: R) -> R:
+    """A copy, for reading, of one row where `mask` holds and of the other elsewhere."""
+    a, b = cast(Row, row), cast(Row, other)
+    cells = np.where(mask.values, a.cells, b.cells)
+    cells.flags.writeable = False
+    return cast(R, Row(a.record, cells))
 
 
 class Switch:

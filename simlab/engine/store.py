@@ -44,7 +44,9 @@ def _arrays(counts: Counts) -> tuple[NDArray[np.int64], ...]:
 
 class Store:
     def __init__(self) -> None:
-        self.folder = Path(os.environ.get("SIMLAB_STORE") or platformdirs.user_cache_dir("simlab")).expanduser() / FORMAT
+        self.folder = (
+            Path(os.environ.get("SIMLAB_STORE") or platformdirs.user_cache_dir("simlab")).expanduser() / FORMAT
+        )
         self._warned: set[str] = set()
 
     def files(self) -> list[Path]:

@@ -96,7 +96,9 @@ def _columns(header: Sequence[Any], known: Mapping[str, str]) -> dict[int, str]:
         raise InputError(*(f"two columns are called {name}; keep one" for name in sorted(repeated)))
     absent = [heading for heading, name in known.items() if name not in columns.values()]
     others = [cell for place, cell in enumerate(header) if place not in columns and _heading(cell)]
-    misspelt = [(cell, close) for cell in others for close in difflib.get_close_matches(_heading(cell), absent, 1, 0.74)]
+    misspelt = [
+        (cell, close) for cell in others for close in difflib.get_close_matches(_heading(cell), absent, 1, 0.74)
+    ]
     if misspelt:
         fix = "if not, give it a name less like that"
         raise InputError(*(f"column {quoted(cell)}: did you mean {known[close]}? {fix}" for cell, close in misspelt))
@@ -147,7 +149,9 @@ def read_rows(path: Any, setting: Setting, folder: Path = Path(), villains: bool
         columns, rows = _columns(grid[top], known), {}
         for number, cells in enumerate(grid[top + 1 :], top + 2):
             if any(str(cell).strip() for cell in cells[len(grid[top]) :]):
-                raise InputError(f"row {number}: it has more cells than the header; put quotes round a cell with commas")
+                raise InputError(
+                    f"row {number}: it has more cells than the header; put quotes round a cell with commas"
+                )
             row = {name: _value(cells[place], name) for place, name in columns.items() if place < len(cells)}
             if any(cell is not None for cell in row.values()) and cells != grid[top]:
                 rows[number] = row

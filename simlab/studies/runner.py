@@ -31,7 +31,12 @@ class Where(TypedDict, total=False):
 
 class Runner:
     def __init__(
-        self, seed: int = 0, threads: int | None = None, scheduler: Any = None, store: bool = True, progress: bool = False
+        self,
+        seed: int = 0,
+        threads: int | None = None,
+        scheduler: Any = None,
+        store: bool = True,
+        progress: bool = False,
     ) -> None:
         self.seed = whole("seed", seed, 0, MAX_SEED)
         self.threads = cores() if threads is None else whole("threads", threads, 1, MAX_THREADS)

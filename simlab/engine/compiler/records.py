@@ -34,6 +34,7 @@ from simlab.engine.records import (
     Switch,
     Table,
     Weights,
+    either,
     layout,
 )
 
@@ -118,6 +119,10 @@ class _View:
     def row(self, number: Any) -> Any:
         return self.at(self.members["cells"], self.builder.mul(number, number.type(self.words)))
 
+    def scratch_row(self) -> Any:
+        row = cgutils.alloca_once(self.builder, ir.ArrayType(INTS.vector, self.words))
+        return self.builder.bitcast(row, INTS.vector.as_pointer())
+
     @contextmanager
     def each_row(self, index: Any, start: int) -> Iterator[tuple[Any, Any]]:
         """Loop over the rows, giving each one's pointer and the lanes that mean it."""
@@ -184,8 +189,7 @@ def _item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     elif gives.form == ENTRY:
         members["index"] = builder.and_(index, _all((CATALOG_ROWS if view.kind.form == CATALOG else WEIGHT_ROWS) - 1))
     else:
-        copy = cgutils.alloca_once(builder, ir.ArrayType(INTS.vector, view.words))
-        members["copy"] = builder.bitcast(copy, INTS.vector.as_pointer())
+        members["copy"] = view.scratch_row()
         words = sorted({field.word for field in view.fields.values() if field.kind is not Series})
         view.gather(index, {word: view.at(members["copy"], word) for word in words})
     return cgutils.make_anonymous_struct(builder, [members[name] for name in _MEMBERS[gives.form]])
@@ -200,6 +204,17 @@ define(
 )
 
 
+def _either(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    a, b = (_View(context, builder, signature.return_type, value) for value in values[1:])
+    copy = a.scratch_row()
+    for word in range(a.words):  # those that nothing reads cost nothing
+        builder.store(builder.select(values[0], a.read(word), b.read(word)), a.at(copy, word))
+    return cgutils.make_anonymous_struct(builder, [copy])
+
+
+define(either, lambda mask, a, b: a if mask == MASK and a == b and a.form == ROW else None, _either)
+
+
 @infer_getattr
 class _Fields(AttributeTemplate):
     key = ViewType
@@ -210,7 +225,10 @@ class _Fields(AttributeTemplate):
         field = layout(kind.record).fields.get(name)
         if field is None or kind.form in (TABLE, CATALOG, WEIGHTS):
             return None
-        return {Ints: INTS, Reals: REALS, Mask: MASK, Series: ViewType(kind.form, kind.record, field.word)}[field.kind]
+        if issubclass(field.kind, Record):
+            return ViewType(kind.form, field.kind)
+        kinds: dict[type, Any] = {Ints: INTS, Reals: REALS, Mask: MASK}
+        return kinds.get(field.kind) or ViewType(kind.form, kind.record, field.word)
 
 
 @lower_getattr_generic(ViewType)
@@ -221,6 +239,8 @@ def _get(context: Any, builder: Any, kind: ViewType, value: Any, name: str) -> A
     field = view.fields[name]
     if field.kind is Series:
         return value
+    if issubclass(field.kind, Record):
+        return builder.insert_value(value, view.at(view.members["cells"], field.word), 0)
     word = view.read(field.word, field.kind)
     return builder.icmp_signed("!=", builder.and_(word, _all(field.bit)), _all(0)) if field.kind is Mask else word
 

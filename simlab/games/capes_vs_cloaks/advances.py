@@ -16,12 +16,16 @@ from simlab.games.capes_vs_cloaks.roster import STATS, Roster
 Numbers = NDArray[np.int64]
 
 
-def _strength(roster: Roster, rules: HouseRules, has: Numbers, raised: Numbers, advances: Numbers) -> NDArray[np.float64]:
+def _strength(
+    roster: Roster, rules: HouseRules, has: Numbers, raised: Numbers, advances: Numbers
+) -> NDArray[np.float64]:
     natural, level = roster.stats + rules.stats_per_advance * advances[:, :1], roster.level
     stats, armour = natural.copy(), np.zeros(len(level))
     for k, power in enumerate(roster.powers):
         if power.effect == Effect.STAT:
-            stats[np.arange(len(stats)), raised[:, k]] += has[:, k] * (power.amount + power.upgrade.amount * advances[:, k])
+            stats[np.arange(len(stats)), raised[:, k]] += has[:, k] * (
+                power.amount + power.upgrade.amount * advances[:, k]
+            )
         elif power.effect == Effect.ARMOUR:
             armour += has[:, k] * (power.amount + power.upgrade.amount * advances[:, k])
     combat, brawn, reflex, will = stats.T

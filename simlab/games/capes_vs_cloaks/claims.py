@@ -29,7 +29,9 @@ def _gap(gap: int, band: list[float], decisive: bool) -> list[Case]:
 
 def _henchmen(counts: tuple[int, ...], band: list[float]) -> list[Case]:
     return [
-        within(Measure({"henchmen": count, "play": style}, henchmen_fight(1, count, tactics=style), headline=True), band)
+        within(
+            Measure({"henchmen": count, "play": style}, henchmen_fight(1, count, tactics=style), headline=True), band
+        )
         for style in _STYLES
         for count in counts
     ]
@@ -67,7 +69,9 @@ def claims(setting: Setting, bands: Bands) -> list[Claim]:
     quick_start = "/".join(str(getattr(setting.rules, f"quick_start_{stat}")) for stat in STATS)
     return [
         Claim("Three Levels above the team is an even fight", villain.format(3), _gap(3, bands.even, True)),
-        Claim("Four Levels above is a fight the heroes should lose", villain.format(4), _gap(4, bands.should_lose, False)),
+        Claim(
+            "Four Levels above is a fight the heroes should lose", villain.format(4), _gap(4, bands.should_lose, False)
+        ),
         Claim("One hero handles three henchmen", "The hero's score", _henchmen((3,), bands.handles)),
         Claim("Four or more henchmen is trouble", "One hero's score", _henchmen((4, 5, 6), bands.trouble)),
         Claim(

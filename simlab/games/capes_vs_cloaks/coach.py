@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 
 from simlab.engine.records import WEIGHT_ROWS, Weights, unpack
 from simlab.engine.run import Matchups
-from simlab.errors import InputError, folded
+from simlab.errors import InputError
 from simlab.files import to_inline
 from simlab.games.capes_vs_cloaks.play.state import Effect, Sheet
 from simlab.games.capes_vs_cloaks.play.style import Style

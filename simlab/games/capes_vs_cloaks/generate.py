@@ -101,9 +101,7 @@ def _advances(
     pattern = [recipe.advances] if isinstance(recipe.advances, str) else recipe.advances
     if not pattern:
         raise InputError('advances: the list is empty; name at least one, or give "random"')
-    wanted = [
-        None if folded(name) == "random" else read_advances(powers, [name]).argmax() for name in pattern
-    ]
+    wanted = [None if folded(name) == "random" else read_advances(powers, [name]).argmax() for name in pattern]
     for level, dice in enumerate(rng.spawn(recipe.level)):
         open_ = (spent < (np.inf if cap is None else cap)) | (options == 0)
         number = wanted[level % len(wanted)]

@@ -28,5 +28,3 @@ def scripts(fighter: Mapping[str, Any], scenario: Setting) -> list[Any]:
         {"actions": actions, "push": push, "roll_with_punch": rolls, **place}
         for actions, push, rolls, place in itertools.product([*lists, ["Dodge"]], (False, True), (False, True), places)
     ]
-
-

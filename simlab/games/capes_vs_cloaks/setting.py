@@ -14,7 +14,6 @@ from simlab.engine.run import Matchups
 from simlab.errors import InputError
 from simlab.games import contract
 from simlab.games.capes_vs_cloaks import rows
-from simlab.games.kit import MAX_ROUNDS
 from simlab.games.capes_vs_cloaks.book import make_book
 from simlab.games.capes_vs_cloaks.house_rules import MAX_POOL, HouseRules
 from simlab.games.capes_vs_cloaks.play import RULESET
@@ -24,10 +23,10 @@ from simlab.games.capes_vs_cloaks.recipe import Recipe
 from simlab.games.capes_vs_cloaks.rulings import Rulings
 from simlab.games.capes_vs_cloaks.sheets import pack_sheets
 from simlab.games.capes_vs_cloaks.tactics import Weights, fitted_weights
+from simlab.games.kit import MAX_ROUNDS
 
 if TYPE_CHECKING:
     import pandas as pd
-
 
 
 class Setting(contract.Setting):

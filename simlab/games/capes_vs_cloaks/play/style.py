@@ -1,56 +1,57 @@
-"""The weights that `auto` plays by. `auto.toml` gives their fitted values and meanings."""
+"""The weights that `auto` plays by. `auto.toml` has their fitted values, and docs/tactics.md their meaning."""
 
 from simlab.engine.lanes import Reals
 from simlab.engine.records import Record
 
 
+class Leaning(Record):
+    """A base, and what each measure of `stakes.Standing` adds to it."""
+
+    base: Reals
+    plenty: Reals
+    outlook: Reals
+    foe_energy: Reals
+    foe_plenty: Reals
+    dodgeable: Reals
+    safety: Reals
+    foe_spent: Reals
+    pressure: Reals
+    target_dodging: Reals
+    can_roll: Reals
+    target_can_roll: Reals
+    energy: Reals
+    allies: Reals
+    foes: Reals
+
+
 class Style(Record):
-    # Reading the table.
-    floor_slope: Reals
-    frailty: Reals
-    surge: Reals
-    activity: Reals
-    held_threat: Reals
-    exposure: Reals
-    # The target.
-    threat_floor: Reals
-    finish_off: Reals
-    hits_dodgers: Reals
-    hits_held: Reals
-    chases: Reals
-    # What its Energy, its HP and a Dodge are worth, each as a sum over how the fight stands.
-    price: Reals
-    price_plenty: Reals
-    price_doom: Reals
-    price_glut: Reals
-    price_outlook: Reals
-    price_stamina: Reals
-    price_alone: Reals
-    price_last_foe: Reals
-    price_dregs: Reals
+    # What a point of Energy is worth: when acting, and as factors on that when Pushing and Rolling With the Punch.
+    price: Leaning
+    push: Leaning
+    roll: Leaning
+    dodge: Leaning
+    # What its own HP is worth.
     caution: Reals
-    caution_plenty: Reals
-    caution_doom: Reals
-    caution_outlook: Reals
-    caution_stamina: Reals
-    caution_alone: Reals
-    caution_last_foe: Reals
-    dodge: Reals
-    dodge_spent: Reals
-    dodge_outlook: Reals
-    dodge_stamina: Reals
-    dodge_plenty: Reals
-    dodge_free_attacks: Reals
-    dodge_dodger: Reals
+    caution_allies: Reals
+    caution_foes: Reals
+    exposure: Reals
+    # Putting the end off.
     impatience: Reals
     stall: Reals
     stall_outlook: Reals
     stall_margin: Reals
+    # The target.
+    held_threat: Reals
+    threat_floor: Reals
+    finish_off: Reals
+    hits_dodgers: Reals
+    hits_held: Reals
+    hits_attackers: Reals
+    chases: Reals
     # Actions.
     saved_attacks: Reals
     knockouts: Reals
     kills: Reals
-    push: Reals
     grab: Reals
     grab_for_allies: Reals
     hold_on: Reals
@@ -58,6 +59,7 @@ class Style(Record):
     control_allies: Reals
     read: Reals
     creature: Reals
+    creature_decoy: Reals
     creature_hunt: Reals
     buffer: Reals
     buffer_early: Reals
@@ -65,10 +67,7 @@ class Style(Record):
     blink_near: Reals
     smoke: Reals
     # Rolling With the Punch, and Second Wind.
-    roll_price: Reals
     roll_first_price: Reals
-    roll_base_price: Reals
-    roll_knockouts: Reals
     roll_survival: Reals
     wind: Reals
     wind_when_cheap: Reals

@@ -21,7 +21,7 @@ from simlab.engine.lanes import (
 )
 from simlab.games.capes_vs_cloaks.play.auto.odds import TINY, fails_save, range_in_force, share, supply
 from simlab.games.capes_vs_cloaks.play.auto.stakes import Stakes, weigh_stakes
-from simlab.games.capes_vs_cloaks.play.auto.survey import Survey, survey
+from simlab.games.capes_vs_cloaks.play.auto.survey import Survey, power_cost, survey
 from simlab.games.capes_vs_cloaks.play.auto.worth import (
     advantage_worth,
     blink_worth,
@@ -79,6 +79,7 @@ class Plan(NamedTuple):
     """Whether a Push looks worth its cost."""
     next_range: Ints
     energy_worth: Reals
+    roll_price: Reals
     hp_worth: Reals
     exposure: Reals
 
@@ -86,7 +87,7 @@ class Plan(NamedTuple):
 @rule
 def no_plan() -> Plan:
     no, zero = nowhere(), reals(0.0)
-    return Plan(no, no, ints(NOBODY), ints(NOTHING), no, ~no, ints(0), zero, zero, zero)
+    return Plan(no, no, ints(NOBODY), ints(NOTHING), no, ~no, ints(0), zero, zero, zero, zero)
 
 
 @rule
@@ -113,10 +114,10 @@ def _support_worth(
     if anywhere(effect == CONTROL):
         worth = where(effect == CONTROL, control_worth(style, seen, stakes), worth)
     if anywhere(effect == READ):
-        reads = style.read * fails_save(arena.rules.numbers, target, me) * advantage_worth(arena, style, me, target)
+        reads = style.read * fails_save(arena.rules.numbers, target, me) * advantage_worth(arena, me, target)
         worth = where((effect == READ) & ~creature_serves(arena, me), reads, worth)
     if anywhere(effect == CREATURE):
-        worth = where(effect == CREATURE, creature_worth(arena, style, me, target, action.rounds, stakes), worth)
+        worth = where(effect == CREATURE, creature_worth(arena, style, me, target, own, seen, stakes), worth)
     if anywhere(effect == BUFFER):
         worth = where(effect == BUFFER, buffer_worth(style, me, amount_of(action, own), seen, stakes), worth)
     if anywhere(effect == TELEPORT):
@@ -130,7 +131,7 @@ def _support_worth(
 
 @rule
 def _aimed_at(action: Action, seen: Survey) -> Ints:
-    return where(action.effect == CONTROL, seen.puppet, seen.target)
+    return where(action.effect == CONTROL, seen.puppet.seat, seen.target)
 
 
 @rule
@@ -151,7 +152,7 @@ def _decide(arena: Arena, free_will: Mask, style: Style, me: Fighter, legs: Legs
         & ~(NOT_HELD | BUFFER_UP | TARGET_CONTROLLED)
     )
     gap = gap_after_moving(me, legs, target) if on_field(arena) else Gap(ints(0), ints(0), ints(0))
-    push_price, letting_go = stakes.energy * numbers.push_cost * style.push, reals(0.0)
+    push_price, letting_go = stakes.push * numbers.push_cost, reals(0.0)
     if anywhere(holding):
         letting_go = where(
             holding,
@@ -174,7 +175,7 @@ def _decide(arena: Arena, free_will: Mask, style: Style, me: Fighter, legs: Legs
         if anywhere(effect == DAMAGE):
             worth = where(effect == DAMAGE, damage_worth(arena, style, me, target, own, kill_bonus), 0.0)
         if anywhere(effect == CONTROL):  # it has a target of its own
-            in_reach = (seen.puppet != NOBODY) & usable(action, energy - where(legs.fly > 0, gap.fare, 0), bars)
+            in_reach = (seen.puppet.seat != NOBODY) & usable(action, energy - where(legs.fly > 0, gap.fare, 0), bars)
             legal = where(effect == CONTROL, in_reach, legal)
         if anywhere(legal & (effect > DAMAGE)):
             support = _support_worth(
@@ -195,7 +196,8 @@ def _decide(arena: Arena, free_will: Mask, style: Style, me: Fighter, legs: Legs
     if anywhere(hunting):
         spread = Gap(gap.walking - numbers.creature_range, gap.flying - numbers.creature_range, gap.fare)
         hunt = (
-            creature_hunt_worth(arena, style, me, target, stakes) - stakes.energy * arena.rules.actions[me.punch].cost
+            creature_hunt_worth(arena, style, me, target, seen, stakes)
+            - stakes.energy * arena.rules.actions[me.punch].cost
         )
         hunting &= possible(arena, me.punch, energy, bars, spread) & (hunt > best)
         chosen, second, best = (
@@ -226,6 +228,7 @@ def _decide(arena: Arena, free_will: Mask, style: Style, me: Fighter, legs: Legs
         afterwards > push_price,
         lowest(attack_range, range_in_force(me, left)),
         stakes.energy,
+        stakes.roll,
         stakes.hp,
         stakes.exposure,
     )
@@ -241,7 +244,7 @@ def think(arena: Arena, choosing: Mask, me: Fighter, forced: Mask, rooted: Mask,
     plan = _decide(arena, free_will, style, me, legs, pushing, seen)
     return Plan(
         picking, free_will, plan.target, plan.action, plan.at_creature, plan.wants_more | ~free_will,
-        plan.next_range, plan.energy_worth, plan.hp_worth, plan.exposure,
+        plan.next_range, plan.energy_worth, plan.roll_price, plan.hp_worth, plan.exposure,
     )  # fmt: skip
 
 
@@ -251,7 +254,7 @@ def remember(arena: Arena, live: Mask, me: Fighter, own: Ints, plan: Plan) -> No
     fight = arena.fight
     attacked = arena.rules.actions[own].effect == DAMAGE
     me.attacks_made = where(live & (fight.beat == 0), 0, me.attacks_made) + one_if(attacked)
-    price = truncated(within(plan.energy_worth * PRICE_UNIT / highest(plan.hp_worth, TINY), 0.0, 30_000.0))
+    price = truncated(lowest(plan.roll_price * PRICE_UNIT, 30_000.0))
     me.energy_price = where(plan.free_will, price, me.energy_price)
     fight.last_hurt = where(fight.hp_taken > 0, fight.round, fight.last_hurt)
 
@@ -259,7 +262,7 @@ def remember(arena: Arena, live: Mask, me: Fighter, own: Ints, plan: Plan) -> No
 @rule
 def wind_threshold(arena: Arena, me: Fighter) -> Ints:
     """Take a Second Wind once none of it would be wasted, or when the coming turn would run short."""
-    style, cost = arena.rules.styles[me.style], lowest(lowest(me.aimed_cost, me.saved_cost), 1_000)
+    style, cost = arena.rules.styles[me.style], power_cost(me)
     turn = highest(style.wind, 1.0) * cost + where(
         me.attacks_made > 1, style.wind_when_cheap * (cost + arena.rules.numbers.push_cost), 0.0
     )

@@ -15,14 +15,13 @@ def _harm(numbers: Numbers, style: Style, me: Fighter, action: Action, dealt: In
     against = where(numbers.knockout_on_total, me.full_hp, me.hp) - hp_left
     rolls = (hp_left <= me.knockout_hp) & (hp_left < me.hp) & ~action.ignores_knockout
     falls = reals(where(hp_left == 0, numbers.roll_sides, where(rolls, against, 0))) * (1.0 / reals(numbers.roll_sides))
-    return falls * (10.0 * style.roll_survival + style.roll_knockouts * hp_left) + lowest(total, me.hp + shield)
+    return falls * (2.0 * style.roll_survival * me.full_hp) + lowest(total, me.hp + shield)
 
 
 @rule
 def best_roll(arena: Arena, me: Fighter, action: Action, damage: Ints, most: Ints) -> Ints:
     numbers, style = arena.rules.numbers, arena.rules.styles[me.style]
-    price = where(me.energy_price < 0, style.roll_first_price, style.roll_price * me.energy_price * (1 / PRICE_UNIT))
-    price += style.roll_base_price
+    price = where(me.energy_price < 0, style.roll_first_price, reals(me.energy_price) * (1 / PRICE_UNIT))
     best, least, spent = ints(0), _harm(numbers, style, me, action, damage), 1
     while anywhere(most >= spent):
         harm = _harm(numbers, style, me, action, damage - spent) + price * spent

@@ -3,7 +3,6 @@
 from simlab.engine.lanes import Ints, Mask, Reals, highest, lowest, reals, rule, where, within
 from simlab.games.capes_vs_cloaks.play.rolls import best_roll_needed, levels_above, will_save_number
 from simlab.games.capes_vs_cloaks.play.state import EIGHTHS, Fighter, Numbers
-from simlab.games.capes_vs_cloaks.play.style import Style
 
 TINY = 0.01
 
@@ -36,8 +35,9 @@ def supply(fighter: Fighter) -> Ints:
 
 
 @rule
-def at_least_minimum(numbers: Numbers, style: Style, mean: Reals) -> Reals:
-    return highest(mean, reals(numbers.min_damage) + style.floor_slope * highest(mean, 0.0))
+def at_least_minimum(numbers: Numbers, mean: Reals) -> Reals:
+    """Near the minimum, low rolls are raised to it while high ones still count."""
+    return highest(mean, reals(numbers.min_damage) + 0.3 * highest(mean, 0.0))
 
 
 @rule
@@ -52,12 +52,12 @@ def fly_back_adds(numbers: Numbers, mean: Reals, target: Fighter) -> Reals:
 
 
 @rule
-def aimed_hit(numbers: Numbers, style: Style, eighths: Ints, attacker: Fighter, target: Fighter) -> Reals:
+def aimed_hit(numbers: Numbers, eighths: Ints, attacker: Fighter, target: Fighter) -> Reals:
     """What a hit with that mean damage does."""
     mean = reals(eighths) * (1 / EIGHTHS) - (
         numbers.toughness_per_level * levels_above(target, attacker) + target.armour
     )
-    return where(eighths > 0, at_least_minimum(numbers, style, mean) + fly_back_adds(numbers, mean, target), 0.0)
+    return where(eighths > 0, at_least_minimum(numbers, mean) + fly_back_adds(numbers, mean, target), 0.0)
 
 
 @rule
@@ -73,9 +73,3 @@ def saved_attack(numbers: Numbers, attacker: Fighter, target: Fighter) -> Reals:
 def range_in_force(fighter: Fighter, energy: Ints) -> Ints:
     short = where(energy >= fighter.cheap_cost, fighter.cheap_range, fighter.punch_range)
     return where(energy >= lowest(fighter.aimed_cost, fighter.saved_cost), fighter.attack_range, short)
-
-
-@rule
-def staying_power(style: Style, fighter: Fighter) -> Reals:
-    """Its HP, less what knock-out rolls are likely to cut short."""
-    return reals(fighter.hp + fighter.buffer) - share(style.frailty) * 0.9 * lowest(fighter.hp, fighter.knockout_hp)

@@ -18,7 +18,7 @@ from simlab.engine.lanes import (
 )
 from simlab.games.capes_vs_cloaks.play.auto.choice import Plan
 from simlab.games.capes_vs_cloaks.play.auto.odds import range_in_force, supply
-from simlab.games.capes_vs_cloaks.play.auto.survey import MENACE_UNIT
+from simlab.games.capes_vs_cloaks.play.auto.survey import MENACE_UNIT, in_rank, ranks
 from simlab.games.capes_vs_cloaks.play.field import (
     Legs,
     away_from,
@@ -84,14 +84,17 @@ def _best_at_height(
     right = toward(me.x, lowest(target.x + span, arena.rules.numbers.length), speed)
     middle = toward(me.x, target.x, speed)
     at_left = at_right = at_middle = none
-    for seat in range(len(arena.fighters)):
-        foe = arena.fighters[seat]
-        if anywhere(foe.menace > 0):
+    for rank in range(ranks(arena)):
+        foe, _, standing = in_rank(arena, me.seat < arena.heroes, rank)
+        if anywhere(standing & plan.free_will):
             climb = where(foe.energy > 0, flying_move(foe), 0)
             stride, up = highest(walking_move(arena, foe), climb), magnitude(height - foe.height) - climb
             far = range_in_force(foe, supply(foe))
             near = lowest(foe.near_range, far)
-            far, near = where(up <= far, far + stride, -1), where(up <= near, near + stride, -1)
+            far, near = (
+                where(standing & (up <= far), far + stride, -1),
+                where(standing & (up <= near), near + stride, -1),
+            )
             at_left, at_right = _add_danger(at_left, foe, left, far, near), _add_danger(at_right, foe, right, far, near)
             at_middle = _add_danger(at_middle, foe, middle, far, near)
     on_left = _judge(arena, style, target, left, span, at_left, plan)

@@ -2,21 +2,47 @@
 
 from typing import NamedTuple
 
-from simlab.engine.lanes import Reals, highest, ints, lowest, reals, rule, square_root, where, within
-from simlab.games.capes_vs_cloaks.play.auto.odds import TINY, share, staying_power, supply
-from simlab.games.capes_vs_cloaks.play.auto.survey import Survey, best_blow
+from simlab.engine.lanes import Mask, Reals, anywhere, highest, ints, lowest, reals, rule, square_root, where, within
+from simlab.games.capes_vs_cloaks.play.auto.odds import TINY, share, supply
+from simlab.games.capes_vs_cloaks.play.auto.survey import Survey, best_blow, power_cost
 from simlab.games.capes_vs_cloaks.play.state import UNAFFORDABLE, Arena, Fighter
-from simlab.games.capes_vs_cloaks.play.style import Style
+from simlab.games.capes_vs_cloaks.play.style import Leaning, Style
+
+
+class Standing(NamedTuple):
+    """Measures of the fight. The first twelve lie about 0, and the last two are 0 in a duel."""
+
+    plenty: Reals
+    """The attacks that it can pay for, against those that winning takes."""
+    outlook: Reals
+    """The rounds that its side can last, against those that winning takes."""
+    foe_energy: Reals
+    foe_plenty: Reals
+    dodgeable: Reals
+    safety: Reals
+    """The rounds that it can last itself."""
+    foe_spent: Reals
+    pressure: Reals
+    """How much the foes attacked on their last turns."""
+    target_dodging: Reals
+    can_roll: Reals
+    target_can_roll: Reals
+    energy: Reals
+    allies: Reals
+    foes: Reals
 
 
 class Stakes(NamedTuple):
     energy: Reals
+    push: Reals
+    roll: Reals
+    """A point of Energy when Rolling With the Punch, in its own HP."""
     hp: Reals
     exposure: Reals
     """The share of the foes' attacks that it expects."""
     dodge: Reals
     delay: Reals
-    """Scales whatever only puts the end off: it fades when nobody gets hurt, and grows when a draw is the best hope."""
+    """Scales what only puts the end off: it fades when nobody gets hurt, and grows when a draw is the best hope."""
     rounds: Reals
     """How many more it expects to fight."""
     allies: Reals
@@ -24,8 +50,36 @@ class Stakes(NamedTuple):
 
 
 @rule
-def _saturating(number: Reals) -> Reals:
-    return number / (number + 1.0)
+def _against(number: Reals, other: Reals | float) -> Reals:
+    return number / (number + other) - 0.5
+
+
+@rule
+def _whether(mask: Mask) -> Reals:
+    return where(mask, 0.25, -0.25)
+
+
+@rule
+def _lean(by: Leaning, now: Standing) -> Reals:
+    total = (
+        by.plenty * now.plenty + by.outlook * now.outlook + by.foe_energy * now.foe_energy
+        + by.foe_plenty * now.foe_plenty + by.dodgeable * now.dodgeable + by.safety * now.safety
+        + by.foe_spent * now.foe_spent + by.pressure * now.pressure + by.target_dodging * now.target_dodging
+        + by.can_roll * now.can_roll + by.target_can_roll * now.target_can_roll + by.energy * now.energy
+        + by.allies * now.allies + by.foes * now.foes
+    )  # fmt: skip
+    return highest(by.base + 2.0 * total, TINY)
+
+
+@rule
+def _delay(arena: Arena, style: Style, seen: Survey, outlook: Reals, rounds_to_win: Reals, rounds_left: Reals) -> Reals:
+    fight = arena.fight
+    delay = share(1.0 - highest(style.impatience, 0.05) * highest(fight.round - fight.last_hurt - 1, 0))
+    lasts = style.stall_margin * seen.side_hp / ((seen.threat.damage - seen.threat.dodged) * rounds_left + TINY) - 0.5
+    if anywhere(lasts > 0.0):
+        hopeless = share(highest((style.stall_outlook - outlook) * 8.0, 1.0 - rounds_left / rounds_to_win))
+        delay += 4.0 * highest(style.stall, 0.0) * hopeless * share(lasts)
+    return delay
 
 
 @rule
@@ -33,42 +87,38 @@ def weigh_stakes(arena: Arena, style: Style, me: Fighter, target: Fighter, seen:
     fight, threat, hero = arena.fight, seen.threat, me.seat < arena.heroes
     allies = reals(highest(where(hero, fight.heroes_up, fight.villains_up), 1))
     foes = reals(highest(where(hero, fight.villains_up, fight.heroes_up), 1))
-    alone, last_foe, incoming = 1.0 / allies, 1.0 / foes, threat.damage + TINY
+    alone, per_damage = 1.0 / allies, 1.0 / (threat.damage + TINY)
     exposure = alone + where(seen.weakest, 1.0 - alone, -alone * (1.0 - alone)) * share(style.exposure)
-    side_hp, rounds_to_win = seen.side_hp + TINY, seen.actions_to_win * alone / reals(me.free_actions) + TINY
-    rounds_to_lose, rounds_to_fall = side_hp / incoming, staying_power(style, me) / (incoming * exposure) + TINY
-    outlook = rounds_to_lose / (rounds_to_lose + rounds_to_win) - 0.5
-
-    energy, cost = supply(me), lowest(lowest(me.aimed_cost, me.saved_cost), 1_000)
-    per_attack = 1.0 / reals(cost + 1)
-    attacks = reals(energy) * per_attack
-    plenty, doom = _saturating(attacks / rounds_to_win) - 0.5, _saturating(attacks / rounds_to_fall) - 0.5
-    stamina = threat.stamina / incoming - 0.5
-    price = (
-        style.price + style.price_plenty * plenty + style.price_doom * doom
-        + style.price_glut * highest(highest(plenty, doom), 0.0) + style.price_outlook * outlook
-        + style.price_stamina * stamina + style.price_alone * alone + style.price_last_foe * last_foe
-    )  # fmt: skip
-    price = where(energy < cost, style.price_dregs, price)
-    price = highest(price, TINY) * best_blow(arena, style, me, target, ints(UNAFFORDABLE - 1)) * per_attack
+    rounds_to_win = seen.actions_to_win * alone / reals(me.free_actions) + TINY
+    rounds_to_fall = per_damage * (me.hp + me.buffer) / exposure + TINY
+    per_attack = 1.0 / reals(power_cost(me) + 1)
+    attacks, foe_attacks = per_attack * supply(me), threat.attacks_left * per_damage
+    now = Standing(
+        _against(attacks, rounds_to_win),
+        _against(seen.side_hp * per_damage, rounds_to_win),
+        lowest(foe_attacks * (1 / 7.5), 1.0) - 0.5,
+        _against(foe_attacks, rounds_to_fall),
+        threat.dodged * per_damage - 0.5,
+        _against(rounds_to_fall, 3.0),
+        threat.spent * per_damage * 0.5 - 0.25,
+        threat.attacks_made * per_damage * 0.5 - 0.5,
+        _whether(target.dodging),
+        _whether(me.rolls_with_punch),
+        _whether(target.rolls_with_punch),
+        _against(attacks, 3.0),
+        0.5 - 0.5 * alone,
+        0.5 - 0.5 / foes,
+    )
+    price = _lean(style.price, now) * 0.5 * best_blow(arena, me, target, ints(UNAFFORDABLE - 1)) * per_attack
 
     # In a race, a point of HP on each side weighs by the ratio of their HP, or equally of their damage.
-    hp_ratio, damage_ratio = seen.foes_hp / side_hp, seen.foes_hp / (rounds_to_win * incoming)
-    caution = (
-        style.caution + style.caution_plenty * plenty + style.caution_doom * doom + style.caution_outlook * outlook
-        + style.caution_stamina * stamina + style.caution_alone * alone + style.caution_last_foe * last_foe
-    )  # fmt: skip
-    hp = highest(caution, TINY) * within(square_root(hp_ratio * damage_ratio), 0.05, 20.0)
+    ratio = seen.foes_hp * square_root(per_damage / ((seen.side_hp + TINY) * rounds_to_win))
+    caution = style.caution + 2.0 * (style.caution_allies * now.allies + style.caution_foes * now.foes)
+    hp = highest(caution, TINY) * within(ratio, 0.05, 20.0)
 
     rounds_left = reals(fight.last_round - fight.round + 1)
-    hopeless = highest(share((style.stall_outlook - outlook) * 8.0), share(1.0 - rounds_left / rounds_to_win))
-    can_last = share(style.stall_margin * side_hp / ((incoming - threat.dodged) * rounds_left + TINY) - 0.5)
-    delay = share(1.0 - highest(style.impatience, 0.05) * highest(fight.round - fight.last_hurt - 1, 0))
-    delay += 4.0 * highest(style.stall, 0.0) * hopeless * can_last
-    dodge = (
-        style.dodge + style.dodge_outlook * outlook + style.dodge_stamina * stamina + style.dodge_plenty * plenty
-        + where(energy < cost, style.dodge_spent, 0.0) + where(target.dodging, style.dodge_dodger, 0.0)
-    )  # fmt: skip
-    dodge = highest(dodge * (threat.dodged - threat.dodged_free) + style.dodge_free_attacks * threat.dodged_free, 0.0)
+    delay = _delay(arena, style, seen, now.outlook, rounds_to_win, highest(rounds_left, 1.0))
+    dodge = _lean(style.dodge, now) * 1.5 * threat.dodged * hp * exposure * delay
+    push, roll = _lean(style.push, now) * 3.0 * price, _lean(style.roll, now) * 2.0 * price / hp
     rounds = lowest(lowest(rounds_to_win, rounds_to_fall), rounds_left)
-    return Stakes(price, hp, exposure, dodge * hp * exposure * delay, delay, rounds, allies, foes)
+    return Stakes(price, push, roll, hp, exposure, dodge, delay, rounds, allies, foes)

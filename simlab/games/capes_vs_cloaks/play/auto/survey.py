@@ -16,6 +16,7 @@ from simlab.engine.lanes import (
     truncated,
     where,
 )
+from simlab.engine.records import either
 from simlab.games.capes_vs_cloaks.play.auto.odds import (
     TINY,
     aimed_hit,
@@ -24,7 +25,6 @@ from simlab.games.capes_vs_cloaks.play.auto.odds import (
     range_in_force,
     saved_attack,
     share,
-    staying_power,
     supply,
     with_edge,
 )
@@ -44,19 +44,25 @@ class Threat(NamedTuple):
     damage: Reals
     dodged: Reals
     """The part that a Dodge would prevent."""
-    dodged_free: Reals
-    """The part of that which comes from attacks that cost no Energy, and so never let up."""
     aimed: Reals
-    stamina: Reals
-    """`damage`, weighted by how long each foe can pay for it."""
+    spent: Reals
+    """The part from foes that can no longer pay for a power."""
+    attacks_left: Reals
+    """`damage`, with each foe's part multiplied by the attacks that it can pay for."""
+    attacks_made: Reals
+    """Likewise, by those that it made on its last turn."""
+
+
+class Pick(NamedTuple):
+    seat: Ints
+    merit: Reals
 
 
 class Survey(NamedTuple):
     target: Ints
     target_threat: Reals
-    puppet: Ints
+    puppet: Pick
     """The best foe to control."""
-    puppet_worth: Reals
     partner_threat: Reals
     threat: Threat
     foes_hp: Reals
@@ -67,48 +73,66 @@ class Survey(NamedTuple):
 
 
 @rule
-def _threat(arena: Arena, style: Style, foe: Fighter, me: Fighter) -> Threat:
+def ranks(arena: Arena) -> int:
+    return max(arena.heroes, len(arena.fighters) - arena.heroes)
+
+
+@rule
+def in_rank(arena: Arena, villains: Mask, rank: int) -> tuple[Fighter, Ints, Mask]:
+    """Each lane's fighter of that rank on one side, its seat, and whether it is there and standing.
+
+    Going by ranks, the two sides share each pass of a loop that each lane needs only for its foes.
+    """
+    hero, villain = min(rank, arena.heroes - 1), min(arena.heroes + rank, len(arena.fighters) - 1)
+    fighter = either(villains, arena.fighters[villain], arena.fighters[hero])
+    there = where(villains, len(arena.fighters) - arena.heroes, arena.heroes) > rank
+    return fighter, where(villains, villain, hero), there & (fighter.hp > 0)
+
+
+@rule
+def power_cost(fighter: Fighter) -> Ints:
+    return lowest(lowest(fighter.aimed_cost, fighter.saved_cost), 1_000)
+
+
+@rule
+def _threat(arena: Arena, style: Style, counts: Mask, foe: Fighter, me: Fighter) -> Threat:
     numbers, energy = arena.rules.numbers, supply(foe)
-    powered = energy >= foe.aimed_cost
-    hit = aimed_hit(numbers, style, where(powered, foe.aimed_damage, foe.punch_damage), foe, me)
+    hit = aimed_hit(numbers, where(energy >= foe.aimed_cost, foe.aimed_damage, foe.punch_damage), foe, me)
     plain, helped = chance(numbers, foe.combat), creature_serves(arena, foe)
-    if_dodging = where(helped, plain, plain * plain)
-    if_not = where(me.reflex <= numbers.auto_hit_reflex, 1.0, with_edge(plain, helped, me.reflex > foe.combat))
+    if_dodging = hit * where(helped, plain, plain * plain)
+    if_not = where(me.reflex <= numbers.auto_hit_reflex, hit, hit * with_edge(plain, helped, me.reflex > foe.combat))
     saved = reals(0.0)
     if anywhere(energy >= foe.saved_cost):
         saved = where(energy >= foe.saved_cost, saved_attack(numbers, foe, me), 0.0)
-    damage, cost = highest(hit * if_not, saved), lowest(foe.aimed_cost, foe.saved_cost)
-    stamina = share(reals(energy) * 0.1 / reals(highest(cost, 1)))
-    pace = reals(foe.free_actions) + style.surge * stamina + style.activity * (lowest(foe.attacks_made, 2) - 1)
-    pace = highest(pace, 0.1) * where(in_hold(foe), share(style.held_threat), 1.0)
-    dodged = (damage - highest(hit * if_dodging, saved)) * pace
+    pace = reals(where(counts, foe.free_actions, 0))
+    if anywhere(in_hold(foe)):
+        pace = where(in_hold(foe), pace * share(style.held_threat), pace)
+    damage = highest(if_not, saved) * pace
+    dodged = damage - highest(if_dodging, saved) * pace
     if on_field(arena):
-        dodged = where(
-            gap_between(foe, me) <= range_in_force(foe, energy) + highest(numbers.move, foe.flight), dodged, 0.0
-        )
-    damage *= pace
-    return Threat(
-        damage, dodged, where(powered, 0.0, dodged), where(saved > hit * if_not, 0.0, damage), damage * stamina
-    )
+        reach = range_in_force(foe, energy) + highest(numbers.move, foe.flight)
+        dodged = where(gap_between(foe, me) <= reach, dodged, 0.0)
+    aimed, spent = where(saved > if_not, 0.0, damage), where(energy < power_cost(foe), damage, 0.0)
+    left = damage * energy / reals(power_cost(foe) + 1)
+    return Threat(damage, dodged, aimed, spent, left, damage * lowest(foe.attacks_made, 2))
 
 
 @rule
-def _with(total: Threat, counts: Mask, more: Threat) -> Threat:
-    return Threat(
-        where(counts, total.damage + more.damage, total.damage),
-        where(counts, total.dodged + more.dodged, total.dodged),
-        where(counts, total.dodged_free + more.dodged_free, total.dodged_free),
-        where(counts, total.aimed + more.aimed, total.aimed),
-        where(counts, total.stamina + more.stamina, total.stamina),
-    )
+def _sum(a: Threat, b: Threat) -> Threat:
+    return Threat(a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3], a[4] + b[4], a[5] + b[5])
 
 
 @rule
-def best_blow(arena: Arena, style: Style, me: Fighter, foe: Fighter, energy: Ints) -> Reals:
+def _better(pick: Pick, seat: Ints, merit: Reals) -> Pick:
+    return Pick(where(merit > pick.merit, seat, pick.seat), highest(merit, pick.merit))
+
+
+@rule
+def best_blow(arena: Arena, me: Fighter, foe: Fighter, energy: Ints) -> Reals:
     """The mean damage of the fighter's best attack that `energy` pays for, on a foe that isn't dodging."""
     numbers = arena.rules.numbers
     hits = with_edge(chance(numbers, me.combat), creature_serves(arena, me), foe.reflex > me.combat)
-    hit = aimed_hit(numbers, style, where(energy >= me.aimed_cost, me.aimed_damage, me.punch_damage), me, foe)
+    hit = aimed_hit(numbers, where(energy >= me.aimed_cost, me.aimed_damage, me.punch_damage), me, foe)
     blow = where(foe.reflex <= numbers.auto_hit_reflex, hit, hit * hits)
     if anywhere(energy >= me.saved_cost):
         blow = where(energy >= me.saved_cost, highest(blow, saved_attack(numbers, me, foe)), blow)
@@ -116,62 +140,57 @@ def best_blow(arena: Arena, style: Style, me: Fighter, foe: Fighter, energy: Int
 
 
 @rule
+def _priority(style: Style, foe: Fighter, threat: Threat, actions: Reals) -> Reals:
+    """The most damage stopped for the fewest actions."""
+    stopped = threat.damage + style.hits_attackers * threat.attacks_made + style.threat_floor
+    priority = highest(stopped, TINY) / (actions + highest(style.finish_off, TINY))
+    priority = where(foe.dodging, priority * highest(style.hits_dodgers, TINY), priority)
+    return where(in_hold(foe), priority * highest(style.hits_held, TINY), priority)
+
+
+@rule
+def _note_menace(arena: Arena, rank: int, menace: Ints) -> None:
+    if rank < arena.heroes:
+        arena.fighters[rank].menace = menace
+    if arena.heroes + rank < len(arena.fighters):
+        arena.fighters[arena.heroes + rank].menace = menace
+
+
+@rule
 def survey(arena: Arena, looking: Mask, style: Style, me: Fighter, legs: Legs, forced: Mask) -> Survey:
     """Where the action is `forced`, the fighter's allies stand in for its foes: its controller is choosing."""
-    numbers, zero = arena.rules.numbers, reals(0.0)
-    among_villains = (me.seat < arena.heroes) ^ forced
-    among, energy, span = ~among_villains, supply(me), range_in_force(me, me.energy)
-    target, puppet, best, target_threat, puppet_worth, partner_threat = (
-        ints(NOBODY),
-        ints(NOBODY),
-        zero,
-        zero,
-        zero,
-        zero,
-    )
-    total, foes_hp, side_hp, actions_to_win, weaker = Threat(zero, zero, zero, zero, zero), zero, zero, zero, nowhere()
-    for seat in range(len(arena.fighters)):
-        if seat == arena.heroes:
-            among = among_villains
-        other = arena.fighters[seat]
-        standing, staying = other.hp > 0, staying_power(style, other)
-        foe, friend = looking & standing & among & (me.seat != seat), standing & ~among
-        side_hp, weaker = where(friend, side_hp + staying, side_hp), weaker | (friend & (other.hp < me.hp))
-        if not anywhere(foe):
-            other.menace = ints(0)
+    among_villains, energy, span = (me.seat < arena.heroes) ^ forced, supply(me), range_in_force(me, me.energy)
+    zero = target_threat = partner_threat = foes_hp = side_hp = actions_to_win = reals(0.0)
+    target = puppet = Pick(ints(NOBODY), zero)
+    total, weaker = Threat(zero, zero, zero, zero, zero, zero), nowhere()
+    for rank in range(ranks(arena)):
+        friend, _, standing = in_rank(arena, ~among_villains, rank)
+        side_hp += where(standing, friend.hp + friend.buffer, 0)
+        weaker |= standing & (friend.hp < me.hp)
+        foe, seat, standing = in_rank(arena, among_villains, rank)
+        counts = looking & standing & (seat != me.seat)
+        if not anywhere(counts):
+            _note_menace(arena, rank, ints(0))
             continue
-        threat, actions = _threat(arena, style, other, me), staying / best_blow(arena, style, me, other, energy)
-        total = _with(total, foe, threat)
-        foes_hp, actions_to_win = (
-            where(foe, foes_hp + staying, foes_hp),
-            where(foe, actions_to_win + actions, actions_to_win),
-        )
-        partner_threat = where(me.partner == seat, threat.damage, partner_threat)
+        threat, hp = _threat(arena, style, counts, foe, me), reals(where(counts, foe.hp + foe.buffer, 0))
+        actions = hp / best_blow(arena, me, foe, energy)
+        total, foes_hp, actions_to_win = _sum(total, threat), foes_hp + hp, actions_to_win + actions
+        partner_threat = where(counts & (me.partner == seat), threat.damage, partner_threat)
 
-        priority = (threat.damage + highest(style.threat_floor, TINY)) / (actions + highest(style.finish_off, TINY))
-        priority = where(other.dodging, priority * highest(style.hits_dodgers, TINY), priority)
-        priority = where(in_hold(other), priority * highest(style.hits_held, TINY), priority)
-        controllable = foe & (me.control_range > 0) & ~other.controlled
+        priority = _priority(style, foe, threat, actions) if ranks(arena) > 1 else reals(1.0)
+        controllable = counts & (me.control_range > 0) & ~foe.controlled
         if on_field(arena):
-            gap = gap_after_moving(me, legs, other)
+            gap = gap_after_moving(me, legs, foe)
             needed = lowest(gap.walking, gap.flying)
-            priority = where(
-                needed <= span,
-                priority,
-                where(forced, 0.0, priority * highest(style.chases, TINY) / reals(highest(needed - span, 0) + 10)),
-            )
+            if anywhere(counts & (needed > span)):
+                chasing = priority * highest(style.chases, TINY) / reals(highest(needed - span, 0) + 10)
+                priority = where(needed <= span, priority, where(forced, 0.0, chasing))
             controllable &= needed <= me.control_range
-            other.menace = where(foe, truncated(lowest(threat.damage * MENACE_UNIT, MOST_MENACE)), 0)
-        better = foe & (priority > best)
-        target, best, target_threat = (
-            where(better, seat, target),
-            where(better, priority, best),
-            where(better, threat.damage, target_threat),
-        )
+            _note_menace(arena, rank, truncated(lowest(threat.damage * MENACE_UNIT, MOST_MENACE)))
+        priority = where(counts, priority, 0.0)
+        target_threat = where(priority > target.merit, threat.damage, target_threat)
+        target = _better(target, seat, priority)
         if anywhere(controllable):
-            worth = threat.damage * fails_save(numbers, other, me)
-            better = controllable & (worth > puppet_worth)
-            puppet, puppet_worth = where(better, seat, puppet), where(better, worth, puppet_worth)
-    return Survey(
-        target, target_threat, puppet, puppet_worth, partner_threat, total, foes_hp, side_hp, actions_to_win, ~weaker
-    )
+            worth = threat.damage * fails_save(arena.rules.numbers, foe, me)
+            puppet = _better(puppet, seat, where(controllable, worth, 0.0))
+    return Survey(target.seat, target_threat, puppet, partner_threat, total, foes_hp, side_hp, actions_to_win, ~weaker)

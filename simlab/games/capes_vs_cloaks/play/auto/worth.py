@@ -36,7 +36,7 @@ def damage_worth(arena: Arena, style: Style, me: Fighter, target: Fighter, own: 
     flat = amount_of(action, own) - toughness(numbers, action, me, target) - invulnerability(action, target)
     mean = dice * (sides + 1.0) * 0.5 + flat
     added = where(action.ignores_fly_back, 0.0, fly_back_adds(numbers, mean, target))
-    hit, shield = at_least_minimum(numbers, style, mean) + added, where(action.ignores_force_field, 0, target.buffer)
+    hit, shield = at_least_minimum(numbers, mean) + added, where(action.ignores_force_field, 0, target.buffer)
     steepness = 1.0 / (sides * square_root(dice) + 2.0 * added + 1.0)
     wound = highest(hit - shield, 0.0)
     hp_left = target.hp - wound
@@ -54,13 +54,12 @@ def damage_worth(arena: Arena, style: Style, me: Fighter, target: Fighter, own: 
 
 
 @rule
-def advantage_worth(arena: Arena, style: Style, attacker: Fighter, target: Fighter) -> Reals:
+def advantage_worth(arena: Arena, attacker: Fighter, target: Fighter) -> Reals:
     """What advantage adds to one of the attacker's attacks."""
     numbers = arena.rules.numbers
     plain, hard = chance(numbers, attacker.combat), hard_to_hit(attacker, target)
     hit = aimed_hit(
         numbers,
-        style,
         where(attacker.energy >= attacker.aimed_cost, attacker.aimed_damage, attacker.punch_damage),
         attacker,
         target,
@@ -84,21 +83,32 @@ def hold_worth(arena: Arena, style: Style, held: Fighter, threat: Reals, stakes:
 
 @rule
 def control_worth(style: Style, seen: Survey, stakes: Stakes) -> Reals:
-    return seen.puppet_worth * (
+    return seen.puppet.merit * (
         style.control * stakes.hp * stakes.delay + where(stakes.foes > 1.0, style.control_allies, 0.0)
     )
 
 
 @rule
-def creature_worth(arena: Arena, style: Style, me: Fighter, target: Fighter, rounds: Ints, stakes: Stakes) -> Reals:
-    return style.creature * advantage_worth(arena, style, me, target) * lowest(stakes.rounds, reals(rounds))
+def creature_worth(
+    arena: Arena, style: Style, me: Fighter, target: Fighter, own: Ints, seen: Survey, stakes: Stakes
+) -> Reals:
+    """Against foes that would strike the creatures down, no more than the actions that this costs them."""
+    action = arena.rules.actions[own]
+    help_ = style.creature * advantage_worth(arena, me, target) * lowest(stakes.rounds, reals(action.rounds))
+    decoy = style.creature_decoy * seen.target_threat * stakes.hp * amount_of(action, own)
+    return where(target.auto, lowest(help_, decoy), help_)
 
 
 @rule
-def creature_hunt_worth(arena: Arena, style: Style, me: Fighter, master: Fighter, stakes: Stakes) -> Reals:
+def creature_hunt_worth(
+    arena: Arena, style: Style, me: Fighter, master: Fighter, seen: Survey, stakes: Stakes
+) -> Reals:
+    """No more than the action that it takes the master to enlist others."""
     rounds = lowest(stakes.rounds, reals(highest(master.creature_until - arena.fight.round, 0)))
-    saved = advantage_worth(arena, style, master, me) * rounds * stakes.hp
-    return style.creature_hunt * saved / highest(reals(master.creatures) * arena.rules.numbers.creature_hp, 1.0)
+    saved = lowest(advantage_worth(arena, master, me) * rounds, seen.target_threat) * stakes.hp
+    return (
+        style.creature_hunt * saved / reals(highest(master.creatures, 1) * (1 + (arena.rules.numbers.creature_hp >> 2)))
+    )
 
 
 @rule
