@@ -5,7 +5,7 @@ from simlab.engine.records import Record
 
 
 class Leaning(Record):
-    """A base, and what each measure of `stakes.Standing` adds to it."""
+    """A base, and what each measure of `stakes.Standing` adds to it. The sum is squared."""
 
     base: Reals
     plenty: Reals
@@ -68,6 +68,7 @@ class Style(Record):
     smoke: Reals
     # Rolling With the Punch, and Second Wind.
     roll_first_price: Reals
+    roll_finishing: Reals
     roll_survival: Reals
     wind: Reals
     wind_when_cheap: Reals

@@ -80,6 +80,7 @@ class Plan(NamedTuple):
     next_range: Ints
     energy_worth: Reals
     roll_price: Reals
+    foes_hp: Reals
     hp_worth: Reals
     exposure: Reals
 
@@ -87,7 +88,7 @@ class Plan(NamedTuple):
 @rule
 def no_plan() -> Plan:
     no, zero = nowhere(), reals(0.0)
-    return Plan(no, no, ints(NOBODY), ints(NOTHING), no, ~no, ints(0), zero, zero, zero, zero)
+    return Plan(no, no, ints(NOBODY), ints(NOTHING), no, ~no, ints(0), zero, zero, zero, zero, zero)
 
 
 @rule
@@ -229,6 +230,7 @@ def _decide(arena: Arena, free_will: Mask, style: Style, me: Fighter, legs: Legs
         lowest(attack_range, range_in_force(me, left)),
         stakes.energy,
         stakes.roll,
+        seen.foes_hp,
         stakes.hp,
         stakes.exposure,
     )
@@ -244,7 +246,7 @@ def think(arena: Arena, choosing: Mask, me: Fighter, forced: Mask, rooted: Mask,
     plan = _decide(arena, free_will, style, me, legs, pushing, seen)
     return Plan(
         picking, free_will, plan.target, plan.action, plan.at_creature, plan.wants_more | ~free_will,
-        plan.next_range, plan.energy_worth, plan.roll_price, plan.hp_worth, plan.exposure,
+        plan.next_range, plan.energy_worth, plan.roll_price, plan.foes_hp, plan.hp_worth, plan.exposure,
     )  # fmt: skip
 
 
@@ -254,7 +256,13 @@ def remember(arena: Arena, live: Mask, me: Fighter, own: Ints, plan: Plan) -> No
     fight = arena.fight
     attacked = arena.rules.actions[own].effect == DAMAGE
     me.attacks_made = where(live & (fight.beat == 0), 0, me.attacks_made) + one_if(attacked)
-    price = truncated(lowest(plan.roll_price * PRICE_UNIT, 30_000.0))
+    # The nearer that its action has brought the end, the more it needs its Energy to finish with.
+    nearer = (
+        arena.rules.styles[me.style].roll_finishing
+        * fight.hp_taken
+        / (highest(plan.foes_hp - fight.hp_taken, 0.0) + 8.0)
+    )
+    price = truncated(within(plan.roll_price * (1.0 + nearer) * PRICE_UNIT, 0.0, 30_000.0))
     me.energy_price = where(plan.free_will, price, me.energy_price)
     fight.last_hurt = where(fight.hp_taken > 0, fight.round, fight.last_hurt)
 

@@ -68,7 +68,8 @@ def _lean(by: Leaning, now: Standing) -> Reals:
         + by.can_roll * now.can_roll + by.target_can_roll * now.target_can_roll + by.energy * now.energy
         + by.allies * now.allies + by.foes * now.foes
     )  # fmt: skip
-    return highest(by.base + 2.0 * total, TINY)
+    root = highest(by.base + total, 0.05)
+    return root * root
 
 
 @rule
@@ -109,16 +110,18 @@ def weigh_stakes(arena: Arena, style: Style, me: Fighter, target: Fighter, seen:
         0.5 - 0.5 * alone,
         0.5 - 0.5 / foes,
     )
-    price = _lean(style.price, now) * 0.5 * best_blow(arena, me, target, ints(UNAFFORDABLE - 1)) * per_attack
+    blow = best_blow(arena, me, target, ints(UNAFFORDABLE - 1))
+    price = _lean(style.price, now) * blow * per_attack * seen.foes_hp / (seen.foes_hp + blow)
 
     # In a race, a point of HP on each side weighs by the ratio of their HP, or equally of their damage.
-    ratio = seen.foes_hp * square_root(per_damage / ((seen.side_hp + TINY) * rounds_to_win))
+    dealt = seen.foes_hp / rounds_to_win
+    ratio = square_root((seen.foes_hp + dealt) / (seen.side_hp + threat.damage + TINY) * dealt * per_damage)
     caution = style.caution + 2.0 * (style.caution_allies * now.allies + style.caution_foes * now.foes)
     hp = highest(caution, TINY) * within(ratio, 0.05, 20.0)
 
     rounds_left = reals(fight.last_round - fight.round + 1)
     delay = _delay(arena, style, seen, now.outlook, rounds_to_win, highest(rounds_left, 1.0))
-    dodge = _lean(style.dodge, now) * 1.5 * threat.dodged * hp * exposure * delay
-    push, roll = _lean(style.push, now) * 3.0 * price, _lean(style.roll, now) * 2.0 * price / hp
+    dodge = _lean(style.dodge, now) * threat.dodged * hp * exposure * delay
+    push, roll = _lean(style.push, now) * 2.0 * price, _lean(style.roll, now) * 2.0 * price / hp
     rounds = lowest(lowest(rounds_to_win, rounds_to_fall), rounds_left)
     return Stakes(price, push, roll, hp, exposure, dodge, delay, rounds, allies, foes)
