@@ -1,6 +1,7 @@
 """From house rules, rulings and powers to the constants that the rules play with."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from simlab.engine.records import SERIES_LENGTH, Catalog, Switch, Weights, const
 from simlab.games.capes_vs_cloaks.play import state
 from simlab.games.capes_vs_cloaks.play.state import Action, Book, Effect, Numbers, Sheet
 from simlab.games.capes_vs_cloaks.play.style import Style
-from simlab.games.capes_vs_cloaks.powers import DAMAGE_STEPS, Power
+from simlab.games.capes_vs_cloaks.powers import DAMAGE_STEPS, Lasting, Power
 
 _POINTLESS_WHEN = {
     Effect.CONTROL: state.TARGET_CONTROLLED,
@@ -21,6 +22,9 @@ _POINTLESS_WHEN = {
     Effect.HOLD: state.TARGET_IN_HOLD,
     Effect.SMOKE: state.NO_DODGE | state.NO_USES,
     Effect.TELEPORT: state.NOT_HELD,
+    Effect.HEAL: state.NOBODY_HURT,
+    Effect.BANE: state.TARGET_HAS_BANE,
+    Effect.BOON: state.HAS_BOON,
 }
 
 
@@ -28,15 +32,21 @@ def _action(power: Power, reach: int) -> dict[str, int]:
     return {
         "effect": power.effect,
         "cost": state.UNAFFORDABLE if power.effect == Effect.NOTHING else power.cost,
-        "barred_by": _POINTLESS_WHEN.get(power.effect, 0) | state.IN_HOLD * power.attack,
+        "barred_by": _POINTLESS_WHEN.get(power.effect, 0) | state.IN_HOLD * power.attack | state.TURN_SPENT,
         "dice": power.dice,
         "dice_per_upgrade": power.upgrade.dice,
         "sides": power.sides,
         "amount": power.amount,
         "amount_per_upgrade": power.upgrade.amount,
         "rounds": power.rounds,
+        "rounds_per_upgrade": power.upgrade.rounds,
+        "area": power.area,
+        "area_per_upgrade": power.upgrade.area,
+        "lasts": power.lasting is not None,
+        **{f"lasting_{name}": size for name, size in asdict(power.lasting or Lasting()).items()},
         "range": power.range if power.effect == Effect.TELEPORT else max(power.range, reach),
         "range_per_upgrade": power.upgrade.range,
+        "targeted": power.roll != "none" or power.effect in (Effect.DAMAGE, Effect.BANE),
         "aimed": power.roll == "aimed",
         "saved_against": power.roll == "save",
         **{f"ignores_{step}": step in power.ignores for step in DAMAGE_STEPS},
@@ -58,6 +68,7 @@ def make_book(
         "distances": [[*distances, *[0] * (SERIES_LENGTH - len(distances))]],
     }
     on_field, any_auto = any(distances), bool(unpack(Sheet, sheets, "auto").any())
+    any_custom = any(power.area or power.lasting or power.effect == Effect.HEAL for power in powers)
     optional = (
         len(distances) > 1
         or numbers["disguise_gives_advantage"]
@@ -70,7 +81,8 @@ def make_book(
         Weights(Style, styles),
         int(unpack(Sheet, sheets, "actions").any(axis=0).sum()),
         len(distances),
-        Switch(on_field or any_auto or optional),
+        Switch(on_field or any_auto or any_custom or optional),
         on_field,
         any_auto,
+        any_custom,
     )

@@ -9,12 +9,40 @@ from simlab.games.capes_vs_cloaks.rulings import Rulings
 
 
 @dataclass(frozen=True)
+class Bonus:
+    """What owning a power adds to a sheet."""
+
+    combat: int = 0
+    brawn: int = 0
+    reflex: int = 0
+    will: int = 0
+    hp: int = 0
+    energy: int = 0
+    armour: int = 0
+
+
+@dataclass(frozen=True)
+class Lasting:
+    """The damage that its bearer takes each turn, and the changes to its sheet."""
+
+    damage: int = 0
+    combat: int = 0
+    brawn: int = 0
+    reflex: int = 0
+    will: int = 0
+    armour: int = 0
+
+
+@dataclass(frozen=True)
 class Upgrade:
     """What each upgrade adds."""
 
     dice: int = 0
     amount: int = 0
     range: int = 0
+    area: int = 0
+    rounds: int = 0
+    passive: Bonus = Bonus()
 
 
 @dataclass(frozen=True)
@@ -35,6 +63,9 @@ class Power:
     """An attack can't be made in a hold."""
     ignores: frozenset[str] = frozenset()
     """Steps of `DAMAGE_STEPS` that its damage skips."""
+    area: int = 0
+    lasting: Lasting | None = None
+    passive: Bonus = Bonus()
 
     @property
     def is_action(self) -> bool:

@@ -48,6 +48,8 @@ def typical_damage(power: Power, upgrades: Column, combat: Column, rules: HouseR
         mean = mean + np.interp(mean, thresholds, [0, rules.crash_damage])
     faces = {"aimed": combat, "save": rules.roll_sides - _TYPICAL_WILL, "none": rules.roll_sides}[power.roll]
     lands = np.asarray(faces) / rules.roll_sides
+    if power.lasting and power.effect != Effect.BOON:
+        mean = mean + power.lasting.damage  # used every turn, it hurts once more for each use
     typical: NDArray[np.float64] = mean * np.clip(lands, 0.01, 1)
     return typical
 
@@ -59,7 +61,10 @@ def _with_upgrades(roster: Roster, actions: Column) -> Column:
 
 def _action_lists(roster: Roster, combat: Column, rules: HouseRules) -> NDArray[np.int16]:
     powers = roster.powers
-    longest = max(1, *(len(_listed(kit, powers)) for kit in roster.kits))
+    lengths = roster.by_kit(lambda kit: len(_listed(kit, powers)))
+    fix = f"at most {SERIES_LENGTH} fit, so drop a power or deny an action with never"
+    roster.refuse((lengths > SERIES_LENGTH, lambda row: f"it has {lengths[row]} actions to choose from; {fix}"))
+    longest = int(lengths.max(initial=1))
     lists = roster.by_kit(lambda kit: (_listed(kit, powers) + [NOTHING] * longest)[:longest])
     ranks = np.flatnonzero(roster.by_kit(lambda kit: BEST_ATTACK in (kit.tactics.actions or [])))
     if len(ranks):
@@ -94,7 +99,9 @@ def _profile(roster: Roster, reach: int) -> dict[str, Any]:
         rows = np.flatnonzero(has[:, k])
         upgrades = roster.advances[rows, k]
         span = np.clip(power.range + power.upgrade.range * upgrades, reach, MAX_POOL)
-        damage = np.clip(mean_damage(power, upgrades) * EIGHTHS, 1, LARGEST).astype(np.int64)
+        # An attack with no roll goes among those that allow a save, as a stronger one.
+        sureness = 100 / (100 - _TYPICAL_WILL) if power.roll == "none" else 1
+        damage = np.clip(mean_damage(power, upgrades) * sureness * EIGHTHS, 1, LARGEST).astype(np.int64)
         if power.name == "Punch":
             profile["punch_damage"][rows] = damage
             profile["punch_range"][rows] = profile["attack_range"][rows] = span

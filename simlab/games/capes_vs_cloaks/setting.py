@@ -15,6 +15,7 @@ from simlab.errors import InputError
 from simlab.files import Model
 from simlab.games import contract
 from simlab.games.capes_vs_cloaks.book import make_book
+from simlab.games.capes_vs_cloaks.custom_powers import CustomPowers
 from simlab.games.capes_vs_cloaks.house_rules import MAX_POOL, HouseRules
 from simlab.games.capes_vs_cloaks.play import RULESET
 from simlab.games.capes_vs_cloaks.play.tally import COLUMNS
@@ -37,6 +38,7 @@ class Setting(contract.Setting):
     round_limit: int = Field(100, ge=1, le=MAX_ROUNDS, description="A fight still going after this round is a draw")
     rules: HouseRules = Field(default_factory=HouseRules)
     rulings: Rulings = Field(default_factory=Rulings)
+    powers: CustomPowers = Field(default_factory=list)
     auto: Weights = Field(default_factory=dict)
 
     @model_validator(mode="after")
@@ -47,7 +49,7 @@ class Setting(contract.Setting):
 
     @cached_property
     def catalog(self) -> tuple[Power, ...]:
-        return printed_powers(self.rules, self.rulings)
+        return (*printed_powers(self.rules, self.rulings), *(power.record(self.rulings) for power in self.powers))
 
     def sheets(self, builds: pd.DataFrame, *, villains: bool, foes: NDArray[np.int64]) -> NDArray[np.int16]:
         from simlab.games.capes_vs_cloaks.table import read_table  # pandas takes a while to import

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from simlab.engine.records import pack
 from simlab.games.capes_vs_cloaks.house_rules import MAX_DICE, MAX_POOL, HouseRules
-from simlab.games.capes_vs_cloaks.play.state import Effect, Sheet
+from simlab.games.capes_vs_cloaks.play.state import NOTHING, Effect, Sheet
 from simlab.games.capes_vs_cloaks.repertoire import repertoire
-from simlab.games.capes_vs_cloaks.roster import Roster, check_legal
+from simlab.games.capes_vs_cloaks.roster import STATS, Roster, check_legal
 from simlab.games.capes_vs_cloaks.rulings import Rulings
 
 
@@ -23,6 +23,16 @@ def _amounts(roster: Roster, effect: Effect) -> dict[int, NDArray[np.int64]]:
     }
 
 
+def _bonus(roster: Roster, name: str) -> NDArray[np.int64]:
+    """What passive bonuses add to one number of each build."""
+    total = np.zeros(len(roster.kit), np.int64)
+    for k, power in enumerate(roster.powers):
+        size, per_upgrade = getattr(power.passive, name), getattr(power.upgrade.passive, name)
+        if size or per_upgrade:
+            total += roster.has(k) * (size + per_upgrade * roster.advances[:, k])
+    return total
+
+
 def _character(roster: Roster, rules: HouseRules, rulings: Rulings, heroes_faced: NDArray[np.int64]) -> dict[str, Any]:
     henchman, level = roster.by_kit(lambda kit: kit.henchman) == 1, roster.level
     henchman_stats = rules.henchman_combat, rules.henchman_hp, rules.henchman_reflex, rulings.henchman_will
@@ -30,10 +40,11 @@ def _character(roster: Roster, rules: HouseRules, rulings: Rulings, heroes_faced
     _, natural_brawn, _, natural_will = (stats.copy() if rulings.levels_are_natural else roster.stats).T
     for number, bonus in _amounts(roster, Effect.STAT).items():
         stats[np.arange(len(stats)), roster.by_kit(lambda kit, k=number: kit.raised_stat.get(k, 0))] += bonus  # type: ignore[misc]
-    combat, brawn, reflex, will = stats.T
+    combat, brawn, reflex, will = stats.T + [_bonus(roster, stat) for stat in STATS]
     heroes_counted = np.maximum(heroes_faced - rules.villain_bonus_from_hero + 1, 0) * ~henchman
-    full_hp = brawn + rules.hp_per_level * level + rules.villain_hp_per_hero * heroes_counted
+    full_hp = brawn + rules.hp_per_level * level + rules.villain_hp_per_hero * heroes_counted + _bonus(roster, "hp")
     full_energy = np.where(henchman, rules.henchman_energy, will + rules.energy_per_level * level)
+    full_energy += _bonus(roster, "energy")
     return {
         "level": level,
         "combat": combat,
@@ -57,10 +68,12 @@ def _passives(roster: Roster, rules: HouseRules) -> dict[str, Any]:
             speed = np.minimum(power.amount * float(rules.flight_factor_per_upgrade) ** roster.advances[:, k], MAX_POOL)
             flies = roster.has(k) & roster.by_kit(lambda kit, name=power.name: name not in kit.never)  # type: ignore[misc]
             flight = np.maximum(flight, speed.astype(np.int64) * flies)
+    invulnerability = sum(_amounts(roster, Effect.ARMOUR).values())
     return {
         "flight": flight,
         "prone_flight": flight * (100 - rules.stand_up_percent) // 100,
-        "armour": sum(_amounts(roster, Effect.ARMOUR).values()),
+        "armour": invulnerability + _bonus(roster, "armour"),
+        "invulnerable": invulnerability > 0,
         "uses": sum(_amounts(roster, Effect.SMOKE).values()),
         "disguised": sum(roster.has(k) for k, power in enumerate(roster.powers) if power.effect == Effect.SURPRISE),
     }
@@ -72,7 +85,7 @@ def _limit(name: str, size: NDArray[np.int64], most: int) -> tuple[NDArray[np.bo
 
 def _check_limits(roster: Roster, columns: dict[str, Any]) -> None:
     names = {"combat": "Combat", "reflex": "Reflex", "brawn": "Brawn", "will": "Will", "full_hp": "HP",
-             "full_energy": "Energy", "armour": "Invulnerability"}  # fmt: skip
+             "full_energy": "Energy", "armour": "armour"}  # fmt: skip
     sizes = [(name, columns[key], MAX_POOL) for key, name in names.items()]
     for number, power in enumerate(roster.powers):
         if power.is_action and power.held_by != "nobody":
@@ -93,6 +106,6 @@ def pack_sheets(
     """`heroes_faced` is 0 for a hero."""
     check_legal(roster, rules)
     columns = _character(roster, rules, rulings, heroes_faced) | _passives(roster, rules)
-    columns["encounter"] = encounter
+    columns.update(encounter=encounter, bane=NOTHING, boon=NOTHING)
     _check_limits(roster, columns)
     return pack(Sheet, len(roster.level), columns | repertoire(roster, columns["combat"], rules, rulings.reach))

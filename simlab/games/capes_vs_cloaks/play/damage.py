@@ -66,17 +66,20 @@ def deal_damage(arena: Arena, hit: Mask, me: Fighter, target: Fighter, own: Ints
     numbers, action = arena.rules.numbers, arena.rules.actions[own]
     bonus = amount_of(action, own)
     rolled = roll_sum(hit, dice, SUMMED_DICE, dice_of(action, own), action.sides) + bonus
-    tell(hit, "  Damage {}d{}{:bonus}: {dice}, so {}.", dice_of(action, own), action.sides, bonus, rolled)
+    count = dice_of(action, own)
+    tell(hit & (count > 0), "  Damage {}d{}{:bonus}: {dice}, so {}.", count, action.sides, bonus, rolled)
+    tell(hit & (count == 0), "  Damage: {}.", rolled)
 
     tough, armour = toughness(numbers, action, me, target), invulnerability(action, target)
     tell(hit & (tough > 0), "  Toughness: {} less.", tough)
-    tell(hit & (armour > 0), "  Invulnerability: {} less.", armour)
+    tell(hit & (armour > 0), "  {:Armour|Invulnerability}: {} less.", target.invulnerable, armour)
+    tell(hit & (armour < 0), "  Weakened armour: {} more.", -armour)
     damage = rolled - tough - armour
     damage -= roll_with_the_punch(arena, hit & ~action.ignores_roll_with_punch, target, action, damage)
     tell(hit & (damage < numbers.min_damage), "  A hit deals at least {}.", numbers.min_damage)
     dealt = where(hit, highest(damage, numbers.min_damage), 0)
 
-    hurled, added = fly_back(numbers, hit & ~action.ignores_fly_back, target, dealt)
+    hurled, added = fly_back(numbers, hit, action, target, dealt)
     tell(hurled, "  Fly Back: a hit that deals {} hurls {:name}, and adds {}.", dealt, target.seat, added)
     lost = dealt + added - drain_force_field(~action.ignores_force_field, target, dealt + added)
     hp_left = highest(target.hp - lost, 0)

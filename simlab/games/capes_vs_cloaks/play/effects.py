@@ -6,8 +6,11 @@ from simlab.engine.lanes import Ints, Mask, anywhere, one_if, rule, where
 from simlab.games.capes_vs_cloaks.play.creatures import attack_creature, enlist_creatures
 from simlab.games.capes_vs_cloaks.play.damage import deal_damage
 from simlab.games.capes_vs_cloaks.play.holds import in_hold, leave_hold, start_hold
+from simlab.games.capes_vs_cloaks.play.lasting import lay_bane, take_boon
 from simlab.games.capes_vs_cloaks.play.rolls import takes_effect
 from simlab.games.capes_vs_cloaks.play.state import (
+    BANE,
+    BOON,
     BUFFER,
     CONTROL,
     CREATURE,
@@ -22,8 +25,8 @@ from simlab.games.capes_vs_cloaks.play.state import (
     Fighter,
     amount_of,
     any_auto,
+    any_custom,
     pay,
-    targeted,
 )
 
 
@@ -73,21 +76,24 @@ def throw_smoke(arena: Arena, works: Mask, me: Fighter) -> None:
 
 
 @rule
-def take_action(
-    arena: Arena, me: Fighter, target: Fighter, own: Ints, pushing: Mask, at_creature: Mask, dice: Dice
-) -> None:
+def declare(arena: Arena, me: Fighter, target: Fighter, own: Ints, pushing: Mask, at_creature: Mask) -> None:
+    """Pay for the action, hit or miss."""
     fight, action, acting = arena.fight, arena.rules.actions[own], own != NOTHING
     push_cost = where(acting & pushing, arena.rules.numbers.push_cost, 0)
     cost = where(acting, action.cost, 0)
     pay(arena, me, push_cost + cost)
     fight.actor, fight.target, fight.action, fight.pushed = me.seat, target.seat, own, acting & pushing
     tell(acting & pushing, "{:name} Pushes for a further action ({} Energy).", me.seat, push_cost)
-    tell(acting & targeted(action), "{:name} uses {:action} on {:|a creature of }{:name} ({} Energy, {} left).",
+    tell(acting & action.targeted, "{:name} uses {:action} on {:|a creature of }{:name} ({} Energy, {} left).",
          me.seat, own, at_creature, target.seat, cost, me.energy)  # fmt: skip
-    tell(acting & ~targeted(action), "{:name} uses {:action} ({} Energy, {} left).", me.seat, own, cost, me.energy)
+    tell(acting & ~action.targeted, "{:name} uses {:action} ({} Energy, {} left).", me.seat, own, cost, me.energy)
+
+
+@rule
+def resolve(arena: Arena, me: Fighter, target: Fighter, own: Ints, at_creature: Mask, dice: Dice) -> None:
+    action, acting = arena.rules.actions[own], own != NOTHING
     if any_auto(arena) and anywhere(at_creature):
         attack_creature(arena, at_creature, me, target, own, dice)
-
     effect = where(takes_effect(arena, acting & ~at_creature, me, target, action, dice), action.effect, NOTHING)
     if anywhere(effect > DAMAGE):
         control(arena, effect == CONTROL, me, target)
@@ -101,3 +107,6 @@ def take_action(
             throw_smoke(arena, effect == SMOKE, me)
     if anywhere(effect == DAMAGE):
         deal_damage(arena, effect == DAMAGE, me, target, own, dice)
+    if any_custom(arena):
+        lay_bane(arena, action.lasts & ((effect == DAMAGE) | (effect == BANE)) & (target.hp > 0), me, target, own)
+        take_boon(arena, effect == BOON, me, own)

@@ -5,7 +5,17 @@ from simlab.engine.dice import moment, roll, roll_sum
 from simlab.engine.journal import tell
 from simlab.engine.lanes import Ints, Mask, anywhere, highest, ints, lowest, one_if, rule, where
 from simlab.engine.turns import LAST_TICKET, TICKETS, draw_lots, hand_out_tickets, ticket_after, wait_for
-from simlab.games.capes_vs_cloaks.play.state import LOT_DIE, NOBODY, ODD_FOOT_DIE, SUMMED_DICE, Arena, Fighter, on_field
+from simlab.games.capes_vs_cloaks.play.lasting import shake_off
+from simlab.games.capes_vs_cloaks.play.state import (
+    LOT_DIE,
+    NOBODY,
+    ODD_FOOT_DIE,
+    SUMMED_DICE,
+    Arena,
+    Fighter,
+    any_custom,
+    on_field,
+)
 
 
 @rule
@@ -92,6 +102,8 @@ def _start_encounter(arena: Arena, starting: Mask) -> None:
     fight = arena.fight
     for seat in range(len(arena.fighters)):
         _catch_breath(starting, arena.fighters[seat])
+        if any_custom(arena):
+            shake_off(arena, starting, arena.fighters[seat])
     if arena.rules.full:
         _take_places(arena, starting)
     fight.last_round = where(starting, fight.round + arena.rules.numbers.round_limit, fight.last_round)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from simlab.engine.journal import tell
 from simlab.engine.lanes import Ints, Mask, anywhere, highest, lowest, magnitude, rule, where, within
-from simlab.games.capes_vs_cloaks.play.state import Action, Arena, Fighter, pay, range_of, targeted
+from simlab.games.capes_vs_cloaks.play.state import Action, Arena, Fighter, pay, range_of
 
 
 class Legs(NamedTuple):
@@ -59,13 +59,13 @@ def gap_after_moving(me: Fighter, legs: Legs, other: Fighter) -> Gap:
 @rule
 def reaches(action: Action, own: Ints, energy: Ints, gap: Gap) -> Mask:
     span = range_of(action, own)
-    return ~targeted(action) | (span >= gap.walking) | ((span >= gap.flying) & (energy - gap.fare >= action.cost))
+    return ~action.targeted | (span >= gap.walking) | ((span >= gap.flying) & (energy - gap.fare >= action.cost))
 
 
 @rule
 def out_of_range(arena: Arena, me: Fighter, target: Fighter, own: Ints) -> Mask:
     action = arena.rules.actions[own]
-    return targeted(action) & (gap_between(me, target) > range_of(action, own))
+    return action.targeted & (gap_between(me, target) > range_of(action, own))
 
 
 @rule

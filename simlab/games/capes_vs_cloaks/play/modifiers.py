@@ -16,10 +16,15 @@ def invulnerability(action: Action, target: Fighter) -> Ints:
 
 
 @rule
-def fly_back(numbers: Numbers, hit: Mask, target: Fighter, dealt: Ints) -> tuple[Mask, Ints]:
+def shield(action: Action, target: Fighter) -> Ints:
+    return where(action.ignores_force_field, 0, target.buffer)
+
+
+@rule
+def fly_back(numbers: Numbers, hit: Mask, action: Action, target: Fighter, dealt: Ints) -> tuple[Mask, Ints]:
     """Whether the hit hurls, and what that adds."""
-    force = where(numbers.fly_back_before_field, dealt, dealt - target.buffer)
-    hit &= numbers.soaked_hit_hurls | (dealt > target.buffer)
+    force = where(numbers.fly_back_before_field, dealt, dealt - shield(action, target))
+    hit &= ~action.ignores_fly_back & (numbers.soaked_hit_hurls | (dealt > shield(action, target)))
     crashes = hit & (force >= numbers.crash_threshold)
     hurled = crashes | (hit & (force >= numbers.fly_back_threshold) & ~target.immovable)
     return hurled, where(crashes & ~target.immovable, numbers.crash_damage, where(hurled, numbers.fly_back_damage, 0))

@@ -14,7 +14,7 @@ from simlab.games.capes_vs_cloaks.play.field import (
 )
 from simlab.games.capes_vs_cloaks.play.holds import in_hold
 from simlab.games.capes_vs_cloaks.play.script import spot_in_range, spot_to_keep
-from simlab.games.capes_vs_cloaks.play.state import NOTHING, TELEPORT, Arena, Fighter, any_auto, range_of, targeted
+from simlab.games.capes_vs_cloaks.play.state import NOTHING, TELEPORT, Arena, Fighter, any_auto, range_of
 
 
 @rule
@@ -22,7 +22,7 @@ def move_into_range(arena: Arena, me: Fighter, legs: Legs, target: Fighter, own:
     """`spare` is the Energy that the action leaves."""
     action = arena.rules.actions[own]
     span = range_of(action, own) + where(plan.at_creature, arena.rules.numbers.creature_range, 0)
-    moving = targeted(action) & (gap_between(me, target) > span)
+    moving = action.targeted & (gap_between(me, target) > span)
     if anywhere(moving):
         legs = Legs(legs.walk, where(spare >= legs.fare, legs.fly, 0), legs.fare)
         x, height = spot_in_range(arena, me, legs, target, span)

@@ -7,16 +7,21 @@ from simlab.games.capes_vs_cloaks.play.rolls import creature_serves
 from simlab.games.capes_vs_cloaks.play.state import (
     BUFFER_UP,
     CREATURE_SERVING,
+    HAS_BOON,
     IN_HOLD,
     NO_DODGE,
     NO_USES,
     NOT_HELD,
+    NOTHING,
     TARGET_CONTROLLED,
+    TARGET_HAS_BANE,
     TARGET_IN_HOLD,
     TARGET_READ,
+    TURN_SPENT,
     Action,
     Arena,
     Fighter,
+    any_custom,
     on_field,
 )
 
@@ -34,7 +39,12 @@ def situation(arena: Arena, me: Fighter, target: Fighter, pushing: Mask) -> Ints
         | where(me.buffer > 0, BUFFER_UP, 0)
         | where(me.dodging | (pushing & ~arena.rules.numbers.dodge_with_push), NO_DODGE, 0)
     )
-    return bars | where((me.uses_left == 0) | pushing, NO_USES, 0) if arena.rules.full else bars
+    if arena.rules.full:
+        bars |= where((me.uses_left == 0) | pushing, NO_USES, 0)
+    if any_custom(arena):
+        bars |= where(target.bane != NOTHING, TARGET_HAS_BANE, 0) | where(me.boon != NOTHING, HAS_BOON, 0)
+        bars |= where(arena.fight.turn_spent, TURN_SPENT, 0)
+    return bars
 
 
 @rule

@@ -12,8 +12,20 @@ from simlab.games.capes_vs_cloaks.play.field import (
     height_in_range,
     toward,
 )
+from simlab.games.capes_vs_cloaks.play.healing import most_hurt
 from simlab.games.capes_vs_cloaks.play.options import forced_attack, possible, usable
-from simlab.games.capes_vs_cloaks.play.state import NOBODY, NOTHING, TARGET_DIE, Arena, Fighter, on_field, range_of
+from simlab.games.capes_vs_cloaks.play.state import (
+    NOBODY,
+    NOBODY_HURT,
+    NOTHING,
+    TARGET_DIE,
+    TURN_SPENT,
+    Arena,
+    Fighter,
+    any_custom,
+    on_field,
+    range_of,
+)
 
 
 @rule
@@ -60,14 +72,19 @@ def scripted_target(arena: Arena, choosing: Mask, me: Fighter, forced: Mask, leg
 
 
 @rule
-def scripted_action(arena: Arena, me: Fighter, pushing: Mask, energy: Ints, bars: Ints, gap: Gap) -> tuple[Ints, Ints]:
+def scripted_action(
+    arena: Arena, me: Fighter, legs: Legs, pushing: Mask, energy: Ints, bars: Ints, gap: Gap
+) -> tuple[Ints, Ints]:
     """The first possible action on the list, or else a Punch; and the first but for range and the cost of a Push."""
     chosen = where(~pushing & possible(arena, me.punch, energy, bars, gap), me.punch, NOTHING)
-    wished = where(usable(arena.rules.actions[me.punch], me.energy, bars), me.punch, NOTHING)
+    wished = where(usable(arena.rules.actions[me.punch], me.energy, bars & ~TURN_SPENT), me.punch, NOTHING)
     for place in range(arena.rules.longest_list - 1, -1, -1):
         own = me.actions[place]
-        chosen = where(possible(arena, own, energy, bars, gap), own, chosen)
-        wished = where(usable(arena.rules.actions[own], me.energy, bars), own, wished)
+        own_bars = bars
+        if any_custom(arena):
+            own_bars |= where(most_hurt(arena, me, legs, own)[0] == NOBODY, NOBODY_HURT, 0)
+        chosen = where(possible(arena, own, energy, own_bars, gap), own, chosen)
+        wished = where(usable(arena.rules.actions[own], me.energy, own_bars & ~TURN_SPENT), own, wished)
     return chosen, wished
 
 

@@ -22,8 +22,9 @@ ODD_FOOT_DIE = AIM_DIE  # nobody aims while the sides take their places
 IN_HOLD, NOT_HELD, TARGET_IN_HOLD, TARGET_CONTROLLED, TARGET_READ, CREATURE_SERVING, BUFFER_UP, NO_DODGE, NO_USES = (
     1 << bit for bit in range(9)
 )
+NOBODY_HURT, TARGET_HAS_BANE, HAS_BOON, TURN_SPENT = (1 << bit for bit in range(9, 13))
 
-NO_EFFECT, DAMAGE, CONTROL, READ, CREATURE, BUFFER, DODGE, HOLD, TELEPORT, SMOKE = range(10)
+NO_EFFECT, DAMAGE, CONTROL, READ, CREATURE, BUFFER, DODGE, HOLD, TELEPORT, SMOKE, HEAL, BANE, BOON = range(13)
 
 UNAFFORDABLE = 20_001
 """The cost of what a fighter doesn't have: more than its Energy and a Second Wind."""
@@ -42,16 +43,20 @@ class Effect(IntEnum):
     HOLD = HOLD
     TELEPORT = TELEPORT
     SMOKE = SMOKE
+    HEAL = HEAL
+    BANE = BANE
+    BOON = BOON
     # The rest are no actions: they change a sheet.
     ARMOUR = 20
     STAT = 21
     FLIGHT = 22
     SURPRISE = 23
     NO_COMBAT_RULES = 24
+    PASSIVE = 25
 
 
 class Sheet(Record):
-    """What never changes in a fight."""
+    """What a fighter brings to a fight. Only lasting effects change it."""
 
     level: Ints
     combat: Ints
@@ -73,7 +78,11 @@ class Sheet(Record):
     """The encounter of the day in which a villain appears."""
     punch: Ints
     blast: Ints
+    bane: Ints
+    boon: Ints
+    """The actions whose lasting changes are on this sheet. They are here so that a fresh sheet clears them too."""
     immovable: Mask
+    invulnerable: Mask
     disguised: Mask
     # Tactics.
     auto: Mask
@@ -129,6 +138,11 @@ class Fighter(Sheet):
     controlled_by_auto: Mask
     prone: Mask
     unsuspected: Mask
+    caught: Mask
+    """In an area that has yet to reach it."""
+    bane_turns: Ints
+    boon_turns: Ints
+    bane_from: Ints
     initiative: Ints
     lot: Ints
     ticket: Ints
@@ -156,6 +170,10 @@ class Bout(arena.Fight):
     began_controlled: Mask
     moved: Mask
     flight_paid: Mask
+    spreading: Ints
+    """The action whose area has caught fighters that it has yet to reach."""
+    turn_spent: Mask
+    """An area held the turn open after its last action: only the move is left."""
     # The last step, for the tallies.
     actor: Ints
     target: Ints
@@ -164,6 +182,10 @@ class Bout(arena.Fight):
     target_spent: Ints
     hp_taken: Ints
     pushed: Mask
+    lasting_took: Ints
+    """The HP that lasting effects took from the actor, and the part of it that was a foe's doing."""
+    bane_took: Ints
+    bane_from: Ints
 
 
 class Action(Record):
@@ -176,8 +198,19 @@ class Action(Record):
     amount: Ints
     amount_per_upgrade: Ints
     rounds: Ints
+    rounds_per_upgrade: Ints
     range: Ints
     range_per_upgrade: Ints
+    area: Ints
+    area_per_upgrade: Ints
+    lasting_damage: Ints
+    lasting_combat: Ints
+    lasting_brawn: Ints
+    lasting_reflex: Ints
+    lasting_will: Ints
+    lasting_armour: Ints
+    lasts: Mask
+    targeted: Mask
     aimed: Mask
     saved_against: Mask
     ignores_toughness: Mask
@@ -246,6 +279,8 @@ class Book(NamedTuple):
     """Off for scripts at close quarters with no optional rule, which get a leaner kernel."""
     on_field: bool
     any_auto: bool
+    any_custom: bool
+    """Whether any power has an area, healing or a lasting effect."""
 
 
 Arena = arena.Arena[Fighter, Bout, Book]
@@ -259,6 +294,11 @@ def on_field(arena: Arena) -> bool:
 @rule
 def any_auto(arena: Arena) -> bool:
     return bool(arena.rules.full) and arena.rules.any_auto
+
+
+@rule
+def any_custom(arena: Arena) -> bool:
+    return bool(arena.rules.full) and arena.rules.any_custom
 
 
 @rule
@@ -282,8 +322,8 @@ def range_of(action: Action, own: Ints) -> Ints:
 
 
 @rule
-def targeted(action: Action) -> Mask:
-    return action.aimed | action.saved_against
+def rounds_of(action: Action, own: Ints) -> Ints:
+    return action.rounds + action.rounds_per_upgrade * upgrades(own)
 
 
 @rule

@@ -3,7 +3,7 @@
 from simlab.engine.arena import Ledger, credit
 from simlab.engine.lanes import Mask, ints, rule
 from simlab.engine.records import CATALOG_ROWS
-from simlab.games.capes_vs_cloaks.play.state import NOTHING, Arena
+from simlab.games.capes_vs_cloaks.play.state import NOTHING, Arena, any_custom
 
 COLUMNS = ("survived", "damage_dealt", "damage_taken", "energy_spent", "used Push")
 """One column for each action follows these."""
@@ -19,6 +19,9 @@ def tally(arena: Arena, live: Mask, ended: Mask, ledger: Ledger) -> None:
     credit(ledger, live & (fight.target_spent > 0), fight.target, ints(SPENT), fight.target_spent)
     credit(ledger, live & (fight.hp_taken > 0), fight.actor, ints(DEALT), fight.hp_taken)
     credit(ledger, live & (fight.hp_taken > 0), fight.target, ints(TAKEN), fight.hp_taken)
+    if any_custom(arena):
+        credit(ledger, live & (fight.lasting_took > 0), fight.actor, ints(TAKEN), fight.lasting_took)
+        credit(ledger, live & (fight.bane_took > 0), fight.bane_from, ints(DEALT), fight.bane_took)
     for seat in range(len(arena.fighters)):
         fighter = arena.fighters[seat]
         credit(

@@ -3,17 +3,29 @@
 from simlab.engine.arena import luck
 from simlab.engine.dice import Dice, moment, roll
 from simlab.engine.journal import tell
-from simlab.engine.lanes import Ints, Mask, anywhere, ints, lowest, one_if, rule, where
+from simlab.engine.lanes import Ints, Mask, anywhere, ints, lowest, nowhere, one_if, rule, where
 from simlab.engine.turns import seat_of
+from simlab.games.capes_vs_cloaks.play.area import catch_others, dice_seat, next_caught
 from simlab.games.capes_vs_cloaks.play.auto.choice import Plan, no_plan, remember, think, wind_threshold
-from simlab.games.capes_vs_cloaks.play.effects import take_action
+from simlab.games.capes_vs_cloaks.play.effects import declare, resolve
 from simlab.games.capes_vs_cloaks.play.encounters import end_of_fight, pass_turn
 from simlab.games.capes_vs_cloaks.play.field import Legs, gap_after_moving, legs_of, stay_aloft
+from simlab.games.capes_vs_cloaks.play.healing import go_to_patient, heal
 from simlab.games.capes_vs_cloaks.play.holds import break_free, in_hold, is_held
+from simlab.games.capes_vs_cloaks.play.lasting import bear_effects, wear_off
 from simlab.games.capes_vs_cloaks.play.movement import move_after_acting, move_into_range, teleport
 from simlab.games.capes_vs_cloaks.play.options import energy_for_action, forced_attack, possible, situation
 from simlab.games.capes_vs_cloaks.play.script import scripted_action, scripted_target
-from simlab.games.capes_vs_cloaks.play.state import NOBODY, NOTHING, PUSH_DIE, Arena, Fighter, any_auto, on_field
+from simlab.games.capes_vs_cloaks.play.state import (
+    NOBODY,
+    NOTHING,
+    PUSH_DIE,
+    Arena,
+    Fighter,
+    any_auto,
+    any_custom,
+    on_field,
+)
 
 
 @rule
@@ -37,6 +49,7 @@ def _open_turn(arena: Arena, opening: Mask, me: Fighter, dice: Dice) -> tuple[Ma
     _second_wind(arena, opening, me)
     if arena.rules.full:
         arena.fight.bonus_actions = where(opening, 0, arena.fight.bonus_actions)
+        arena.fight.turn_spent &= ~opening
     if on_field(arena):
         stay_aloft(arena, opening, me)
     if anywhere(struggling):
@@ -63,7 +76,7 @@ def _choose(
             situation(arena, me, target, pushing),
             gap_after_moving(me, legs, target),
         )
-        listed, wished = scripted_action(arena, me, pushing, energy, bars, gap)
+        listed, wished = scripted_action(arena, me, legs, pushing, energy, bars, gap)
         if anywhere(forced):
             tell(forced, "{:name} is controlled, and must attack an ally.", me.seat)
             attack = forced_attack(arena, me)
@@ -91,14 +104,47 @@ def _will_push(arena: Arena, me: Fighter, plan: Plan, dice: Dice) -> Mask:
 
 
 @rule
+def _act(
+    arena: Arena, me: Fighter, legs: Legs, target: Fighter, own: Ints, pushing: Mask, plan: Plan, dice: Dice
+) -> None:
+    """Move into range and pay. A healer's work is done here too, since its patient is not the target."""
+    if on_field(arena):
+        spare = energy_for_action(arena, me, pushing) - arena.rules.actions[own].cost
+        move_into_range(arena, me, legs, target, own, spare, plan)
+    patient = go_to_patient(arena, me, legs, own) if any_custom(arena) else ints(NOBODY)
+    declare(arena, me, target, own, pushing, plan.at_creature)
+    if any_custom(arena):
+        heal(arena, patient != NOBODY, patient, own, dice)
+        catch_others(arena, target, own)
+
+
+@rule
+def _ends_turn(arena: Arena, acted: Mask, me: Fighter, declined: Mask, plan: Plan, dice: Dice) -> Mask:
+    """`declined` is where the fighter could have Pushed in this step, and didn't."""
+    fight = arena.fight
+    fight.beat += one_if(acted)
+    ends = acted & (fight.beat >= _free_actions(arena, me)) & (declined | ~_will_push(arena, me, plan, dice))
+    if any_custom(arena):
+        held_open = ends & (fight.spreading != NOTHING)
+        fight.turn_spent |= held_open
+        ends &= ~held_open
+    return ends
+
+
+@rule
 def step(arena: Arena, live: Mask) -> Mask:
     fight, numbers = arena.fight, arena.rules.numbers
     fight.spent, fight.target_spent, fight.hp_taken = ints(0), ints(0), ints(0)
     me = arena.fighters[seat_of(fight.ticket)]
-    dice = moment(luck(fight), fight.round, me.seat, fight.beat)
     tell(live, "{:round}", fight.round)
-    forced, used_up = _open_turn(arena, live & (fight.beat == 0), me, dice)
-    choosing, pushing = live & ~used_up, fight.beat >= _free_actions(arena, me)
+    victim, spreading, fallen = ints(NOBODY), ints(NOTHING), nowhere()
+    if any_custom(arena):
+        victim, spreading = next_caught(arena)
+        fallen = bear_effects(arena, live & (fight.beat == 0), me)
+    acting = live & ~fallen & (victim == NOBODY)
+    dice = moment(luck(fight), fight.round, dice_seat(me, victim), fight.beat)
+    forced, used_up = _open_turn(arena, acting & (fight.beat == 0), me, dice)
+    choosing, pushing = acting & ~used_up, fight.beat >= _free_actions(arena, me)
 
     rooted = forced & ~numbers.controlled_may_move
     plan = think(arena, choosing, me, forced, rooted, pushing) if any_auto(arena) else no_plan()
@@ -106,27 +152,23 @@ def step(arena: Arena, live: Mask) -> Mask:
     seat = plan.target
     if anywhere(live & ~plan.picked_target):
         seat = where(plan.picked_target, seat, scripted_target(arena, choosing, me, forced, legs, dice))
-    target = arena.fighters[seat]
+    target = arena.fighters[where(victim == NOBODY, seat, victim)]
     own, wished = _choose(arena, choosing, me, legs, target, forced, pushing, plan)
 
-    if on_field(arena):
-        move_into_range(
-            arena, me, legs, target, own, energy_for_action(arena, me, pushing) - arena.rules.actions[own].cost, plan
-        )
-    take_action(arena, me, target, own, pushing, plan.at_creature, dice)
+    _act(arena, me, legs, target, own, pushing, plan, dice)
+    resolve(arena, me, target, where(victim == NOBODY, own, spreading), plan.at_creature, dice)
     if on_field(arena):
         teleport(arena, me, target, own, plan)
     if any_auto(arena):
-        remember(arena, live, me, own, plan)
+        remember(arena, acting, me, own, plan)
     if anywhere(numbers.second_wind_any_time):
-        _second_wind(arena, live, me)
+        _second_wind(arena, acting, me)
         _second_wind(arena, (fight.target_spent > 0) & (target.hp > 0), target)
 
-    fight.beat += one_if(live)
-    goes_on = (fight.beat < _free_actions(arena, me)) | (
-        _will_push(arena, me, plan, dice) & ~(pushing & (own == NOTHING))
-    )
+    ends = _ends_turn(arena, acting, me, pushing & (own == NOTHING), plan, dice)
     if on_field(arena):
-        move_after_acting(arena, live & ~goes_on & ~forced, me, target, own, wished, plan)
-    pass_turn(arena, live & ~goes_on)
+        move_after_acting(arena, ends & ~forced, me, target, own, wished, plan)
+    if any_custom(arena):
+        wear_off(arena, ends, me)
+    pass_turn(arena, ends | fallen)
     return end_of_fight(arena, live)

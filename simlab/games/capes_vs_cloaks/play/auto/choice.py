@@ -19,6 +19,7 @@ from simlab.engine.lanes import (
     where,
     within,
 )
+from simlab.games.capes_vs_cloaks.play.auto.custom import with_custom_worth
 from simlab.games.capes_vs_cloaks.play.auto.odds import TINY, fails_save, range_in_force, share, supply
 from simlab.games.capes_vs_cloaks.play.auto.stakes import Stakes, weigh_stakes
 from simlab.games.capes_vs_cloaks.play.auto.survey import Survey, survey
@@ -58,9 +59,9 @@ from simlab.games.capes_vs_cloaks.play.state import (
     Arena,
     Fighter,
     amount_of,
+    any_custom,
     on_field,
     range_of,
-    targeted,
 )
 from simlab.games.capes_vs_cloaks.play.style import Style
 
@@ -181,9 +182,12 @@ def _decide(arena: Arena, free_will: Mask, style: Style, me: Fighter, legs: Legs
                 arena, style, me, target, own, where(legal, effect, NOTHING), seen, stakes, gap, attack
             )
             worth = where(effect > DAMAGE, support, worth)
+        if any_custom(arena):
+            affordable = where(effect != NOTHING, own, NOTHING)
+            worth = with_custom_worth(arena, style, me, target, affordable, seen, stakes, worth)
         net = worth - stakes.energy * action.cost
         if on_field(arena):
-            net -= where(targeted(action) & (range_of(action, own) <= me.punch_range), closing, 0.0)
+            net -= where(action.targeted & (range_of(action, own) <= me.punch_range), closing, 0.0)
         strongest = (effect == DAMAGE) & (net > attack)
         attack, attack_range = where(strongest, net, attack), where(strongest, range_of(action, own), attack_range)
         if anywhere(holding):
@@ -253,7 +257,7 @@ def remember(arena: Arena, live: Mask, me: Fighter, own: Ints, plan: Plan) -> No
     me.attacks_made = where(live & (fight.beat == 0), 0, me.attacks_made) + one_if(attacked)
     price = truncated(within(plan.energy_worth * PRICE_UNIT / highest(plan.hp_worth, TINY), 0.0, 30_000.0))
     me.energy_price = where(plan.free_will, price, me.energy_price)
-    fight.last_hurt = where(fight.hp_taken > 0, fight.round, fight.last_hurt)
+    fight.last_hurt = where((fight.hp_taken > 0) | (fight.lasting_took > 0), fight.round, fight.last_hurt)
 
 
 @rule

@@ -1,21 +1,20 @@
 """How much to Roll With the Punch, having seen the dice."""
 
-from simlab.engine.lanes import Ints, Reals, anywhere, highest, ints, lowest, reals, rule, where
+from simlab.engine.lanes import Ints, Reals, anywhere, highest, ints, lowest, nowhere, reals, rule, where
 from simlab.games.capes_vs_cloaks.play.auto.choice import PRICE_UNIT
-from simlab.games.capes_vs_cloaks.play.modifiers import fly_back
+from simlab.games.capes_vs_cloaks.play.modifiers import fly_back, shield
 from simlab.games.capes_vs_cloaks.play.state import Action, Arena, Fighter, Numbers
 from simlab.games.capes_vs_cloaks.play.style import Style
 
 
 @rule
 def _harm(numbers: Numbers, style: Style, me: Fighter, action: Action, dealt: Ints) -> Reals:
-    total = dealt + fly_back(numbers, ~action.ignores_fly_back, me, dealt)[1]
-    shield = where(action.ignores_force_field, 0, me.buffer)
-    hp_left = highest(me.hp - highest(total - shield, 0), 0)
+    total, soak = dealt + fly_back(numbers, ~nowhere(), action, me, dealt)[1], shield(action, me)
+    hp_left = highest(me.hp - highest(total - soak, 0), 0)
     against = where(numbers.knockout_on_total, me.full_hp, me.hp) - hp_left
     rolls = (hp_left <= me.knockout_hp) & (hp_left < me.hp) & ~action.ignores_knockout
     falls = reals(where(hp_left == 0, numbers.roll_sides, where(rolls, against, 0))) * (1.0 / reals(numbers.roll_sides))
-    return falls * (10.0 * style.roll_survival + style.roll_knockouts * hp_left) + lowest(total, me.hp + shield)
+    return falls * (10.0 * style.roll_survival + style.roll_knockouts * hp_left) + lowest(total, me.hp + soak)
 
 
 @rule

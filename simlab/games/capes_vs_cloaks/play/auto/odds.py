@@ -15,7 +15,7 @@ def share(number: Reals) -> Reals:
 
 @rule
 def chance(numbers: Numbers, number: Ints) -> Reals:
-    return reals(lowest(best_roll_needed(numbers, number), numbers.roll_sides)) * (1.0 / reals(numbers.roll_sides))
+    return reals(within(best_roll_needed(numbers, number), 0, numbers.roll_sides)) * (1.0 / reals(numbers.roll_sides))
 
 
 @rule

@@ -17,9 +17,9 @@ from simlab.games.capes_vs_cloaks.play.auto.odds import (
 from simlab.games.capes_vs_cloaks.play.auto.stakes import Stakes
 from simlab.games.capes_vs_cloaks.play.auto.survey import Survey
 from simlab.games.capes_vs_cloaks.play.holds import is_held
-from simlab.games.capes_vs_cloaks.play.modifiers import invulnerability, toughness
+from simlab.games.capes_vs_cloaks.play.modifiers import invulnerability, shield, toughness
 from simlab.games.capes_vs_cloaks.play.rolls import cannot_evade, creature_serves, hard_to_hit
-from simlab.games.capes_vs_cloaks.play.state import Arena, Fighter, amount_of, dice_of
+from simlab.games.capes_vs_cloaks.play.state import Action, Arena, Fighter, amount_of, dice_of
 from simlab.games.capes_vs_cloaks.play.style import Style
 
 
@@ -30,27 +30,37 @@ def rolled_chance(arena: Arena, me: Fighter, target: Fighter) -> Reals:
 
 
 @rule
+def chance_to_land(arena: Arena, style: Style, me: Fighter, target: Fighter, action: Action) -> Reals:
+    numbers = arena.rules.numbers
+    lands = where(action.aimed & ~cannot_evade(numbers, target), rolled_chance(arena, me, target), 1.0)
+    if anywhere(action.saved_against):
+        lands = where(action.saved_against, fails_save(numbers, target, me) * style.saved_attacks, lands)
+    return lands
+
+
+@rule
+def mean_roll(action: Action, own: Ints) -> Reals:
+    return reals(dice_of(action, own)) * (reals(action.sides) + 1.0) * 0.5 + amount_of(action, own)
+
+
+@rule
 def damage_worth(arena: Arena, style: Style, me: Fighter, target: Fighter, own: Ints, kill_bonus: Reals) -> Reals:
     numbers, action = arena.rules.numbers, arena.rules.actions[own]
     dice, sides = reals(dice_of(action, own)), reals(action.sides)
-    flat = amount_of(action, own) - toughness(numbers, action, me, target) - invulnerability(action, target)
-    mean = dice * (sides + 1.0) * 0.5 + flat
+    mean = mean_roll(action, own) - (toughness(numbers, action, me, target) + invulnerability(action, target))
     added = where(action.ignores_fly_back, 0.0, fly_back_adds(numbers, mean, target))
-    hit, shield = at_least_minimum(numbers, style, mean) + added, where(action.ignores_force_field, 0, target.buffer)
+    hit, soak = at_least_minimum(numbers, style, mean) + added, shield(action, target)
     steepness = 1.0 / (sides * square_root(dice) + 2.0 * added + 1.0)
-    wound = highest(hit - shield, 0.0)
+    wound = highest(hit - soak, 0.0)
     hp_left = target.hp - wound
     kills = share(0.5 + (0.5 - hp_left) * steepness)
     against = where(numbers.knockout_on_total, target.full_hp - hp_left, wound) * (1.0 / reals(numbers.roll_sides))
     knocks_out = where(
         action.ignores_knockout, 0.0, share(0.5 + (target.knockout_hp - hp_left) * steepness) * share(against)
     )
-    worth = lowest(hit, reals(target.hp + shield)) + style.knockouts * knocks_out * highest(hp_left, 0.0)
+    worth = lowest(hit, reals(target.hp + soak)) + style.knockouts * knocks_out * highest(hp_left, 0.0)
     worth += (kills + knocks_out * (1.0 - kills)) * kill_bonus
-    lands = where(action.aimed & ~cannot_evade(numbers, target), rolled_chance(arena, me, target), 1.0)
-    if anywhere(action.saved_against):
-        lands = where(action.saved_against, fails_save(numbers, target, me) * style.saved_attacks, lands)
-    return worth * lands
+    return worth * chance_to_land(arena, style, me, target, action)
 
 
 @rule
