@@ -34,9 +34,11 @@ def _catch_breath(starting: Mask, fighter: Fighter) -> None:
 def _take_place(arena: Arena, starting: Mask, fighter: Fighter, x: Ints) -> None:
     fighter.x, fighter.height = where(starting, x, fighter.x), where(starting, 0, fighter.height)
     fighter.prone &= ~starting
-    disguises = starting & fighter.disguised & (fighter.energy >= arena.rules.numbers.disguise_cost)
+    disguises = starting & fighter.disguised & (fighter.hp > 0) & (fighter.energy >= arena.rules.numbers.disguise_cost)
     fighter.unsuspected = where(starting, disguises, fighter.unsuspected)
-    fighter.energy -= where(disguises, arena.rules.numbers.disguise_cost, 0)
+    cost = where(disguises, arena.rules.numbers.disguise_cost, 0)
+    fighter.energy -= cost
+    fighter.spent_on_disguise += cost
     fighter.attacks_made = where(starting, 1, fighter.attacks_made)
     fighter.energy_price = where(starting, -1, fighter.energy_price)
 
@@ -52,7 +54,7 @@ def _take_places(arena: Arena, starting: Mask) -> None:
     for seat in range(len(arena.fighters)):
         fighter = arena.fighters[seat]
         _take_place(arena, starting, fighter, left if seat < arena.heroes else left + distance)
-        tell(starting & fighter.unsuspected & (fighter.hp > 0), "{:name} comes in Disguise ({} Energy).",
+        tell(starting & fighter.unsuspected, "{:name} comes in Disguise ({} Energy).",
              seat, arena.rules.numbers.disguise_cost)  # fmt: skip
     if on_field(arena):
         tell(
@@ -122,6 +124,7 @@ def begin(arena: Arena, fresh: Mask) -> None:
         if arena.rules.full:
             fighter.uses_left = where(fresh, fighter.uses, fighter.uses_left)
             fighter.hp_when_out = where(fresh, 0, fighter.hp_when_out)
+            fighter.spent_on_disguise = where(fresh, 0, fighter.spent_on_disguise)
     fight.round, fight.encounter = where(fresh, 0, fight.round), where(fresh, 0, fight.encounter)
     _start_encounter(arena, fresh)
 

@@ -122,6 +122,8 @@ class Fighter(Sheet):
     energy: Ints
     winds_left: Ints
     uses_left: Ints
+    spent_on_disguise: Ints
+    """Paid before any turn, so tallied when the fight ends."""
     buffer: Ints
     partner: Ints
     """The other fighter in its hold."""

@@ -24,6 +24,7 @@ def tally(arena: Arena, live: Mask, ended: Mask, ledger: Ledger) -> None:
         credit(ledger, live & (fight.bane_took > 0), fight.bane_from, ints(DEALT), fight.bane_took)
     for seat in range(len(arena.fighters)):
         fighter = arena.fighters[seat]
-        credit(
-            ledger, ended & ((fighter.hp > 0) | (fighter.encounter > fight.encounter)), ints(seat), ints(SURVIVED), one
-        )
+        survives = ended & ((fighter.hp > 0) | (fighter.encounter > fight.encounter))
+        credit(ledger, survives, ints(seat), ints(SURVIVED), one)
+        if arena.rules.full:
+            credit(ledger, ended & (fighter.spent_on_disguise > 0), ints(seat), ints(SPENT), fighter.spent_on_disguise)
