@@ -1,7 +1,8 @@
 """Fit the weights that `auto` plays by, in self-play and against scripts, over generated matchups."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +11,13 @@ from simlab import stats
 from simlab.errors import InputError, whole
 from simlab.games import find_game
 from simlab.games.contract import Coach, Setting, Trials
-from simlab.games.loading import load_setting
+from simlab.games.loading import SettingLike, load_setting, naming, setting_keys, setting_table
 from simlab.search.evolve import Weights, evolve
-from simlab.studies.matchups import SettingLike, seat
-from simlab.studies.runner import Runner
+from simlab.studies.matchups import seat
+from simlab.studies.runner import Runner, Where
 
-_MATCHUPS, _POPULATION, _FIGHTS = 16_000, 42, 4
+_Group = tuple[Trials, NDArray[np.bool_]]
+_MOST_MATCHUPS, _POPULATION, _FIGHTS = 20_000, 42, 2
 _CONTESTED = (0.08, 0.92)
 # Of a win, a loss and a draw. A draw counts a little under half, so that `auto` would rather finish a close fight.
 _MERIT = (1.0, 0.0, 0.4)
@@ -44,49 +46,44 @@ def learners_outcomes(
     return np.where(villains_learn[:, None], outcomes[..., [1, 0, 2]], outcomes)
 
 
-def _contested(runner: Runner, coach: Coach, setting: Setting, seed: int) -> Iterator[tuple[Trials, NDArray[np.bool_]]]:
+def _contested(runner: Runner, coach: Coach, setting: Setting, count: int, seed: int) -> Iterator[_Group]:
     """Sparring matchups, less those so one-sided that play can't change them."""
-    for sparring in coach.sparring(setting, _MATCHUPS, seed):
+    for sparring in coach.sparring(setting, count, seed):
         for rows, group in seat(sparring.setting, sparring.heroes, sparring.villains):
             scores = stats.score_of(runner.play(group, range(24)).outcomes)
             kept = (scores > _CONTESTED[0]) & (scores < _CONTESTED[1])
             if kept.any():
                 learn = sparring.villains_learn[rows[kept]]
-                yield coach.trials(replace(group, seats=group.seats[kept], streams=group.streams[kept]), learn), learn
+                yield coach.trials(group[kept], learn), learn
 
 
-def fit(
-    setting: SettingLike = None,
-    *,
-    fights: int = 300_000_000,
-    seed: int = 0,
-    threads: int | None = None,
-    progress: bool = False,
-) -> Fit:
-    """Refit `auto` for a setting's house rules and rulings, from its present weights, in about that many fights."""
-    setting = load_setting(setting)
-    coach = find_game(setting.system).coach()
-    if not (start := coach.weights(setting)):
+def refit(runner: Runner, setting: Setting, fights: int) -> Fit:
+    if (coaching := find_game(setting.system).coach) is None:
         raise InputError(f"auto has no weights to fit in {setting.system}: it works its choices out from the rules")
-    with Runner(seed, threads, progress) as runner:
+    coach, before = coaching(), runner.fights
+    start, matchups = coach.weights(setting), min(max(fights // 2_000, 400), _MOST_MATCHUPS)
+    groups = list(_contested(runner, coach, setting, matchups, 2 * runner.seed))
+    if not groups:
+        raise InputError("no generated matchup is contested under these rules, so there is nothing to fit to")
+
+    def outcomes(groups: Sequence[_Group], tried: Sequence[Weights], dice: range, rival: Weights) -> NDArray[np.int64]:
+        return np.hstack(runner.each(lambda group: learners_outcomes(runner, *group, tried, dice, rival), groups))
+
+    def scores(generation: int, candidates: Sequence[Weights], centre: Weights) -> NDArray[np.float64]:
+        dice = range((generation + 10) * _FIGHTS, (generation + 11) * _FIGHTS)
+        merits: NDArray[np.float64] = (outcomes(groups, candidates, dice, centre) @ _MERIT).mean(axis=1) / _FIGHTS
+        return merits
+
+    generations = max(1, fights // (_POPULATION * _FIGHTS * sum(len(learn) for _, learn in groups)))
+    best = evolve(start, scores, generations=generations, population=_POPULATION, step=0.1, seed=runner.seed, pull=2e-4)
+    fresh = list(_contested(runner, coach, setting, matchups, 2 * runner.seed + 1))
+    old, new = stats.score_of(outcomes(fresh or groups, [start, best], range(10**9, 10**9 + 32), start))
+    return Fit(best, stats.mean(new - old), runner.fights - before)
+
+
+def fit(setting: SettingLike = None, *, fights: int = 100_000_000, seed: int = 0, **where: Unpack[Where]) -> Fit:
+    """Refit `auto` for a setting's house rules and rulings, from its present weights, in about that many fights."""
+    table = setting_keys(setting_table(setting))
+    with naming(setting), Runner(seed, **where) as runner:
         runner.announce("Fitting", whole("fights", fights, 1, 10**12))
-        groups = list(_contested(runner, coach, setting, 2 * runner.seed))
-        if not groups:
-            raise InputError("no generated matchup is contested under these rules, so there is nothing to fit to")
-
-        def scores(generation: int, candidates: Sequence[Weights], centre: Weights) -> NDArray[np.float64]:
-            dice = range((generation + 10) * _FIGHTS, (generation + 11) * _FIGHTS)
-            outcomes = np.hstack([learners_outcomes(runner, *group, candidates, dice, centre) for group in groups])
-            merits: NDArray[np.float64] = (outcomes @ _MERIT).mean(axis=1) / _FIGHTS
-            return merits
-
-        per_generation = _POPULATION * _FIGHTS * sum(len(learn) for _, learn in groups)
-        generations = max(1, fights // per_generation)
-        best = evolve(
-            start, scores, generations=generations, population=_POPULATION, step=0.12, seed=runner.seed, pull=2e-4
-        )
-        fresh = _contested(runner, coach, setting, 2 * runner.seed + 1)
-        dice = range(10**9, 10**9 + 32)
-        outcomes = np.hstack([learners_outcomes(runner, *group, [start, best], dice) for group in fresh])
-        before, after = stats.score_of(outcomes)
-        return Fit(best, stats.mean(after - before), runner.fights)
+        return refit(runner, load_setting(table), fights)

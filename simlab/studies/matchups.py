@@ -1,6 +1,6 @@
 """How do these builds fare against those? Whole tables of matchups, and what they say of a population."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any, Unpack
 
 import numpy as np
@@ -16,11 +16,10 @@ from simlab.files import validate
 from simlab.games import find_game
 from simlab.games.cells import MAX_FIGHTERS
 from simlab.games.contract import Setting
-from simlab.games.loading import load_setting
+from simlab.games.loading import SettingLike, load_setting
 from simlab.studies.runner import MAX_SEED, Runner, Where
 
 MAX_BUILDS = 10_000_000
-SettingLike = Mapping[str, Any] | Setting | None
 
 
 def builds(count: int, *, team: int = 1, seed: int = 0, setting: SettingLike = None, **recipe: Any) -> pd.DataFrame:

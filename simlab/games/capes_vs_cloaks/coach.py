@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from simlab.engine.records import WEIGHT_ROWS, Weights, unpack
 from simlab.engine.run import Matchups
 from simlab.errors import InputError
 from simlab.files import to_inline
+from simlab.games.capes_vs_cloaks.house_rules import MAX_POOL
 from simlab.games.capes_vs_cloaks.play.state import Effect, Sheet
 from simlab.games.capes_vs_cloaks.play.style import Style
 from simlab.games.capes_vs_cloaks.recipe import Recipe
@@ -64,15 +66,25 @@ def _random_script(rng: np.random.Generator, setting: Setting) -> str:
     return to_inline(keys)
 
 
-# Heroes; named villains; their Levels above the heroes; henchmen; this kind's share of the matchups.
+class _Kind(NamedTuple):
+    share: float
+    heroes: int
+    villains: int
+    levels: tuple[int, ...] = (0,)
+    henchmen: int = 0
+    plain: bool = False
+    """No powers but passive ones, at close quarters, and time to finish: where Energy and Dodges decide all."""
+
+
 _KINDS = (
-    (1, 1, (0, 0, 1), 0, 0.50),
-    (2, 2, (0,), 0, 0.10),
-    (2, 1, (1, 2, 3), 0, 0.08),
-    (4, 1, (3, 4, 5), 0, 0.10),
-    (3, 3, (0,), 0, 0.05),
-    (1, 0, (0,), 5, 0.07),
-    (2, 1, (0, 1), 3, 0.10),
+    _Kind(0.22, 1, 1, plain=True),
+    _Kind(0.36, 1, 1, (0, 0, 1)),
+    _Kind(0.08, 2, 2),
+    _Kind(0.09, 2, 1, (1, 2, 3)),
+    _Kind(0.10, 4, 1, (3, 4, 5, 6)),
+    _Kind(0.03, 3, 3),
+    _Kind(0.06, 1, 0, henchmen=5),
+    _Kind(0.06, 2, 1, (0, 1), 3),
 )
 _SCRIPTED_SHARE = 0.25
 
@@ -80,38 +92,33 @@ _SCRIPTED_SHARE = 0.25
 def sparring(setting: Setting, count: int, seed: int) -> Iterator[Sparring]:
     rng = np.random.default_rng(seed)
     scripted = ["casual", "blaster", *(_random_script(rng, setting) for _ in range(14))]
-    plain = [
-        power.name for power in setting.catalog if power.effect in (Effect.NO_COMBAT_RULES, Effect.ARMOUR, Effect.STAT)
-    ]
+    passive = [p.name for p in setting.catalog if p.effect in (Effect.NO_COMBAT_RULES, Effect.ARMOUR, Effect.STAT)]
 
-    def side(matchups: int, named: int, levels: Sequence[int], henchmen: int) -> pd.DataFrame:
-        pools = [None, None, plain if len(plain) >= setting.rules.powers_per_hero else None]
-        recipes = itertools.product(("quick-start", "uniform"), levels, ("random", "strong"), pools)
+    def side(matchups: int, named: int, levels: Sequence[int], henchmen: int, plain: bool) -> pd.DataFrame:
+        pool = passive if plain and len(passive) >= setting.rules.powers_per_hero else None
         tables = [
             setting.generate(
                 matchups * max(named, 1),
                 np.random.SeedSequence(int(rng.integers(2**63))),
-                Recipe(kind=kind, level=level, advances=advances, pool=pool),
+                Recipe(kind=kind, level=0 if plain else level, advances=advances, pool=pool),
             )
-            for kind, level, advances, pool in recipes
+            for kind, level, advances in itertools.product(("quick-start", "uniform"), levels, ("random", "strong"))
         ]
-        builds = (
-            pd.concat(tables).sample(matchups * named, random_state=rng).set_axis(np.arange(matchups).repeat(named))
-        )
-        return pd.concat([builds, pd.DataFrame({"kind": "henchman"}, index=np.arange(matchups).repeat(henchmen))])
+        builds = pd.concat(tables).sample(matchups * named, random_state=rng)
+        helpers = pd.DataFrame({"kind": "henchman"}, index=np.arange(matchups).repeat(henchmen))
+        return pd.concat([builds.set_axis(np.arange(matchups).repeat(named)), helpers])
 
-    far = min(3 * setting.distance, setting.length)
-    places = [
-        ({"distance": 0}, 0.42),
-        ({"distance": setting.distance or 30}, 0.42),
-        ({"distance": far or 90, "ceiling": 1_000}, 0.16),
-    ]
-    for (heroes, villains, levels, henchmen, share), (place, part) in itertools.product(_KINDS, places):
-        matchups = max(1, round(count * share * part))
-        teams = side(matchups, heroes, (0, 0, 1), 0), side(matchups, villains, levels, henchmen)
-        villains_learn = rng.random(matchups) < 0.5
-        opposition = np.where(rng.random(matchups) < _SCRIPTED_SHARE, rng.choice(scripted, matchups), "auto")
-        for team, learns in zip(teams, (~villains_learn, villains_learn), strict=True):
-            team["tactics"] = np.where(learns, "auto", opposition)[team.index]
-        length = max(setting.length, place["distance"])
-        yield Sparring(setting.model_copy(update={**place, "length": length}), *teams, villains_learn)
+    near = setting.distance or 30
+    far = {"distance": 3 * near, "ceiling": 1_000}
+    places = [({"distance": 0}, 0.4), ({"distance": near}, 0.44), (far if 3 * near <= MAX_POOL else {}, 0.16)]
+    for kind in _KINDS:
+        for place, part in [({"distance": 0, "round_limit": 300}, 1.0)] if kind.plain else places:
+            matchups = max(1, round(count * kind.share * part))
+            heroes = side(matchups, kind.heroes, (0, 0, 1), 0, kind.plain)
+            villains = side(matchups, kind.villains, kind.levels, kind.henchmen, kind.plain)
+            villains_learn = rng.random(matchups) < 0.5
+            opposition = np.where(rng.random(matchups) < _SCRIPTED_SHARE, rng.choice(scripted, matchups), "auto")
+            for team, learns in (heroes, ~villains_learn), (villains, villains_learn):
+                team["tactics"] = np.where(learns, "auto", opposition)[team.index]
+            length = max(setting.length, place.get("distance", 0))
+            yield Sparring(setting.model_copy(update={**place, "length": length}), heroes, villains, villains_learn)

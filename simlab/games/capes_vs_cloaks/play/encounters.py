@@ -5,7 +5,17 @@ from simlab.engine.dice import moment, roll, roll_sum
 from simlab.engine.journal import tell
 from simlab.engine.lanes import Ints, Mask, anywhere, highest, ints, lowest, one_if, rule, where
 from simlab.engine.turns import LAST_TICKET, TICKETS, draw_lots, hand_out_tickets, ticket_after, wait_for
-from simlab.games.capes_vs_cloaks.play.state import LOT_DIE, NOBODY, ODD_FOOT_DIE, SUMMED_DICE, Arena, Fighter, on_field
+from simlab.games.capes_vs_cloaks.play.lasting import shake_off
+from simlab.games.capes_vs_cloaks.play.state import (
+    LOT_DIE,
+    NOBODY,
+    ODD_FOOT_DIE,
+    SUMMED_DICE,
+    Arena,
+    Fighter,
+    any_custom,
+    on_field,
+)
 
 
 @rule
@@ -24,9 +34,11 @@ def _catch_breath(starting: Mask, fighter: Fighter) -> None:
 def _take_place(arena: Arena, starting: Mask, fighter: Fighter, x: Ints) -> None:
     fighter.x, fighter.height = where(starting, x, fighter.x), where(starting, 0, fighter.height)
     fighter.prone &= ~starting
-    disguises = starting & fighter.disguised & (fighter.energy >= arena.rules.numbers.disguise_cost)
+    disguises = starting & fighter.disguised & (fighter.hp > 0) & (fighter.energy >= arena.rules.numbers.disguise_cost)
     fighter.unsuspected = where(starting, disguises, fighter.unsuspected)
-    fighter.energy -= where(disguises, arena.rules.numbers.disguise_cost, 0)
+    cost = where(disguises, arena.rules.numbers.disguise_cost, 0)
+    fighter.energy -= cost
+    fighter.spent_on_disguise += cost
     fighter.attacks_made = where(starting, 1, fighter.attacks_made)
     fighter.energy_price = where(starting, -1, fighter.energy_price)
 
@@ -42,7 +54,7 @@ def _take_places(arena: Arena, starting: Mask) -> None:
     for seat in range(len(arena.fighters)):
         fighter = arena.fighters[seat]
         _take_place(arena, starting, fighter, left if seat < arena.heroes else left + distance)
-        tell(starting & fighter.unsuspected & (fighter.hp > 0), "{:name} comes in Disguise ({} Energy).",
+        tell(starting & fighter.unsuspected, "{:name} comes in Disguise ({} Energy).",
              seat, arena.rules.numbers.disguise_cost)  # fmt: skip
     if on_field(arena):
         tell(
@@ -92,6 +104,8 @@ def _start_encounter(arena: Arena, starting: Mask) -> None:
     fight = arena.fight
     for seat in range(len(arena.fighters)):
         _catch_breath(starting, arena.fighters[seat])
+        if any_custom(arena):
+            shake_off(arena, starting, arena.fighters[seat])
     if arena.rules.full:
         _take_places(arena, starting)
     fight.last_round = where(starting, fight.round + arena.rules.numbers.round_limit, fight.last_round)
@@ -110,6 +124,7 @@ def begin(arena: Arena, fresh: Mask) -> None:
         if arena.rules.full:
             fighter.uses_left = where(fresh, fighter.uses, fighter.uses_left)
             fighter.hp_when_out = where(fresh, 0, fighter.hp_when_out)
+            fighter.spent_on_disguise = where(fresh, 0, fighter.spent_on_disguise)
     fight.round, fight.encounter = where(fresh, 0, fight.round), where(fresh, 0, fight.encounter)
     _start_encounter(arena, fresh)
 
