@@ -64,10 +64,13 @@ def mean_share(shares: NDArray[np.float64]) -> Estimate:
     return _bounded(shares.mean(axis=-1), shares.var(axis=-1, ddof=1), count)
 
 
-def mean(values: NDArray[np.float64]) -> Estimate:
-    """The mean, along the last axis, of many independent values, such as paired differences."""
+def mean(values: NDArray[np.float64], grain: float = 0.0) -> Estimate:
+    """The mean, along the last axis, of many independent values, such as paired differences.
+
+    `grain` is the least by which one could differ. It keeps a sample with no spread from claiming certainty.
+    """
     count, average = values.shape[-1], values.mean(axis=-1)
-    half = Z * values.std(axis=-1, ddof=1) / np.sqrt(count) if count > 1 else np.inf
+    half = Z * np.sqrt((values.var(axis=-1, ddof=1) + 2 * grain**2 / count) / count) if count > 1 else np.inf
     return Estimate(average, average - half, average + half)
 
 
@@ -77,3 +80,10 @@ def verdict(heroes_score: float, draws: float, even: tuple[float, float] = EVEN)
     return (
         "favours the villains" if heroes_score < even[0] else "favours the heroes" if heroes_score > even[1] else "even"
     )
+
+
+def spread(scores: NDArray[np.float64], even: tuple[float, float] = EVEN) -> dict[str, float]:
+    """How far matchups' own scores lie apart. Each needs enough fights for its luck to be small beside that."""
+    low, high = np.quantile(scores, [0.1, 0.9])
+    share_even = rate(np.count_nonzero((scores >= even[0]) & (scores <= even[1])), len(scores)).named("share_even")
+    return {"p10": float(low), "p90": float(high), **{name: float(value) for name, value in share_even.items()}}

@@ -89,10 +89,10 @@ Band = Annotated[
 class Bands(Model):
     """The heroes' scores, in percent, that the rules' words are taken to mean."""
 
-    even: Band = [45, 55]
-    should_lose: Band = [0, 30]
-    handles: Band = [80, 100]
-    trouble: Band = [0, 70]
+    even: Band = Field(default=[45, 55])
+    should_lose: Band = Field(default=[0, 30])
+    handles: Band = Field(default=[80, 100])
+    trouble: Band = Field(default=[0, 70])
 
 
 class Case(NamedTuple):

@@ -83,6 +83,10 @@ class Setting(Model):
     def to_entry(self, row: Mapping[str, Any]) -> Entry:
         """The reverse. Blank cells are left out of `row`."""
 
+    def scales_with_foes(self) -> bool:
+        """Whether `sheets` looks at `foes`."""
+        return False
+
     def changed(self, entry: Entry, key: str) -> Entry:
         """A sweep has just changed this key of an entry: make the rest fit."""
         return entry

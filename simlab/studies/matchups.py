@@ -41,7 +41,7 @@ def _members(side: str, table: pd.DataFrame, labels: pd.Index) -> tuple[NDArray[
     matchup = labels.get_indexer(table.index)
     sizes = np.bincount(matchup[matchup >= 0], minlength=len(labels))
     if (matchup < 0).any() or not sizes.all():
-        label = table.index[matchup.argmin()] if (matchup < 0).any() else labels[sizes.argmin()]
+        label = table.index[int(matchup.argmin())] if (matchup < 0).any() else labels[int(sizes.argmin())]
         raise InputError(f"{side}: only one side has matchup {label}; give both tables the same index values")
     return matchup, sizes
 
@@ -93,15 +93,16 @@ def matchups(
     return pd.DataFrame({**columns, "mean_rounds": rounds / fights}, index=labels)
 
 
-def describe(outcomes: NDArray[np.int64], even: tuple[float, float] = stats.EVEN) -> dict[str, Any]:
-    """A population's rates, with intervals taken over its matchups, and how far those spread."""
-    fights, scores = outcomes.sum(axis=1), stats.score_of(outcomes)
-    described: dict[str, Any] = {"matchups": len(outcomes), "fights": int(fights.sum())}
-    for name, shares in ("win", outcomes[:, 0] / fights), ("draw", outcomes[:, 2] / fights), ("score", scores):
-        described |= {key: float(value) for key, value in stats.mean_share(shares).named(name).items()}
-    return described
+def rates(outcomes: NDArray[np.int64]) -> dict[str, NDArray[np.float64]]:
+    """Each matchup's own rates, for the heroes."""
+    shares = outcomes / outcomes.sum(axis=1, keepdims=True)
+    return {"win": shares[:, 0], "draw": shares[:, 2], "score": stats.score_of(outcomes)}
 
 
 def population(results: pd.DataFrame) -> pd.DataFrame:
-    """Sum up a result of `matchups` in one row."""
-    return pd.DataFrame([describe(results[list(OUTCOMES)].to_numpy())])
+    """Sum up a result of `matchups` in one row: its rates, with intervals over matchups, and how far those spread."""
+    outcomes = results[list(OUTCOMES)].to_numpy()
+    row: dict[str, Any] = {"matchups": len(outcomes), "fights": outcomes.sum()}
+    for name, shares in rates(outcomes).items():
+        row |= stats.mean_share(shares).named(name)
+    return pd.DataFrame([row | stats.spread(stats.score_of(outcomes))])

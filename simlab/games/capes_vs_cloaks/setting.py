@@ -80,6 +80,9 @@ class Setting(contract.Setting):
     def to_entry(self, row: Mapping[str, Any]) -> contract.Entry:
         return rows.to_entry(row)
 
+    def scales_with_foes(self) -> bool:
+        return bool(self.rules.villain_hp_per_hero or self.rules.villain_actions_per_hero)
+
     def changed(self, entry: contract.Entry, key: str) -> contract.Entry:
         return rows.changed(entry, key)
 

@@ -1,0 +1,23 @@
+"""Questions that only Capes vs Cloaks raises."""
+
+from typing import Annotated, ClassVar
+
+from pydantic import AfterValidator, Field
+
+from simlab.games.capes_vs_cloaks import GAME
+from simlab.games.capes_vs_cloaks.setting import Setting
+from simlab.studies.lab import Lab
+from simlab.studies.study import Study
+
+Distinct = AfterValidator(lambda numbers: sorted(set(numbers)))
+Teams = Annotated[list[Annotated[int, Field(ge=1, le=20)]], Field(min_length=1), Distinct]
+Levels = Annotated[list[Annotated[int, Field(ge=0, le=50)]], Field(min_length=1), Distinct]
+
+
+class CapesStudy(Study):
+    only_for: ClassVar[str | None] = GAME.system
+
+
+def setting_of(lab: Lab) -> Setting:
+    assert isinstance(lab.setting, Setting)
+    return lab.setting

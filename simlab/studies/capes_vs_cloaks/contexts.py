@@ -1,0 +1,54 @@
+"""The kinds of fight in which a build's options are valued. The valued side is always listed as the heroes."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from simlab.files import one_of
+from simlab.games.capes_vs_cloaks.cells import henchmen, named, with_powers
+from simlab.games.capes_vs_cloaks.rows import PICKS
+from simlab.games.cells import Cell, Group, Mix
+from simlab.studies.capes_vs_cloaks import setting_of
+from simlab.studies.lab import Lab
+from simlab.studies.worth import close_fight
+
+DUEL, AGAINST_VILLAIN, AS_VILLAIN, AGAINST_HENCHMEN = CONTEXTS = (
+    "in a duel",
+    "against a villain",
+    "as the villain",
+    "against henchmen",
+)
+DEFAULT_FIELD = "default field"
+FIELDS: dict[str, dict[str, Any]] = {DEFAULT_FIELD: {}, "open sky": {"ceiling": 1_000}, "close quarters": {"distance": 0}}
+Context = Annotated[str, one_of(*CONTEXTS)]
+FieldName = Annotated[str, one_of(*FIELDS)]
+TEAM = 4
+_LEVELS = range(31)
+
+
+def _duellists() -> dict[str, list[Group]]:
+    one_pick = named().edited({"set": dict.fromkeys(PICKS[1:], "") | {"custom": True}})
+    weaker = {"a foe with no powers": [with_powers(named())], "a foe with one random power": [one_pick]}
+    return weaker | {f"a Level {level} foe": [named(1, level)] for level in _LEVELS}
+
+
+def opposition(lab: Lab, context: str, field: str, subject: Callable[[int, int], Group]) -> tuple[Mix, str]:
+    """A close fight for `subject(count, level)`, and its other side in words."""
+    changes = FIELDS[field] | ({"distance": 30} if field == "open sky" and not setting_of(lab).distance else {})
+    if context == DUEL:
+        rungs = {name: Cell([subject(1, 0)], foes, changes) for name, foes in _duellists().items()}
+    elif context == AGAINST_VILLAIN:
+        rungs = {f"a Level {k} villain": Cell([subject(TEAM, 0)], [named(1, k)], changes) for k in _LEVELS}
+    elif context == AS_VILLAIN:
+        rungs = {f"{TEAM} heroes, at Level {k}": Cell([subject(1, k)], [named(TEAM)], changes) for k in _LEVELS}
+    else:
+        rungs = {f"{k} henchmen": Cell([subject(1, 0)], [henchmen(k)], changes) for k in range(1, 41)}
+    return close_fight(lab, list(rungs.values()), list(rungs))
+
+
+def powerless(count: int, level: int) -> Group:
+    """Its Levels all go to Blast, so that a power that is added changes nothing else."""
+    return with_powers(named(count, level, "Blast"))
+
+
+def picking(*picks: str) -> dict[str, dict[str, Any]]:
+    return {"set": dict(zip(PICKS, picks, strict=False))}

@@ -1,0 +1,119 @@
+"""From a cell to its matchups. Matchup k of a cell is always the same, however many are asked for."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from simlab.engine.run import Matchups
+from simlab.errors import InputError, at
+from simlab.files import merged, to_inline, validate
+from simlab.games import find_game
+from simlab.games.cells import MAX_FIGHTERS, Cell, Group
+from simlab.games.contract import Scenario, Setting
+from simlab.games.loading import load, load_setting
+from simlab.studies.memo import Memo
+
+Rows = Sequence[Mapping[str, Any]]
+
+
+def key_of(*parts: Any) -> str:
+    return json.dumps(parts, default=vars)
+
+
+def is_strong(builds: Mapping[str, Any] | None) -> bool:
+    return bool(builds and builds.get("kind") == "strong")
+
+
+def edited(builds: pd.DataFrame, group: Group) -> pd.DataFrame:
+    cells = {key: to_inline(cell) if isinstance(cell, (dict, list)) else cell for key, cell in group.set.items()}
+    builds = builds.drop(columns=[key for key in cells if key in builds])
+    builds = builds.assign(**{key: cell for key, cell in cells.items() if cell != ""})
+    for column, more in group.add.items():
+        if column not in builds or pd.to_numeric(builds[column], errors="coerce").isna().any():
+            raise InputError(f"add: not every build has a number under {column}; set it, or name another column")
+        builds[column] = builds[column] + more
+    return builds
+
+
+class Casting:
+    """Builds are drawn in blocks, for each place in a side, and each block is packed once."""
+
+    def __init__(self, table: Mapping[str, Any], seed: int, block: int, builds: Mapping[str, Any], tactics: Any) -> None:
+        self.table, self.seed, self.block, self.default_builds, self.tactics = table, seed, block, builds, tactics
+        self.strong: Rows = []
+        """What `kind = "strong"` draws from."""
+        self._settings, self._drawn, self._packed = Memo(64), Memo(96), Memo(192)
+
+    def setting(self, changes: Mapping[str, Any]) -> Setting:
+        def make() -> Setting:
+            table = merged(self.table, changes)
+            return load(table) if "heroes" in table else load_setting(table)
+
+        return self._settings.get(key_of(changes), make)
+
+    def builds(self, changes: Mapping[str, Any], group: Group, place: tuple[int, ...]) -> pd.DataFrame:
+        """One block. `place` is the side, the group, the member and the block's number."""
+        source = self.default_builds if group.builds is None else group.builds
+
+        def draw() -> pd.DataFrame:
+            setting, seed = self.setting(changes), np.random.SeedSequence(self.seed, spawn_key=place)
+            if "roster" not in source and not is_strong(source):
+                with at("builds"):
+                    return setting.generate(self.block, seed, validate(find_game(setting.system).recipe, source))
+            if len(source) > 1:
+                raise InputError("builds: a roster, or strong builds, takes no constraints; change columns under set")
+            if not (rows := source.get("roster", self.strong)):
+                raise InputError("builds: no strong builds are known for these rules; find some with --deep")
+            pool = pd.DataFrame(list(rows))
+            weights = pool.pop("weight") if "weight" in pool else None
+            drawn = pool.sample(self.block, replace=True, weights=weights, random_state=np.random.default_rng(seed))
+            return drawn.reset_index(drop=True)
+
+        if self.tactics is not None and "tactics" not in group.set:
+            group = group.edited({"set": {"tactics": self.tactics}})
+        return edited(self._drawn.get(key_of(changes, source, place), draw), group)
+
+    def sheets(self, cell: Cell, first: int, count: int) -> list[NDArray[np.int16]]:
+        """For each seat, its sheets in those matchups."""
+        sides, sheets = (cell.heroes, cell.villains), []
+        sizes = [sum(group.count for group in side) for side in sides]
+        if sum(sizes) > MAX_FIGHTERS:
+            raise InputError(f"a matchup has {sum(sizes)} fighters; lower a count, to at most {MAX_FIGHTERS} in all")
+        for side, groups in enumerate(sides):
+            for number, group in enumerate(groups):
+                alike = len((group.builds or {}).get("roster", "..")) == 1 or (group.builds or {}).get("kind") == "henchman"
+                for member in range(group.count):
+                    blocks = range(first // self.block, (first + count - 1) // self.block + 1)
+                    places = [(side, number, 0, 0) if alike else (side, number, member, block) for block in blocks]
+                    packed = [self._block(cell.changes, group, place, sizes[1 - side]) for place in places]
+                    sheets.append((packed[0] if len(packed) == 1 else np.concatenate(packed))[first % self.block :][:count])
+        return sheets
+
+    def _block(self, changes: Mapping[str, Any], group: Group, place: tuple[int, ...], foes: int) -> NDArray[np.int16]:
+        setting, villains = self.setting(changes), place[0] == 1
+        foes = foes if setting.scales_with_foes() else 1
+
+        def pack() -> NDArray[np.int16]:
+            builds = self.builds(changes, group, place)
+            try:
+                return setting.sheets(builds, villains=villains, foes=np.full(len(builds), foes))
+            except InputError as error:  # a block's rows mostly repeat one fault, and aren't the user's own
+                raise InputError(error.problems[0]).at("villains" if villains else "heroes") from None
+
+        return self._packed.get(key_of(changes, group.builds, group.set, group.add, place, foes), pack)
+
+    def matchups(self, cell: Cell, first: int, count: int) -> Matchups:
+        setting, streams = self.setting(cell.changes), np.arange(first, first + count)
+        if isinstance(setting, Scenario):
+            one = setting.lineup.matchups
+            return replace(one, seats=one.seats.repeat(count, axis=0), streams=streams)
+        heroes, sheets = sum(group.count for group in cell.heroes), self.sheets(cell, first, count)
+        if not heroes or (len(sheets) == heroes and "villains" in find_game(setting.system).scenario.model_fields):
+            raise InputError(f"{'villains' if heroes else 'heroes'}: there are none; give a group of at least one")
+        seats = np.arange(len(sheets) * count, dtype=np.int32).reshape(-1, count).T
+        return setting.matchups(np.concatenate(sheets), seats, heroes, streams)

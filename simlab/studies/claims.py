@@ -1,0 +1,78 @@
+"""Does the game do what its rules say?"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import pandas as pd
+
+from simlab import stats
+from simlab.errors import InputError, listed
+from simlab.files import merged, to_inline
+from simlab.games.cells import Case, Claim, Measure
+from simlab.studies.lab import Lab
+from simlab.studies.study import Study
+
+
+def _depends_on(cases: Sequence[Case], met: Sequence[bool]) -> list[str]:
+    """The labels that, changed alone, change whether the claim is met."""
+    keys = []
+    for key in dict.fromkeys(key for case in cases for key in case.measure.labels):
+        others = defaultdict(set)
+        for case, is_met in zip(cases, met, strict=True):
+            others[repr([item for item in case.measure.labels.items() if item[0] != key])].add(is_met)
+        keys += [key] * any(len(seen) > 1 for seen in others.values())
+    return keys or ["the case"]
+
+
+def _judged(lab: Lab, claim: Claim) -> pd.DataFrame:
+    cases = [case for case in claim.cases if lab.can_measure(case.measure)]
+    rows = []
+    for case, row in zip(cases, lab.measure([case.measure for case in cases]).to_dict("records"), strict=True):
+        result = case.measure.result
+        value, stalls = stats.Estimate(row[result], row[f"{result}_low"], row[f"{result}_high"]), row["draw"] > stats.STALLS_ABOVE
+        rows.append(
+            {
+                "case": ", ".join(f"{key}: {label}" for key, label in case.measure.labels.items()),
+                **value.named("value"),
+                "least": case.least,
+                "most": case.most,
+                "met": case.least <= value.value <= case.most and not (stalls and case.decisive),
+                "borderline": any(value.low < edge < value.high for edge in (case.least, case.most)),
+                "stalls": stalls,
+                **{key: row[key] for key in ("draw", "draw_low", "draw_high", "matchups", "fights")},
+            }
+        )
+    table = pd.DataFrame(rows)
+    verdict = "holds" if table["met"].all() else "depends" if table["met"].any() else "fails"
+    return table.assign(verdict=verdict, on=listed(_depends_on(cases, list(table["met"]))) * (verdict == "depends"))
+
+
+class Claims(Study):
+    def _claims(self, lab: Lab) -> Sequence[Claim]:
+        if lab.game.claims is None:
+            raise InputError(f"{lab.game.system} states no claims; use another kind of study")
+        return lab.game.claims(lab.setting, lab.terms.bands)
+
+    def measures(self, lab: Lab) -> list[Measure]:
+        return [
+            Measure(**{**vars(case.measure), "labels": {"claim": number, **case.measure.labels}})
+            for number, claim in enumerate(self._claims(lab), 1)
+            for case in claim.cases
+        ]
+
+    def run(self, lab: Lab) -> pd.DataFrame:
+        claims = self._claims(lab)
+        tables = [_judged(lab, claim) for claim in claims]
+        flips: dict[int, list[str]] = defaultdict(list)
+        for ruling, values in lab.game.assumptions.items():
+            # A ruling that the study states is no longer an assumption.
+            for value in () if ruling in merged({"rulings": {}}, lab.table)["rulings"] else values:
+                other = lab.under(merged(lab.table, {"rulings": {ruling: value}}), headline_precision=lab.terms.precision)
+                for k, claim in enumerate(self._claims(other)):
+                    if _judged(other, claim)["verdict"][0] != tables[k]["verdict"][0]:
+                        flips[k].append(f"{ruling} = {to_inline(value)}")
+        for k, (claim, table) in enumerate(zip(claims, tables, strict=True)):
+            labels = {"claim": k + 1, "text": claim.text, "test": claim.test, "percent": claim.percent}
+            table = table.assign(verdict="cannot tell", on=listed(flips[k], "or")) if flips[k] else table
+            tables[k] = pd.concat([pd.DataFrame(labels, table.index), table], axis=1)
+        return pd.concat(tables, ignore_index=True)

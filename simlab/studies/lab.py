@@ -1,0 +1,220 @@
+"""Measures cells of generated matchups to a precision, with intervals over matchups, on shared builds and dice."""
+
+from __future__ import annotations
+
+import bisect
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+from typing import Annotated, Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pydantic import Field
+
+from simlab import stats
+from simlab.engine.run import Counts
+from simlab.errors import InputError, choose, listed
+from simlab.files import Model, to_inline, validate
+from simlab.games.cells import Bands, Cell, Measure, Mix, Tally
+from simlab.games.loading import game_of
+from simlab.studies.casting import Casting, Rows, is_strong, key_of
+from simlab.studies.matchups import rates
+from simlab.studies.memo import Memo
+from simlab.studies.runner import MAX_SEED, Runner
+
+Sample = dict[str, NDArray[np.float64]]
+"""For each column, a value for each matchup."""
+Precision = Annotated[float, Field(ge=0.05, le=25)]
+ROUGH_FROM = 4
+METAGAME = "the metagame"
+_SPREAD_FIGHTS = 128
+
+
+class Terms(Model):
+    """What all studies of a file share, besides its setting."""
+
+    seed: int = Field(default=0, ge=0, le=MAX_SEED)
+    precision: Precision = 2
+    """In points, either way."""
+    headline_precision: Precision | None = None
+    """Without this, a quarter of `precision`."""
+    builds: dict[str, Any] = Field(default_factory=dict)
+    tactics: Any = None
+    bands: Bands = Bands()
+
+
+def mix_of(cells: Cell | Mix | None) -> Mix:
+    return [] if cells is None else [(1.0, cells)] if isinstance(cells, Cell) else cells
+
+
+class Lab:
+    def __init__(self, runner: Runner, table: Mapping[str, Any], terms: Terms) -> None:
+        """`table` is the setting, as a file gives it."""
+        self.runner, self.table, self.terms, self.game = runner, table, terms, game_of(table)
+        self.unit = 512 if terms.precision < ROUGH_FROM else 96
+        """Matchups are played this many at a time."""
+        self.casting = Casting(table, terms.seed, 4 * self.unit, terms.builds, terms.tactics)
+        self.setting = self.casting.setting({})
+        self.found: dict[str, Rows] = {}
+        """Strong builds under these very rules, by what they were found for."""
+        self.notes: set[str] = set()
+        self._played = Memo(1_024)
+        self._fights: dict[int, int] = {}
+
+    def under(self, table: Mapping[str, Any], **terms: Any) -> Lab:
+        """The same builds and dice, in another setting."""
+        other = Lab(self.runner, table, self.terms.model_copy(update=terms))
+        other._fights, other.notes = self._fights, self.notes
+        return other
+
+    def learn(self, found: Mapping[str, Rows]) -> None:
+        self.found = dict(found)
+        self.casting.strong = found.get(METAGAME, [])
+
+    def count(self, key: Any, fights: int) -> None:
+        self._fights[hash(key_of(self.table, self.terms.builds, self.terms.tactics, key))] = fights
+
+    @property
+    def fights(self) -> int:
+        """All different fights so far, whether they were played just now or stored."""
+        return sum(self._fights.values())
+
+    def _play(self, cell: Cell, first: int, count: int, fights: int | None, tallies: bool) -> tuple[Counts, Any]:
+        def play() -> tuple[Counts, Any]:
+            matchups = self.casting.matchups(cell, first, count)
+            each = fights or max(4, 32 // matchups.seats.shape[1])
+            self.count((cell, first, fights), count * each)
+            counts = self.runner.play(matchups, range(each), tallies=tallies)
+            sides = np.split(counts.tallies, [matchups.heroes], axis=1)
+            counts.tallies = np.stack([side.sum(axis=1) for side in sides], axis=1)
+            return counts, (matchups.tally_columns, [side.shape[1] for side in sides])
+
+        return self._played.get(key_of(cell, first, count, fights, tallies), play)
+
+    def _cell_sample(self, cell: Cell, tallies: Mapping[str, Tally], unit: int) -> Sample:
+        counts, (columns, sizes) = self._play(cell, unit * self.unit, self.unit, None, bool(tallies))
+        fights = counts.outcomes.sum(axis=1)
+        sample = rates(counts.outcomes) | {"rounds": counts.rounds / fights, "fights": fights.astype(float)}
+
+        def total(column: str, villains: bool) -> NDArray[np.float64]:
+            named = np.array(columns) == choose(column, columns, f"a tally of {self.game.system}")
+            summed: NDArray[np.float64] = counts.tallies[:, int(villains), named].sum(axis=1) / fights
+            return summed
+
+        for name, (column, per, villains) in tallies.items():
+            sample[name] = total(column, villains)
+            sample[f"{name} per"] = total(per, villains) if per else np.full(self.unit, float(sizes[villains]))
+        return sample
+
+    def sample(self, cells: Cell | Mix | None, tallies: Mapping[str, Tally], units: int) -> Sample:
+        """Each matchup's values, for the first `units` of them, mixed by the cells' weights."""
+        mixed: Sample = {}
+        for weight, cell in mix_of(cells):
+            parts = [self._cell_sample(cell, tallies, unit) for unit in range(units)]
+            whole = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+            for name in tallies:  # a ratio of sums, as values whose mean and spread are the ratio's
+                per = whole.pop(f"{name} per")
+                ratio = whole[name].sum() / per.sum() if per.any() else np.nan
+                whole[name] = ratio + (whole[name] - ratio * per) / (per.mean() or 1)
+            for name, values in whole.items():
+                mixed[name] = mixed.get(name, 0.0) + (values if name == "fights" else weight * values)
+        return mixed
+
+    def results(self, measure: Measure, units: int) -> NDArray[np.float64]:
+        """Each matchup's own result."""
+        values = self.sample(measure.cells, measure.tallies, units)[measure.of]
+        if measure.baseline is None:
+            return values
+        return values - self.sample(measure.baseline, measure.tallies, units)[measure.of]
+
+    def units_for(self, estimate: Callable[[int], stats.Estimate], headline: bool = False) -> int:
+        """Add matchups until the interval is narrow enough. Stopping on what it says would bias the answer."""
+        terms, units = self.terms, 1
+        wanted = (terms.headline_precision or terms.precision / 4 if headline else terms.precision) / 100
+        while (excess := (now := estimate(units)).margin / max(abs(now.value), 1) / wanted) > 1:
+            units = max(units + 1, int(units * excess**2 * 0.9))
+        return units
+
+    def _row(self, measure: Measure) -> dict[str, Any]:
+        def estimate(units: int) -> stats.Estimate:
+            values = self.results(measure, units)
+            return stats.mean_share(values) if measure.result == "score" else stats.mean(values, 0.25)
+
+        units = self.units_for(estimate, measure.headline)
+        sample, row = self.sample(measure.cells, measure.tallies, units), dict(measure.labels)
+        fights, rounds = sample.pop("fights").sum(), sample.pop("rounds").mean()
+        if measure.baseline is not None:
+            baseline = self.sample(measure.baseline, measure.tallies, units)
+            row |= estimate(units).named("gain") | stats.mean(baseline[measure.of], 0.25).named("baseline")
+        for name in "score", "win", "draw", *measure.tallies:
+            row |= (stats.mean(sample[name], 0.25) if name in measure.tallies else stats.mean_share(sample[name])).named(name)
+        if measure.spread:
+            counts = self._play(mix_of(measure.cells)[0][1], 0, self.unit // 2, _SPREAD_FIGHTS, False)[0]
+            row |= stats.spread(stats.score_of(counts.outcomes), self.even)
+        return row | {"mean_rounds": rounds, "matchups": units * self.unit, "fights": int(fights)}
+
+    @property
+    def even(self) -> tuple[float, float]:
+        return self.terms.bands.even[0] / 100, self.terms.bands.even[1] / 100
+
+    def can_measure(self, measure: Measure) -> bool:
+        cells = [cell for _, cell in (*mix_of(measure.cells), *mix_of(measure.baseline))]
+        if self.casting.strong or not any(is_strong(g.builds) for c in cells for g in (*c.heroes, *c.villains)):
+            return True
+        self.notes.add("Strong builds are left out: none are known for these rules. --deep searches for them.")
+        return False
+
+    def measure(self, measures: Sequence[Measure]) -> pd.DataFrame:
+        """A row for each measure: its labels, then the heroes' rates and all else that it asks for."""
+        possible = [measure for measure in measures if self.can_measure(measure)]
+        if not possible:
+            raise InputError(*self.notes or ["there is nothing to measure; list at least one value of each kind"])
+        return pd.DataFrame(self.runner.each(self._row, possible))
+
+    def even_rungs(self, rungs: Sequence[Cell]) -> list[tuple[float, int]]:
+        """Of cells in order of difficulty, the one nearest to an even fight, or two neighbours with weights."""
+
+        def score(rung: int) -> float:
+            return float(self.sample(rungs[rung], {}, 2)["score"].mean())
+
+        sign = 1 if score(0) < 0.5 else -1
+        bound = next((k for k in (1, 2, 4, 8, 16, 32) if k < len(rungs) and sign * (score(k) - 0.5) >= 0), len(rungs))
+        past = bisect.bisect_left(range(bound), True, bound // 2, key=lambda rung: sign * (score(rung) - 0.5) >= 0)
+        pair = [rung for rung in (past - 1, past) if 0 <= rung < len(rungs)]
+        nearest = min(pair, key=lambda rung: abs(score(rung) - 0.5))
+        if len(pair) == 1 or abs(score(nearest) - 0.5) <= 0.05:
+            return [(1.0, nearest)]
+        share = round((0.5 - score(pair[0])) / (score(pair[1]) - score(pair[0])), 1)
+        return [(weight, rung) for weight, rung in ((1 - share, pair[0]), (share, pair[1])) if weight]
+
+    def describe(self) -> dict[str, str]:
+        """What a caption needs, in words."""
+        source, stated = self.terms.builds, self.setting.model_dump(exclude_defaults=True, exclude={"system"})
+        if "roster" in source:
+            builds = f"a roster of {len(source['roster'])}"
+        else:
+            recipe = source if is_strong(source) else validate(self.game.recipe, source).model_dump(exclude_none=True)
+            builds = _words({k: v for k, v in recipe.items() if k == "kind" or k in source}).removeprefix("kind ")
+        plain = {key: value for key, value in self.setting if isinstance(value, int)}
+        rules = [f"House rules: {_words(stated['rules'])}" if stated.get("rules") else "Printed rules"]
+        rules += [f"rulings: {_words(stated['rulings'])}" if stated.get("rulings") else "default rulings"]
+        rules += [f"own {key}" for key, value in stated.items() if value and key not in ("rules", "rulings", *plain)]
+        return {
+            "builds": builds or "generated",
+            "tactics": _words({"": self.terms.tactics or "auto"}).strip(),
+            "rules": "; ".join(filter(None, [*rules, _words(plain)])),
+        }
+
+
+def _words(table: Mapping[str, Any]) -> str:
+    return ", ".join(f"{key} {value if isinstance(value, str) else to_inline(value)}" for key, value in table.items())
+
+
+def rungs_in_words(weighted: Sequence[tuple[float, int]], names: Sequence[str]) -> str:
+    return listed((names[rung] + f" ({weight:.0%})" * (weight < 1) for weight, rung in weighted), "or")
+
+
+def grid(**values: Sequence[Any]) -> list[dict[str, Any]]:
+    """Every combination."""
+    return [dict(zip(values, each, strict=True)) for each in itertools.product(*values.values())]
