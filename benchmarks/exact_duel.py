@@ -58,7 +58,9 @@ def after_hit(values, target, hp, energy, attack):
     for face in range(1 + attack, 7 + 10 * attack):
         least = 1.0
         for spent in range(1 if target.armour else min(3, energy, max(face - 2, 0)) + 1):
-            least = min(least, after_wound(values, target, hp, energy - spent, hp_lost(target, face - target.armour - spent)))
+            least = min(
+                least, after_wound(values, target, hp, energy - spent, hp_lost(target, face - target.armour - spent))
+            )
         total += FACES[attack, face] * least
     return total
 
@@ -92,7 +94,9 @@ def _options(tables, me, foe, wind, foe_wind, hp, foe_hp, energy, foe_energy, kn
             known[stance, 1] = chance * hit + (1 - chance) * values[foe_hp, foe_energy]
         if wind:
             refilled = me.will if me.will >= 60 else min(energy + 20, me.will)
-            known[stance, 1] = max(known[stance, 1], tables[0, foe_wind, hp, refilled, stance, TURN, foe_hp, foe_energy])
+            known[stance, 1] = max(
+                known[stance, 1], tables[0, foe_wind, hp, refilled, stance, TURN, foe_hp, foe_energy]
+            )
 
 
 @njit(cache=True, fastmath=True, inline="always")
@@ -114,8 +118,14 @@ def _solve(a, b, for_a, for_b):
             a0 = a1 = b0 = b1 = 0.5
             for _ in range(1_000):
                 before = b0, b1
-                a0, a1 = _turn(known_a, 0, miss_a[0], 1 - b0, 1 - b1)[0], _turn(known_a, 1, miss_a[1], 1 - b0, 1 - b1)[0]
-                b0, b1 = _turn(known_b, 0, miss_b[0], 1 - a0, 1 - a1)[0], _turn(known_b, 1, miss_b[1], 1 - a0, 1 - a1)[0]
+                a0, a1 = (
+                    _turn(known_a, 0, miss_a[0], 1 - b0, 1 - b1)[0],
+                    _turn(known_a, 1, miss_a[1], 1 - b0, 1 - b1)[0],
+                )
+                b0, b1 = (
+                    _turn(known_b, 0, miss_b[0], 1 - a0, 1 - a1)[0],
+                    _turn(known_b, 1, miss_b[1], 1 - a0, 1 - a1)[0],
+                )
                 if abs(b0 - before[0]) + abs(b1 - before[1]) < 2e-6:
                     break
             for stance in range(2):
@@ -130,7 +140,8 @@ def _solve(a, b, for_a, for_b):
 def solve(a, b):
     """Each one's chances on its own turn, by winds, its HP and Energy, the stance, the phase, and the foe's HP and Energy."""
     tables = [
-        np.zeros((2, 2, me.brawn + 1, me.will + 1, 2, 4, foe.brawn + 1, foe.will + 1), np.float32) for me, foe in ((a, b), (b, a))
+        np.zeros((2, 2, me.brawn + 1, me.will + 1, 2, 4, foe.brawn + 1, foe.will + 1), np.float32)
+        for me, foe in ((a, b), (b, a))
     ]
     _solve(a, b, *tables)
     return tables

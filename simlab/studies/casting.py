@@ -43,7 +43,9 @@ def edited(builds: pd.DataFrame, group: Group) -> pd.DataFrame:
 class Casting:
     """Builds are drawn in blocks, for each place in a side, and each block is packed once."""
 
-    def __init__(self, table: Mapping[str, Any], seed: int, block: int, builds: Mapping[str, Any], tactics: Any) -> None:
+    def __init__(
+        self, table: Mapping[str, Any], seed: int, block: int, builds: Mapping[str, Any], tactics: Any
+    ) -> None:
         self.table, self.seed, self.block, self.default_builds, self.tactics = table, seed, block, builds, tactics
         self.strong: Rows = []
         """What `kind = "strong"` draws from."""
@@ -86,12 +88,16 @@ class Casting:
             raise InputError(f"a matchup has {sum(sizes)} fighters; lower a count, to at most {MAX_FIGHTERS} in all")
         for side, groups in enumerate(sides):
             for number, group in enumerate(groups):
-                alike = len((group.builds or {}).get("roster", "..")) == 1 or (group.builds or {}).get("kind") == "henchman"
+                alike = (
+                    len((group.builds or {}).get("roster", "..")) == 1 or (group.builds or {}).get("kind") == "henchman"
+                )
                 for member in range(group.count):
                     blocks = range(first // self.block, (first + count - 1) // self.block + 1)
                     places = [(side, number, 0, 0) if alike else (side, number, member, block) for block in blocks]
                     packed = [self._block(cell.changes, group, place, sizes[1 - side]) for place in places]
-                    sheets.append((packed[0] if len(packed) == 1 else np.concatenate(packed))[first % self.block :][:count])
+                    sheets.append(
+                        (packed[0] if len(packed) == 1 else np.concatenate(packed))[first % self.block :][:count]
+                    )
         return sheets
 
     def _block(self, changes: Mapping[str, Any], group: Group, place: tuple[int, ...], foes: int) -> NDArray[np.int16]:

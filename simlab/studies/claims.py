@@ -29,7 +29,10 @@ def _judged(lab: Lab, claim: Claim) -> pd.DataFrame:
     rows = []
     for case, row in zip(cases, lab.measure([case.measure for case in cases]).to_dict("records"), strict=True):
         result = case.measure.result
-        value, stalls = stats.Estimate(row[result], row[f"{result}_low"], row[f"{result}_high"]), row["draw"] > stats.STALLS_ABOVE
+        value, stalls = (
+            stats.Estimate(row[result], row[f"{result}_low"], row[f"{result}_high"]),
+            row["draw"] > stats.STALLS_ABOVE,
+        )
         rows.append(
             {
                 "case": ", ".join(f"{key}: {label}" for key, label in case.measure.labels.items()),
@@ -67,7 +70,9 @@ class Claims(Study):
         for ruling, values in lab.game.assumptions.items():
             # A ruling that the study states is no longer an assumption.
             for value in () if ruling in merged({"rulings": {}}, lab.table)["rulings"] else values:
-                other = lab.under(merged(lab.table, {"rulings": {ruling: value}}), headline_precision=lab.terms.precision)
+                other = lab.under(
+                    merged(lab.table, {"rulings": {ruling: value}}), headline_precision=lab.terms.precision
+                )
                 for k, claim in enumerate(self._claims(other)):
                     if _judged(other, claim)["verdict"][0] != tables[k]["verdict"][0]:
                         flips[k].append(f"{ruling} = {to_inline(value)}")

@@ -32,7 +32,9 @@ def _row(labels: Mapping[str, Any], a: Side, b: Side) -> dict[str, Any]:
 def compare_rules(before: Lab, after: Lab, studies: Sequence[tuple[str, Study]]) -> pd.DataFrame:
     """Each row of each study, with the oppositions that it chose `before`."""
     if before.game is not after.game:
-        raise InputError(f"one is for {before.game.system}, and the other for {after.game.system}; compare within a game")
+        raise InputError(
+            f"one is for {before.game.system}, and the other for {after.game.system}; compare within a game"
+        )
 
     def row(item: tuple[str, Measure]) -> dict[str, Any]:
         kind, measure = item

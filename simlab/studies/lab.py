@@ -148,7 +148,9 @@ class Lab:
             baseline = self.sample(measure.baseline, measure.tallies, units)
             row |= estimate(units).named("gain") | stats.mean(baseline[measure.of], 0.25).named("baseline")
         for name in "score", "win", "draw", *measure.tallies:
-            row |= (stats.mean(sample[name], 0.25) if name in measure.tallies else stats.mean_share(sample[name])).named(name)
+            row |= (
+                stats.mean(sample[name], 0.25) if name in measure.tallies else stats.mean_share(sample[name])
+            ).named(name)
         if measure.spread:
             counts = self._play(mix_of(measure.cells)[0][1], 0, self.unit // 2, _SPREAD_FIGHTS, False)[0]
             row |= stats.spread(stats.score_of(counts.outcomes), self.even)

@@ -68,14 +68,18 @@ def alternatives(key: str, values: Any) -> list[tuple[Any, Changes]]:
         values = list(range(span["from"], span["to"] + 1, span["step"])[: MAX_CELLS + 1])
     if not isinstance(values, list) or not values:
         raise InputError(f"vary, {key}: give at least one value, as in [1, 2, 3] or {{ from = 1, to = 9 }}")
-    labels = [value if isinstance(value, (int, str)) and type(value) is not bool else to_inline(value) for value in values]
+    labels = [
+        value if isinstance(value, (int, str)) and type(value) is not bool else to_inline(value) for value in values
+    ]
     return list({label: (label, {key: value}) for label, value in zip(labels, values, strict=True)}.values())
 
 
 def _paths(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """TOML nests a dotted key that has no quotes; undo that for the parts of a file that paths start with."""
     for key, value in table.items():
-        nests = isinstance(value, Mapping) and (key.lower() in (*SIDES, "rules", "rulings") or (prefix and key.isdecimal()))
+        nests = isinstance(value, Mapping) and (
+            key.lower() in (*SIDES, "rules", "rulings") or (prefix and key.isdecimal())
+        )
         yield from _paths(value, f"{prefix}{key}.") if nests else [(prefix + key, value)]
 
 
@@ -103,7 +107,9 @@ class Fights(Study):
         groups = {side: [group.model_dump(exclude_unset=True) for group in getattr(self, side)] for side in SIDES}
         table = copy.deepcopy(self.scenario or groups)
         if self.scenario and game_of({"system": lab.game.system, **table}) is not lab.game:
-            raise InputError(f"scenario: it is for {table['system']}, and the study for {lab.game.system}; use one game")
+            raise InputError(
+                f"scenario: it is for {table['system']}, and the study for {lab.game.system}; use one game"
+            )
         for path, value in changes.items():
             steps = path.split(".")
             with at(f"vary, {path}"):
@@ -117,7 +123,12 @@ class Fights(Study):
 
     def _keys(self, lab: Lab) -> list[str]:
         rules = getattr(lab.setting, "rules", ())
-        return [*lab.game.setting.model_fields, *(f"rules.{name}" for name, _ in rules), "heroes.count", "villains.count"]
+        return [
+            *lab.game.setting.model_fields,
+            *(f"rules.{name}" for name, _ in rules),
+            "heroes.count",
+            "villains.count",
+        ]
 
 
 class Sweep(Fights):

@@ -18,7 +18,11 @@ DUEL, AGAINST_VILLAIN, AS_VILLAIN, AGAINST_HENCHMEN = CONTEXTS = (
     "against henchmen",
 )
 DEFAULT_FIELD = "default field"
-FIELDS: dict[str, dict[str, Any]] = {DEFAULT_FIELD: {}, "open sky": {"ceiling": 1_000}, "close quarters": {"distance": 0}}
+FIELDS: dict[str, dict[str, Any]] = {
+    DEFAULT_FIELD: {},
+    "open sky": {"ceiling": 1_000},
+    "close quarters": {"distance": 0},
+}
 Context = Annotated[str, one_of(*CONTEXTS)]
 FieldName = Annotated[str, one_of(*FIELDS)]
 TEAM = 4

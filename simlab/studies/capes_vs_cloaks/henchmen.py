@@ -22,7 +22,11 @@ class Henchmen(CapesStudy):
 
     def measures(self, lab: Lab) -> list[Measure]:
         cases = grid(play=[lab.describe()["tactics"]], team=self.teams, per_hero=self.per_hero)
-        extra = grid(play=["casual"] * (self.casual and cases[0]["play"] != "casual"), team=self.teams[:1], per_hero=self.per_hero)
+        extra = grid(
+            play=["casual"] * (self.casual and cases[0]["play"] != "casual"),
+            team=self.teams[:1],
+            per_hero=self.per_hero,
+        )
         return [
             Measure(
                 {**labels, "henchmen": labels["team"] * labels["per_hero"]},

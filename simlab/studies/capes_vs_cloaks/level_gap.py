@@ -24,7 +24,9 @@ VARIANTS: dict[str, Callable[[int, int, int], Cell]] = {
     "strong builds": lambda *fight: villain_fight(*fight, builds={"kind": "strong"}),
     "casual play": lambda *fight: villain_fight(*fight, tactics="casual"),
     "two villains": lambda team, gap, level: Cell([named(team, level)], [named(2, level + gap)]),
-    "a henchman for each hero": lambda team, gap, level: Cell([named(team, level)], [named(1, level + gap), henchmen(team)]),
+    "a henchman for each hero": lambda team, gap, level: Cell(
+        [named(team, level)], [named(1, level + gap), henchmen(team)]
+    ),
 } | {
     name: lambda team, gap, level, advance=advance: Cell([named(team, level, advance)], [named(1, level + gap)])  # type: ignore[misc]
     for name, advance in _HEROES_ADVANCES.items()
@@ -69,5 +71,14 @@ def even_gaps(level_gap: pd.DataFrame) -> pd.DataFrame:
             found = {name: max(gap, curve["gap"].iloc[0]) for name, gap in found.items()}
         nearest = curve.iloc[int((curve["score"] - 0.5).abs().argmin())]
         at_nearest = {"nearest_gap": nearest["gap"], "nearest_score": nearest["score"], "nearest_draw": nearest["draw"]}
-        rows.append({"variant": variant, "hero_level": level, "team": team, **found, **at_nearest, "fights": curve["fights"].sum()})
+        rows.append(
+            {
+                "variant": variant,
+                "hero_level": level,
+                "team": team,
+                **found,
+                **at_nearest,
+                "fights": curve["fights"].sum(),
+            }
+        )
     return pd.DataFrame(rows)

@@ -12,7 +12,15 @@ from simlab.games.capes_vs_cloaks.roster import STATS, pick_names
 from simlab.games.cells import Group, Measure, Mix, fixed
 from simlab.studies.capes_vs_cloaks import CapesStudy, setting_of
 from simlab.studies.capes_vs_cloaks.contexts import (
-    CONTEXTS, DEFAULT_FIELD, DUEL, FIELDS, Context, FieldName, opposition, picking, powerless,
+    CONTEXTS,
+    DEFAULT_FIELD,
+    DUEL,
+    FIELDS,
+    Context,
+    FieldName,
+    opposition,
+    picking,
+    powerless,
 )
 from simlab.studies.lab import Lab, grid
 from simlab.studies.worth import with_edit
@@ -29,16 +37,22 @@ def _unplayed(lab: Lab) -> list[str]:
 
 def _with_unplayed(table: pd.DataFrame, rows: list[dict[str, Any]]) -> pd.DataFrame:
     """Powers without combat rules get a row with no numbers, so that they are never ranked as weak."""
-    return pd.DataFrame([row | {"played": True} for row in table.to_dict("records")] + [row | {"played": False} for row in rows])
+    return pd.DataFrame(
+        [row | {"played": True} for row in table.to_dict("records")] + [row | {"played": False} for row in rows]
+    )
 
 
 def _in_stat_points(lab: Lab, base: Mix, gains: pd.DataFrame) -> pd.DataFrame:
     """The points, spread evenly over the four stats, that would gain as much."""
     curve = lab.measure([Measure({}, with_edit(base, {"add": dict.fromkeys(STATS, k)}), base) for k in _POINTS_A_STAT])
     rising, points = np.maximum.accumulate(curve["gain"].to_numpy()), 4 * np.array(_POINTS_A_STAT)
-    margin = np.hypot(gains["gain_high"] - gains["gain"], np.interp(gains["gain"], rising, curve["gain_high"] - curve["gain"]))
+    margin = np.hypot(
+        gains["gain_high"] - gains["gain"], np.interp(gains["gain"], rising, curve["gain_high"] - curve["gain"])
+    )
     ends = {"stat_points": 0, "stat_points_low": -margin, "stat_points_high": margin}
-    return gains.assign(**{name: np.interp(gains["gain"] + by, rising, points, -np.inf, np.inf) for name, by in ends.items()})
+    return gains.assign(
+        **{name: np.interp(gains["gain"] + by, rising, points, -np.inf, np.inf) for name, by in ends.items()}
+    )
 
 
 class PowerValue(CapesStudy):
@@ -50,9 +64,13 @@ class PowerValue(CapesStudy):
         def group(labels: dict[str, str]) -> tuple[Mix, list[Measure]]:
             base, foes = opposition(lab, labels["context"], labels["field"], powerless)
             picks = combat_picks(setting_of(lab))
-            return base, [Measure({**labels, "opposition": foes, "power": p}, with_edit(base, picking(p)), base) for p in picks]
+            return base, [
+                Measure({**labels, "opposition": foes, "power": p}, with_edit(base, picking(p)), base) for p in picks
+            ]
 
-        return lab.runner.each(group, grid(context=list(dict.fromkeys(self.contexts)), field=list(dict.fromkeys(self.fields))))
+        return lab.runner.each(
+            group, grid(context=list(dict.fromkeys(self.contexts)), field=list(dict.fromkeys(self.fields)))
+        )
 
     def measures(self, lab: Lab) -> list[Measure]:
         return [measure for _, measures in self._groups(lab) for measure in measures]
@@ -60,7 +78,9 @@ class PowerValue(CapesStudy):
     def _best_builds(self, lab: Lab) -> list[Measure]:
         """The best stats for each power alone, against the best stats for no power."""
         if NO_POWER not in lab.found:
-            lab.notes.add("Value in the best build is left out: it isn't known for these rules. --deep searches for it.")
+            lab.notes.add(
+                "Value in the best build is left out: it isn't known for these rules. --deep searches for it."
+            )
             return []
         base, foes = opposition(lab, DUEL, DEFAULT_FIELD, lambda count, level: fixed(lab.found[NO_POWER][0]))
         return [
@@ -75,7 +95,9 @@ class PowerValue(CapesStudy):
     def run(self, lab: Lab) -> pd.DataFrame:
         tables = []
         for base, measures in self._groups(lab):
-            tables.append(_in_stat_points(lab, base, lab.measure(measures)) if self.stat_points else lab.measure(measures))
+            tables.append(
+                _in_stat_points(lab, base, lab.measure(measures)) if self.stat_points else lab.measure(measures)
+            )
         if DUEL in self.contexts and DEFAULT_FIELD in self.fields and (best := self._best_builds(lab)):
             tables.append(lab.measure(best))
         return _with_unplayed(pd.concat(tables), [{"power": pick} for pick in _unplayed(lab)])
@@ -93,7 +115,11 @@ class PowerPairs(CapesStudy):
         base, foes = opposition(lab, self.context, self.field, powerless)
         measures = []
         for a, b in itertools.combinations(self._picks(lab), 2):
-            apart = [*with_edit(base, picking(a)), *with_edit(base, picking(b)), *((-weight, cell) for weight, cell in base)]
+            apart = [
+                *with_edit(base, picking(a)),
+                *with_edit(base, picking(b)),
+                *((-weight, cell) for weight, cell in base),
+            ]
             labels = {"context": self.context, "opposition": foes, "power": a, "with": b}
             measures.append(Measure(labels, with_edit(base, picking(a, b)), apart if synergy else base))
         return measures

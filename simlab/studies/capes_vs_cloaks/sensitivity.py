@@ -26,7 +26,9 @@ _STYLES = {
 
 
 def _styled(cell: Cell, styles: tuple[str, str]) -> Cell:
-    heroes, villains = ([g.edited({"set": {"tactics": style}}) for g in side] for side, style in zip(cell[:2], styles, strict=True))
+    heroes, villains = (
+        [g.edited({"set": {"tactics": style}}) for g in side] for side, style in zip(cell[:2], styles, strict=True)
+    )
     return cell._replace(heroes=heroes, villains=villains)
 
 
@@ -51,7 +53,11 @@ class Sensitivity(CapesStudy):
         ]
         questions = self._questions(lab).items()
         return [
-            Measure({"change": f"{name} = {to_inline(value)}", "question": question}, cell._replace(changes={"rulings": {name: value}}), cell)
+            Measure(
+                {"change": f"{name} = {to_inline(value)}", "question": question},
+                cell._replace(changes={"rulings": {name: value}}),
+                cell,
+            )
             for name, value in rulings
             for question, cell in questions
         ] + [

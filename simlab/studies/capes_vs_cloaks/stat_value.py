@@ -23,7 +23,11 @@ class StatValue(CapesStudy):
             return Cell([named(custom=True, **{stat: value})], [named()])  # type: ignore[arg-type]
 
         return [
-            Measure({"stat": stat.title(), "from": value - step, "value": value}, duel(stat, value), duel(stat, value - step))
+            Measure(
+                {"stat": stat.title(), "from": value - step, "value": value},
+                duel(stat, value),
+                duel(stat, value - step),
+            )
             for stat in STATS
             for value in range(rules.stat_min + step, rules.stat_max + 1, step)
         ]
