@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import tomllib
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -87,6 +88,15 @@ class Setting(Model):
         """Whether `sheets` looks at `foes`."""
         return False
 
+    def describe(self, entry: Entry) -> str:
+        """A build in a few words."""
+        cells = (f"{key} {cell}" for key, cell in self.to_row(entry).items() if key != "name")
+        return ", ".join(cells)
+
+    def unplayed(self) -> Sequence[str]:
+        """Options that a build may take, but that have no rules in a fight. They are never called weak."""
+        return ()
+
     def changed(self, entry: Entry, key: str) -> Entry:
         """A sweep has just changed this key of an entry: make the rest fit."""
         return entry
@@ -152,6 +162,10 @@ class Game:
     """A commented scenario file."""
     recipe: type[Model] = Model
     """The constraints that generated builds take."""
+    search_space: Mapping[str, Any] = field(default_factory=dict)
+    """The recipe that allows every legal build, if the default one doesn't."""
+    specialities: Callable[[Any], Mapping[str, Group]] | None = None
+    """Given a setting, the groups whose best builds its studies use, by name."""
     symmetric: bool = True
     """Whether a mirror match is even."""
     scripts: Callable[[Entry, Any], Sequence[Any]] | None = None
@@ -166,3 +180,6 @@ class Game:
     """Its full study file. Without one, the report plays its starter and sweeps its house rules."""
     strong_builds: Path | None = None
     """What `search.strong` found under the printed rules."""
+
+    def starter_table(self) -> dict[str, Any]:
+        return tomllib.loads(self.starter())

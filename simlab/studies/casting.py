@@ -16,6 +16,7 @@ from simlab.games import find_game
 from simlab.games.cells import MAX_FIGHTERS, Cell, Group
 from simlab.games.contract import Scenario, Setting
 from simlab.games.loading import load, load_setting
+from simlab.games.rosters import records
 from simlab.studies.memo import Memo
 
 Rows = Sequence[Mapping[str, Any]]
@@ -71,29 +72,46 @@ class Casting:
                 raise InputError("builds: a roster, or strong builds, takes no constraints; change columns under set")
             if not (rows := source.get("roster", self.strong)):
                 raise InputError("builds: no strong builds are known for these rules; find some with --deep")
+            if is_strong(source) and changes.keys() & {"rules", "rulings", "powers"}:
+                raise InputError("builds: strong builds belong to one set of rules; to vary rules, give them as a roster")
             pool = pd.DataFrame(list(rows))
             weights = pool.pop("weight") if "weight" in pool else None
             drawn = pool.sample(self.block, replace=True, weights=weights, random_state=np.random.default_rng(seed))
             return drawn.reset_index(drop=True)
 
+        return self.as_played(self._drawn.get(key_of(changes, source, place), draw), group)
+
+    def as_played(self, builds: pd.DataFrame, group: Group) -> pd.DataFrame:
         if self.tactics is not None and "tactics" not in group.set:
             group = group.edited({"set": {"tactics": self.tactics}})
-        return edited(self._drawn.get(key_of(changes, source, place), draw), group)
+        return edited(builds, group)
 
-    def sheets(self, cell: Cell, first: int, count: int) -> list[NDArray[np.int16]]:
-        """For each seat, its sheets in those matchups."""
+    def _place(self, group: Group, *place: int) -> tuple[int, ...]:
+        """Where all of a group's builds are alike, one block serves for every member and matchup."""
+        source = group.builds or {}
+        return (*place[:2], 0, 0) if len(source.get("roster", ())) == 1 or source.get("kind") == "henchman" else place
+
+    def villains(self, cell: Cell, matchup: int) -> list[dict[str, Any]]:
+        """The builds on that side of one matchup."""
+        block, row = divmod(matchup, self.block)
+        return [
+            records(self.builds(cell.changes, group, self._place(group, 1, number, member, block)).iloc[[row]])[0]
+            for number, group in enumerate(cell.villains)
+            for member in range(group.count)
+        ]
+
+    def sheets(self, cell: Cell, first: int, count: int, more_heroes: int = 0) -> list[NDArray[np.int16]]:
+        """For each seat, its sheets in those matchups. `more_heroes` will join them."""
         sides, sheets = (cell.heroes, cell.villains), []
         sizes = [sum(group.count for group in side) for side in sides]
+        sizes[0] += more_heroes
         if sum(sizes) > MAX_FIGHTERS:
             raise InputError(f"a matchup has {sum(sizes)} fighters; lower a count, to at most {MAX_FIGHTERS} in all")
         for side, groups in enumerate(sides):
             for number, group in enumerate(groups):
-                alike = (
-                    len((group.builds or {}).get("roster", "..")) == 1 or (group.builds or {}).get("kind") == "henchman"
-                )
                 for member in range(group.count):
                     blocks = range(first // self.block, (first + count - 1) // self.block + 1)
-                    places = [(side, number, 0, 0) if alike else (side, number, member, block) for block in blocks]
+                    places = [self._place(group, side, number, member, block) for block in blocks]
                     packed = [self._block(cell.changes, group, place, sizes[1 - side]) for place in places]
                     sheets.append(
                         (packed[0] if len(packed) == 1 else np.concatenate(packed))[first % self.block :][:count]

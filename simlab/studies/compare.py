@@ -9,6 +9,7 @@ from simlab import stats
 from simlab.errors import InputError, at
 from simlab.games.cells import Cell, Measure
 from simlab.games.loading import game_of
+from simlab.studies.about import about
 from simlab.studies.lab import Lab
 from simlab.studies.study import Study
 
@@ -19,7 +20,7 @@ def _row(labels: Mapping[str, Any], a: Side, b: Side) -> dict[str, Any]:
     def change(units: int) -> stats.Estimate:
         return stats.mean(b[0].results(b[1], units) - a[0].results(a[1], units), 0.25)
 
-    units = a[0].units_for(change, a[1].headline)
+    units = a[0].units_for(change, a[1])
     row = {**labels, "of": a[1].result, **change(units).named("change")}
     for name, (lab, measure) in ("a", a), ("b", b):
         values, sample = lab.results(measure, units), lab.sample(measure.cells, measure.tallies, units)
@@ -50,6 +51,9 @@ class Compare(Study):
 
     scenario: dict[str, Any]
     other: dict[str, Any]
+
+    def about(self, lab: Lab) -> dict[str, Any]:
+        return about(lab, self.scenario)
 
     def run(self, lab: Lab) -> pd.DataFrame:
         sides = []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import bisect
+import copy
 import itertools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any
@@ -15,7 +16,7 @@ from pydantic import Field
 from simlab import stats
 from simlab.engine.run import Counts
 from simlab.errors import InputError, choose, listed
-from simlab.files import Model, to_inline, validate
+from simlab.files import Model
 from simlab.games.cells import Bands, Cell, Measure, Mix, Tally
 from simlab.games.loading import game_of
 from simlab.studies.casting import Casting, Rows, is_strong, key_of
@@ -29,6 +30,7 @@ Precision = Annotated[float, Field(ge=0.05, le=25)]
 ROUGH_FROM = 4
 METAGAME = "the metagame"
 _SPREAD_FIGHTS = 128
+_SEARCH_OFFSET = 3 * 2**40
 
 
 class Terms(Model):
@@ -42,10 +44,18 @@ class Terms(Model):
     builds: dict[str, Any] = Field(default_factory=dict)
     tactics: Any = None
     bands: Bands = Bands()
+    deep: bool = False
+    """Search for strong builds anew."""
 
 
 def mix_of(cells: Cell | Mix | None) -> Mix:
     return [] if cells is None else [(1.0, cells)] if isinstance(cells, Cell) else cells
+
+
+def first_true(test: Callable[[int], bool], count: int) -> int:
+    """Like bisection, but from the low end: the last rungs of a ladder are slow fights, and seldom needed."""
+    bound = next((2**k for k in range(count.bit_length()) if 2**k < count and test(2**k)), count)
+    return bisect.bisect_left(range(bound), True, bound // 2, key=test)
 
 
 class Lab:
@@ -59,13 +69,30 @@ class Lab:
         self.found: dict[str, Rows] = {}
         """Strong builds under these very rules, by what they were found for."""
         self.notes: set[str] = set()
+        self.allowance: int | None = None
+        """With this, a row stops short of its precision rather than play more fights."""
+        self.first = 0
+        """The number of its first matchup."""
         self._played = Memo(1_024)
         self._fights: dict[int, int] = {}
 
     def under(self, table: Mapping[str, Any], **terms: Any) -> Lab:
         """The same builds and dice, in another setting."""
         other = Lab(self.runner, table, self.terms.model_copy(update=terms))
-        other._fights, other.notes = self._fights, self.notes
+        other._fights, other.notes, other.first = self._fights, self.notes, self.first
+        return other
+
+    def for_searching(self) -> Lab:
+        """The same setting, with builds and dice that no reported result meets."""
+        other = self.under(self.table)
+        other.learn(self.found)
+        other.first += _SEARCH_OFFSET
+        return other
+
+    def within(self, allowance: int) -> Lab:
+        """The same lab, spending at most about that many fights on a row."""
+        other = copy.copy(self)
+        other.allowance = allowance
         return other
 
     def learn(self, found: Mapping[str, Rows]) -> None:
@@ -82,9 +109,9 @@ class Lab:
 
     def _play(self, cell: Cell, first: int, count: int, fights: int | None, tallies: bool) -> tuple[Counts, Any]:
         def play() -> tuple[Counts, Any]:
-            matchups = self.casting.matchups(cell, first, count)
+            matchups = self.casting.matchups(cell, self.first + first, count)
             each = fights or max(4, 32 // matchups.seats.shape[1])
-            self.count((cell, first, fights), count * each)
+            self.count((cell, self.first + first, fights), count * each)
             counts = self.runner.play(matchups, range(each), tallies=tallies)
             sides = np.split(counts.tallies, [matchups.heroes], axis=1)
             counts.tallies = np.stack([side.sum(axis=1) for side in sides], axis=1)
@@ -128,12 +155,15 @@ class Lab:
             return values
         return values - self.sample(measure.baseline, measure.tallies, units)[measure.of]
 
-    def units_for(self, estimate: Callable[[int], stats.Estimate], headline: bool = False) -> int:
+    def units_for(self, estimate: Callable[[int], stats.Estimate], measure: Measure) -> int:
         """Add matchups until the interval is narrow enough. Stopping on what it says would bias the answer."""
         terms, units = self.terms, 1
-        wanted = (terms.headline_precision or terms.precision / 4 if headline else terms.precision) / 100
-        while (excess := (now := estimate(units)).margin / max(abs(now.value), 1) / wanted) > 1:
-            units = max(units + 1, int(units * excess**2 * 0.9))
+        wanted = (terms.headline_precision or terms.precision / 4 if measure.headline else terms.precision) / 100
+        most = np.inf
+        if self.allowance is not None:
+            most = self.allowance // self.sample(measure.cells, measure.tallies, 1)["fights"].sum()
+        while (excess := (now := estimate(units)).margin / max(abs(now.value), 1) / wanted) > 1 and units < most:
+            units = int(min(max(units + 1, units * excess**2 * 0.9), most))
         return units
 
     def _row(self, measure: Measure) -> dict[str, Any]:
@@ -141,7 +171,7 @@ class Lab:
             values = self.results(measure, units)
             return stats.mean_share(values) if measure.result == "score" else stats.mean(values, 0.25)
 
-        units = self.units_for(estimate, measure.headline)
+        units = self.units_for(estimate, measure)
         sample, row = self.sample(measure.cells, measure.tallies, units), dict(measure.labels)
         fights, rounds = sample.pop("fights").sum(), sample.pop("rounds").mean()
         if measure.baseline is not None:
@@ -181,36 +211,13 @@ class Lab:
             return float(self.sample(rungs[rung], {}, 2)["score"].mean())
 
         sign = 1 if score(0) < 0.5 else -1
-        bound = next((k for k in (1, 2, 4, 8, 16, 32) if k < len(rungs) and sign * (score(k) - 0.5) >= 0), len(rungs))
-        past = bisect.bisect_left(range(bound), True, bound // 2, key=lambda rung: sign * (score(rung) - 0.5) >= 0)
+        past = first_true(lambda rung: sign * (score(rung) - 0.5) >= 0, len(rungs))
         pair = [rung for rung in (past - 1, past) if 0 <= rung < len(rungs)]
         nearest = min(pair, key=lambda rung: abs(score(rung) - 0.5))
         if len(pair) == 1 or abs(score(nearest) - 0.5) <= 0.05:
             return [(1.0, nearest)]
         share = round((0.5 - score(pair[0])) / (score(pair[1]) - score(pair[0])), 1)
         return [(weight, rung) for weight, rung in ((1 - share, pair[0]), (share, pair[1])) if weight]
-
-    def describe(self) -> dict[str, str]:
-        """What a caption needs, in words."""
-        source, stated = self.terms.builds, self.setting.model_dump(exclude_defaults=True, exclude={"system"})
-        if "roster" in source:
-            builds = f"a roster of {len(source['roster'])}"
-        else:
-            recipe = source if is_strong(source) else validate(self.game.recipe, source).model_dump(exclude_none=True)
-            builds = _words({k: v for k, v in recipe.items() if k == "kind" or k in source}).removeprefix("kind ")
-        plain = {key: value for key, value in self.setting if isinstance(value, int)}
-        rules = [f"House rules: {_words(stated['rules'])}" if stated.get("rules") else "Printed rules"]
-        rules += [f"rulings: {_words(stated['rulings'])}" if stated.get("rulings") else "default rulings"]
-        rules += [f"own {key}" for key, value in stated.items() if value and key not in ("rules", "rulings", *plain)]
-        return {
-            "builds": builds or "generated",
-            "tactics": _words({"": self.terms.tactics or "auto"}).strip(),
-            "rules": "; ".join(filter(None, [*rules, _words(plain)])),
-        }
-
-
-def _words(table: Mapping[str, Any]) -> str:
-    return ", ".join(f"{key} {value if isinstance(value, str) else to_inline(value)}" for key, value in table.items())
 
 
 def rungs_in_words(weighted: Sequence[tuple[float, int]], names: Sequence[str]) -> str:

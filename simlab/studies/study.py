@@ -1,17 +1,14 @@
 """What every kind of study has in common."""
 
-from typing import Annotated, ClassVar
+from typing import Any, ClassVar
 
 import pandas as pd
-from pydantic import Field
 
 from simlab.errors import InputError
 from simlab.files import Model, Name
 from simlab.games.cells import Measure
+from simlab.studies.about import about
 from simlab.studies.lab import Lab
-
-Budget = Annotated[int, Field(ge=1_000, le=10**12)]
-"""In fights."""
 
 
 class Study(Model):
@@ -19,6 +16,8 @@ class Study(Model):
 
     only_for: ClassVar[str | None] = None
     """The one game that it is about, if so."""
+    as_target: ClassVar[dict[str, Any]] = {}
+    """Narrower defaults, for when it is a target of house-rule tuning."""
     title: Name | None = None
 
     def measures(self, lab: Lab) -> list[Measure]:
@@ -27,3 +26,7 @@ class Study(Model):
 
     def run(self, lab: Lab) -> pd.DataFrame:
         return lab.measure(self.measures(lab))
+
+    def about(self, lab: Lab) -> dict[str, Any]:
+        """What its chart and sentences need besides its table."""
+        return about(lab)

@@ -14,10 +14,12 @@ from simlab.files import lower_keys, to_inline, validate
 from simlab.games.cells import Cell, Group, Measure, Tally
 from simlab.games.contract import Setting
 from simlab.games.loading import SIDES, game_of
+from simlab.studies.about import about, builds_in_words, in_words
 from simlab.studies.lab import Lab
 from simlab.studies.study import Study
 
 MAX_CELLS = 2_500
+_RESULT_COLUMNS = {"score", "win", "draw", "value", "matchups", "fights"}
 Changes = dict[str, Any]
 """Values by path, such as `rules.blast_cost`, `villains.level`, `heroes.2.combat` or `heroes.Nova.combat`."""
 
@@ -90,6 +92,11 @@ def read_tally(text: str) -> Tally:
     return Tally(column.strip(), per.strip() or None, side == "villains")
 
 
+def _group_in_words(lab: Lab, group: Group) -> str:
+    edits = in_words({key: value for key, value in group.set.items() if value != ""})
+    return f"{group.count} × {builds_in_words(lab, group.builds)}" + f" ({edits})" * bool(edits)
+
+
 class Fights(Study):
     """A study of one scenario, or of generated `heroes` and `villains`."""
 
@@ -121,6 +128,12 @@ class Fights(Study):
             lab.casting.setting(table)
         return Cell(heroes, villains, table)
 
+    def about(self, lab: Lab) -> dict[str, Any]:
+        if self.scenario:
+            return about(lab, self.scenario)
+        sides = {side: " and ".join(_group_in_words(lab, g) for g in getattr(self, side)) for side in SIDES}
+        return about(lab) | {"builds": "; ".join(f"{side} {words}" for side, words in sides.items() if words)}
+
     def _keys(self, lab: Lab) -> list[str]:
         rules = getattr(lab.setting, "rules", ())
         return [
@@ -141,6 +154,8 @@ class Sweep(Fights):
         axes = {key: alternatives(key, values) for key, values in _paths(self.vary)}
         if len(axes) > 3 or math.prod(map(len, axes.values())) > MAX_CELLS:
             raise InputError(f"vary: give at most three keys, and {MAX_CELLS:,} combinations of their values")
+        if taken := axes.keys() & _RESULT_COLUMNS:
+            raise InputError(f"vary: {quoted(min(taken))} is a column of the result; give those changes another name")
         measures = []
         for combination in itertools.product(*axes.values()):
             labels, text, changes = dict(zip(axes, (label for label, _ in combination), strict=True)), self.measure, {}
@@ -150,3 +165,6 @@ class Sweep(Fights):
             tallies = {} if text == "score" else {"value": read_tally(text)}
             measures.append(Measure(labels, self.cell(lab, changes), tallies=tallies, of=next(iter(tallies), "score")))
         return measures
+
+    def about(self, lab: Lab) -> dict[str, Any]:
+        return super().about(lab) | {"axes": [key for key, _ in _paths(self.vary)], "measure": self.measure}

@@ -10,6 +10,7 @@ from simlab import stats
 from simlab.errors import InputError
 from simlab.games.cells import Group
 from simlab.games.contract import numbered
+from simlab.studies.about import about
 from simlab.studies.casting import edited
 from simlab.studies.lab import Lab
 from simlab.studies.study import Study
@@ -25,6 +26,10 @@ class Tournament(Study):
     roster: list[dict[str, Any]] = Field(min_length=2, max_length=MAX_CHARACTERS)
     fights: int = Field(default=200, ge=1, le=10**9)
     """For each pair."""
+
+    def about(self, lab: Lab) -> dict[str, Any]:
+        own = any("tactics" in row for row in self.roster) and lab.terms.tactics is None
+        return about(lab) | {"builds": f"a roster of {len(self.roster)}"} | ({"tactics": "as the roster lists them"} if own else {})
 
     def run(self, lab: Lab) -> pd.DataFrame:
         """A row for each character against each other one."""

@@ -3,7 +3,7 @@
 import importlib
 from pathlib import Path
 
-from simlab.games.capes_vs_cloaks.cells import ladders
+from simlab.games.capes_vs_cloaks.cells import ladders, specialities
 from simlab.games.capes_vs_cloaks.claims import claims
 from simlab.games.capes_vs_cloaks.recipe import Recipe
 from simlab.games.capes_vs_cloaks.scenario import Scenario
@@ -21,6 +21,8 @@ GAME = Game(
     scenario=Scenario,
     starter=lambda: (_HERE / "starter.toml").read_text("utf-8"),
     recipe=Recipe,
+    search_space={"kind": "uniform"},
+    specialities=specialities,
     scripts=scripts,
     coach=lambda: importlib.import_module(f"{__name__}.coach"),  # it needs pandas, which is slow to import
     ladders=ladders,

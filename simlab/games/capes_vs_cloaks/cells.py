@@ -11,6 +11,7 @@ from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.games.cells import Cell, Group
 
 STRONG = "strong"
+NO_POWER = "no power"
 Builds = dict[str, Any] | None
 
 
@@ -42,6 +43,10 @@ def combat_picks(setting: Setting) -> dict[str, str]:
     """Each pick that has combat rules, with its power's name."""
     powers = {pick: setting.catalog[number] for pick, (number, _) in pick_names(setting.catalog).items()}
     return {pick: power.name for pick, power in powers.items() if power.effect != Effect.NO_COMBAT_RULES}
+
+
+def specialities(setting: Setting) -> dict[str, Group]:
+    return {NO_POWER: with_powers(named())} | {pick: with_powers(named(), pick) for pick in combat_picks(setting)}
 
 
 def ladders(setting: Setting) -> Mapping[str, Iterator[Sequence[Group]]]:

@@ -1,6 +1,7 @@
 """A build as a row of a table, and as an entry of a scenario."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -46,6 +47,15 @@ def to_entry(row: Mapping[str, Any]) -> Entry:
         else:
             entry[key] = bool(cell) if key == "custom" else from_inline(cell) if key == "tactics" else cell
     return entry
+
+
+def describe(entry: Entry) -> str:
+    """As in "60/50/40/40 Flight + Phantasm, Level 3 (Blast ×2, stats)"."""
+    if entry.get("kind") == "henchman":
+        return "henchman"
+    advances = ", ".join(name + f" ×{n}" * (n > 1) for name, n in Counter(entry.get("advances", [])).items())
+    build = f"{'/'.join(str(entry[stat]) for stat in STATS)} {' + '.join(entry.get('powers', []))}".strip()
+    return build + f", Level {entry.get('level')}" * bool(entry.get("level")) + f" ({advances})" * bool(advances)
 
 
 def changed(entry: Entry, key: str) -> Entry:

@@ -18,6 +18,7 @@ from simlab.games.capes_vs_cloaks.book import make_book
 from simlab.games.capes_vs_cloaks.custom_powers import CustomPowers
 from simlab.games.capes_vs_cloaks.house_rules import MAX_POOL, HouseRules
 from simlab.games.capes_vs_cloaks.play import RULESET
+from simlab.games.capes_vs_cloaks.play.state import Effect
 from simlab.games.capes_vs_cloaks.play.tally import COLUMNS
 from simlab.games.capes_vs_cloaks.powers import Power, printed_powers
 from simlab.games.capes_vs_cloaks.recipe import Recipe
@@ -82,6 +83,12 @@ class Setting(contract.Setting):
 
     def scales_with_foes(self) -> bool:
         return bool(self.rules.villain_hp_per_hero or self.rules.villain_actions_per_hero)
+
+    def describe(self, entry: contract.Entry) -> str:
+        return rows.describe(entry)
+
+    def unplayed(self) -> Sequence[str]:
+        return [power.name for power in self.catalog if power.effect == Effect.NO_COMBAT_RULES]
 
     def changed(self, entry: contract.Entry, key: str) -> contract.Entry:
         return rows.changed(entry, key)

@@ -1,7 +1,7 @@
 """How many Levels above a team is an even fight?"""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -34,6 +34,7 @@ VARIANTS: dict[str, Callable[[int, int, int], Cell]] = {
 
 
 class LevelGap(CapesStudy):
+    as_target: ClassVar[dict[str, Any]] = {"teams": [4], "gaps": [CLAIMED_GAP], "hero_levels": [0], "variants": []}
     teams: Teams = Field(default=[1, 2, 3, 4, 5, 6])
     gaps: Levels = Field(default=list(range(9)))
     hero_levels: Levels = Field(default=[0, 2, 5])

@@ -1,14 +1,14 @@
 """What is each power worth against an empty pick: alone, in pairs, and upgraded?"""
 
 import itertools
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from simlab.games.capes_vs_cloaks.cells import combat_picks, named, with_powers
-from simlab.games.capes_vs_cloaks.roster import STATS, pick_names
+from simlab.games.capes_vs_cloaks.cells import NO_POWER, combat_picks, named, with_powers
+from simlab.games.capes_vs_cloaks.roster import STATS
 from simlab.games.cells import Group, Measure, Mix, fixed
 from simlab.studies.capes_vs_cloaks import CapesStudy, setting_of
 from simlab.studies.capes_vs_cloaks.contexts import (
@@ -25,14 +25,8 @@ from simlab.studies.capes_vs_cloaks.contexts import (
 from simlab.studies.lab import Lab, grid
 from simlab.studies.worth import with_edit
 
-NO_POWER = "no power"
 BEST_BUILD = "in the best build for it"
 _POINTS_A_STAT = (-8, -3, 0, 1, 2, 4, 8, 14, 24, 40)
-
-
-def _unplayed(lab: Lab) -> list[str]:
-    setting = setting_of(lab)
-    return [pick for pick in pick_names(setting.catalog) if pick not in combat_picks(setting)]
 
 
 def _with_unplayed(table: pd.DataFrame, rows: list[dict[str, Any]]) -> pd.DataFrame:
@@ -56,6 +50,7 @@ def _in_stat_points(lab: Lab, base: Mix, gains: pd.DataFrame) -> pd.DataFrame:
 
 
 class PowerValue(CapesStudy):
+    as_target: ClassVar[dict[str, Any]] = {"contexts": [DUEL], "fields": [DEFAULT_FIELD]}
     contexts: list[Context] = Field(default=list(CONTEXTS), min_length=1)
     fields: list[FieldName] = Field(default=list(FIELDS), min_length=1)
     stat_points: bool = True
@@ -100,7 +95,7 @@ class PowerValue(CapesStudy):
             )
         if DUEL in self.contexts and DEFAULT_FIELD in self.fields and (best := self._best_builds(lab)):
             tables.append(lab.measure(best))
-        return _with_unplayed(pd.concat(tables), [{"power": pick} for pick in _unplayed(lab)])
+        return _with_unplayed(pd.concat(tables), [{"power": pick} for pick in lab.setting.unplayed()])
 
 
 class PowerPairs(CapesStudy):
@@ -131,11 +126,12 @@ class PowerPairs(CapesStudy):
         """`synergy` is what the pair gains beyond the sum of its two powers."""
         table, beyond = lab.measure(self.measures(lab)), lab.measure(self._measures(lab, True))
         table = table.assign(**{f"synergy{end}": beyond[f"gain{end}"] for end in ("", "_low", "_high")})
-        pairs = itertools.combinations([*self._picks(lab), *_unplayed(lab)], 2)
-        return _with_unplayed(table, [{"power": a, "with": b} for a, b in pairs if b in _unplayed(lab)])
+        pairs = itertools.combinations([*self._picks(lab), *lab.setting.unplayed()], 2)
+        return _with_unplayed(table, [{"power": a, "with": b} for a, b in pairs if b in lab.setting.unplayed()])
 
 
 class UpgradeValue(CapesStudy):
+    as_target: ClassVar[dict[str, Any]] = {"contexts": [DUEL]}
     contexts: list[Context] = Field(default=list(CONTEXTS[:2]), min_length=1)
     field: FieldName = DEFAULT_FIELD
 
@@ -159,4 +155,4 @@ class UpgradeValue(CapesStudy):
 
     def run(self, lab: Lab) -> pd.DataFrame:
         """One upgrade in place of one stats advance, for a build that has only that power."""
-        return _with_unplayed(super().run(lab), [{"upgrade": pick} for pick in _unplayed(lab)])
+        return _with_unplayed(super().run(lab), [{"upgrade": pick} for pick in lab.setting.unplayed()])

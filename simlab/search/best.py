@@ -1,0 +1,160 @@
+"""Which builds are the strongest against a foe, or against the field?"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from simlab import stats
+from simlab.errors import InputError, at
+from simlab.files import merged, validate
+from simlab.games.cells import Cell, Group, Measure, fixed
+from simlab.games.contract import Scenario
+from simlab.games.loading import SIDES, setting_keys
+from simlab.games.rosters import records
+from simlab.search.budget import Budget, Search
+from simlab.search.race import Numbers, Outcomes, race
+from simlab.studies.about import about, builds_in_words
+from simlab.studies.casting import key_of
+from simlab.studies.lab import Lab
+
+Row = dict[str, Any]
+_FIGHTS_A_GENERATION, _MOST_GENERATIONS = 250_000, 60
+_PARENTS, _PARENTS_OF_A_KIND = 24, 3
+_FRESH_SHARE = 0.1
+
+
+def kind_of(row: Mapping[str, Any]) -> tuple[str, ...]:
+    """A build apart from its numbers. Searches keep several kinds alive, so as not to settle on the first good one."""
+    return tuple(sorted(cell for key, cell in row.items() if isinstance(cell, str) and key != "name"))
+
+
+def varied(rows: Sequence[Row], count: int, of_a_kind: int) -> list[int]:
+    """The places of the first `count` rows, passing over those of a kind already seen that often while others remain."""
+    seen: Counter[tuple[str, ...]] = Counter()
+    crowded = []
+    for row in rows:
+        seen[kind_of(row)] += 1
+        crowded.append(seen[kind_of(row)] > of_a_kind)
+    return sorted(sorted(range(len(rows)), key=crowded.__getitem__)[:count])
+
+
+class Breeder:
+    """Evolves the build of a cell's first group of heroes. That group's edits apply to every candidate."""
+
+    def __init__(self, lab: Lab, among: Mapping[str, Any]) -> None:
+        self.lab, self.next_matchup = lab.for_searching(), 0
+        with at("among"):
+            self.recipe = validate(lab.game.recipe, merged(lab.game.search_space, among))
+        self._seeds = np.random.SeedSequence(lab.terms.seed, spawn_key=(0,))
+
+    def _ranked(self, cell: Cell, builds: pd.DataFrame, budget: int, finalists: int) -> pd.DataFrame:
+        casting, copies = self.lab.casting, cell.heroes[0].count
+        setting, played = casting.setting(cell.changes), casting.as_played(builds, cell.heroes[0])
+        distinct = ~played.astype(str).duplicated().to_numpy()
+        foes = np.full(distinct.sum(), sum(group.count for group in cell.villains))
+        sheets = setting.sheets(played[distinct], villains=False, foes=foes)
+        others = cell._replace(heroes=cell.heroes[1:])
+
+        def play(numbers: Numbers, fights: int) -> Outcomes:
+            each = max(min(fights, 4), fights // 512)
+            count, first = fights // each, self.lab.first + self.next_matchup
+            self.next_matchup += count
+            rest = casting.sheets(others, first, count, more_heroes=copies)
+            theirs = len(sheets) + np.arange(len(rest) * count).reshape(-1, count).T
+            seats = np.hstack([numbers.repeat(count)[:, None].repeat(copies, axis=1), np.tile(theirs, (len(numbers), 1))])
+            streams, heroes = np.tile(first + np.arange(count), len(numbers)), sum(g.count for g in cell.heroes)
+            matchups = setting.matchups(np.concatenate([sheets, *rest]), seats.astype(np.int32), heroes, streams)
+            self.lab.count((cell, self.recipe, first), len(matchups) * each)
+            outcomes: Outcomes = self.lab.runner.play(matchups, range(each)).outcomes
+            return outcomes.reshape(len(numbers), count, -1).sum(axis=1)
+
+        return builds[distinct].iloc[race(len(sheets), play, stats.score_of, budget, finalists)]
+
+    def search(self, cell: Cell, budget: int, count: int, start: Sequence[Row] = ()) -> list[Row]:
+        """Up to `count` strong builds of different kinds, as played, best first."""
+        setting = self.lab.casting.setting(cell.changes)
+        generations = int(np.clip(budget // _FIGHTS_A_GENERATION, min(8, budget // 20_000), _MOST_GENERATIONS))
+        share = budget // (generations + 5)
+        size = int(np.clip(share // 600, 32, 400))
+
+        def drawn(count: int) -> pd.DataFrame:
+            with at("among"):
+                return setting.generate(count, self._seeds.spawn(1)[0], self.recipe)
+
+        def fittest(tables: Sequence[pd.DataFrame], budget: int, count: int, of_a_kind: int) -> pd.DataFrame:
+            ranked = self._ranked(cell, pd.concat(tables, ignore_index=True), budget, max(2, count // 3))
+            rows = records(self.lab.casting.as_played(ranked[: 6 * count], cell.heroes[0]))
+            return ranked.iloc[varied(rows, count, of_a_kind)]
+
+        first = drawn(8 * size)
+        known = [pd.DataFrame(list(start)).reindex(columns=first.columns, fill_value="")] if start else []
+        parents = fittest([*known, first], 3 * share, _PARENTS, 1)
+        for _ in range(generations):
+            favoured = (np.linspace(0, 1, size, endpoint=False) ** 2 * len(parents)).astype(int)
+            children = setting.neighbours(parents.iloc[favoured], self._seeds.spawn(1)[0], self.recipe)
+            parents = fittest([parents, children, drawn(size // 8)], share, _PARENTS, _PARENTS_OF_A_KIND)
+        return records(self.lab.casting.as_played(fittest([parents], 2 * share, count, 1), cell.heroes[0]))
+
+
+def as_groups(lab: Lab, scenario: Mapping[str, Any]) -> Cell:
+    """A scenario's sides, either of which may be missing, as groups of fixed builds."""
+    if unknown := [key for key in scenario if key not in (*SIDES, *setting_keys({**lab.table, **scenario}))]:
+        raise InputError(f"scenario: this search takes only heroes, villains and the rules; remove {unknown[0]}")
+    changes = {key: value for key, value in scenario.items() if key not in SIDES}
+    setting, sides = lab.casting.setting(changes), []
+    starter = lab.game.starter_table()
+    whole = lab.casting.setting({side: starter[side] for side in SIDES if side in starter} | dict(scenario))
+    assert isinstance(whole, Scenario)
+    for side in SIDES:
+        entries = zip(scenario.get(side, []), getattr(whole, side, []), strict=False)
+        sides.append([fixed(setting.to_row(entry), checked.count) for entry, checked in entries])
+    return Cell(*sides, changes)
+
+
+def as_roster(lab: Lab, rows: Sequence[Row], label: str) -> pd.DataFrame:
+    """With names, and after the builds' own columns a `build` column that sums each up."""
+    builds = pd.DataFrame([{**row, "name": f"{label} {k + 1}"} for k, row in enumerate(rows)], dtype=object)
+    words = [lab.setting.describe(lab.setting.to_entry(row)) for row in rows]
+    return builds[["name", *builds.columns.drop("name")]].infer_objects().assign(build=words)
+
+
+class Best(Search):
+    fights: Budget = 12_000_000
+    among: dict[str, Any] = Field(default_factory=dict)
+    """Constraints on the builds, as for generated ones."""
+    scenario: dict[str, Any] | None = None
+    """The builds fight its villains, beside any heroes that it has. Without it they fight `villains`."""
+    villains: list[Group] | None = None
+    """Without these, one foe from the study's field of builds."""
+    top: int = Field(default=8, ge=1, le=_PARENTS)
+
+    def _cell(self, lab: Lab) -> Cell:
+        if self.scenario and self.scenario.get("villains") and self.villains:
+            raise InputError("villains: the scenario has villains too; give them in one place")
+        given = as_groups(lab, self.scenario) if self.scenario else Cell()
+        level = {key: value for key, value in self.among.items() if key == "level" and lab.game.symmetric}
+        field = [Group(builds=lab.terms.builds | level if level and "roster" not in lab.terms.builds else None)]
+        villains = given.villains or self.villains or field * ("villains" in lab.game.scenario.model_fields)
+        return Cell([Group(), *given.heroes], villains, given.changes)
+
+    def about(self, lab: Lab) -> dict[str, Any]:
+        foes = "the scenario's villains" if self.scenario and self.scenario.get("villains") else None
+        foes = foes or " and ".join(f"{g.count} × {builds_in_words(lab, g.builds)}" for g in self._cell(lab).villains)
+        space = builds_in_words(lab, merged(lab.game.search_space, self.among))
+        return about(lab, self._cell(lab).changes or None) | {
+            "builds": f"searched among {space}" + f", against {foes}" * bool(foes),
+            "tactics": about(lab)["tactics"],
+            "unplayed": list(lab.setting.unplayed()),
+        }
+
+    def run(self, lab: Lab) -> pd.DataFrame:
+        """The builds, in the form of a roster, each with its results on fresh builds and dice."""
+        cell, fresh = self._cell(lab), int(self.fights * _FRESH_SHARE)
+        rows = Breeder(lab, self.among).search(cell, self.fights - fresh, self.top)
+        measures = [Measure({}, cell._replace(heroes=[fixed(row), *cell.heroes[1:]]), headline=True) for row in rows]
+        results = lab.within(fresh // len(rows)).measure(measures).sort_values("score", ascending=False, kind="stable")
+        return as_roster(lab, [rows[k] for k in results.index], "Best").join(results.reset_index(drop=True))

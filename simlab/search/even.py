@@ -1,0 +1,127 @@
+"""Which villains give this party the fight that the GM wants?"""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pydantic import Field
+
+from simlab import stats
+from simlab.engine.arena import DRAW
+from simlab.engine.run import Matchups
+from simlab.errors import InputError
+from simlab.files import merged, to_toml
+from simlab.games.cells import MAX_FIGHTERS, Cell, Group
+from simlab.games.loading import load
+from simlab.search.best import as_groups
+from simlab.search.budget import Budget, Search
+from simlab.search.race import Numbers, Outcomes, race
+from simlab.studies.about import about
+from simlab.studies.lab import Lab, first_true
+
+_FRESH_SHARE = 0.35
+_RUNGS_TRIED = (-2, -1, 0, 1)
+"""From the first that is hard enough on average. Single builds lie well to either side of their average."""
+
+
+class _Ladder:
+    def __init__(self, lab: Lab, cells: Sequence[Cell], wanted: float, budget: int) -> None:
+        self.lab, self.cells, self.wanted, self.budget = lab, cells, wanted, budget
+        self.each = int(np.clip(budget // 600, 4, 64))
+        """Oppositions drawn for each rung."""
+        self.played = 0
+
+    def _play(self, matchups: Matchups, fights: int) -> Outcomes:
+        self.played += fights
+        self.lab.count((self.cells[0], self.played), len(matchups) * fights)
+        return self.lab.runner.play(matchups, range(self.played - fights, self.played)).outcomes
+
+    def _matchups(self, rung: int) -> Matchups:
+        return self.lab.casting.matchups(self.cells[rung], self.lab.first, self.each)
+
+    def _merit(self, outcomes: Outcomes) -> NDArray[np.float64]:
+        stalling = np.maximum(outcomes[:, DRAW] / outcomes.sum(axis=1) - 0.8 * stats.STALLS_ABOVE, 0)
+        return -np.abs(stats.score_of(outcomes) - self.wanted) - stalling / 4
+
+    def nearest(self) -> list[dict[str, Any]]:
+        """The villains' builds."""
+
+        def hard_enough(rung: int) -> bool:
+            return bool(stats.score_of(self._play(self._matchups(rung), 4).sum(axis=0)) <= self.wanted)
+
+        past = first_true(hard_enough, len(self.cells))
+        groups = {past + step: self._matchups(past + step) for step in _RUNGS_TRIED if 0 <= past + step < len(self.cells)}
+        candidates = [
+            (rung, int(row))
+            for rung, matchups in groups.items()
+            for row in np.sort(np.unique(matchups.sheets[matchups.seats], return_index=True, axis=0)[1])
+        ]
+
+        def play(numbers: Numbers, fights: int) -> Outcomes:
+            (rungs, rows), outcomes = np.array(candidates)[numbers].T, np.zeros((len(numbers), 3), np.int64)
+            for rung in np.unique(rungs):
+                outcomes[rungs == rung] = self._play(groups[rung][rows[rungs == rung]], min(fights, self.budget // 8))
+            return outcomes
+
+        rung, row = candidates[race(len(candidates), play, self._merit, self.budget * 9 // 10)[0]]
+        return self.lab.casting.villains(self.cells[rung], self.lab.first + row)
+
+
+class Even(Search):
+    fights: Budget = 120_000
+    scenario: dict[str, Any]
+    """With heroes only."""
+    score: float = Field(default=50, ge=0, le=100)
+    within: float = Field(default=3, gt=0, le=50)
+
+    def about(self, lab: Lab) -> dict[str, Any]:
+        words = {"builds": "the party as listed, and the villains proposed", "tactics": "as listed; auto for villains"}
+        changes = as_groups(lab, self.scenario).changes
+        return about(lab, changes or None) | words | {"wanted": self.score / 100, "within": self.within / 100}
+
+    def _ladders(self, lab: Lab) -> dict[str, list[Cell]]:
+        if lab.game.ladders is None:
+            raise InputError(f"{lab.game.system} has no opposition to choose from; use a sweep")
+        if self.scenario.get("villains") or not self.scenario.get("heroes"):
+            raise InputError("scenario: give a file with [[heroes]] only; the search proposes the villains")
+        party = as_groups(lab, self.scenario)
+        room = MAX_FIGHTERS - sum(group.count for group in party.heroes)
+
+        def fits(side: Sequence[Group]) -> bool:
+            return sum(group.count for group in side) <= room
+
+        ladders = lab.game.ladders(lab.casting.setting(party.changes))
+        cells = {name: [party._replace(villains=s) for s in filter(fits, sides)] for name, sides in ladders.items()}
+        return {name: rungs for name, rungs in cells.items() if rungs}
+
+    def run(self, lab: Lab) -> pd.DataFrame:
+        """A row for each kind of opposition, nearest first. `scenario` is the text of its file."""
+        ladders, searching = self._ladders(lab), lab.for_searching()
+        budget = self.fights // len(ladders)
+        fights = int(budget * _FRESH_SHARE)
+
+        def propose(name: str) -> dict[str, Any]:
+            rows = _Ladder(searching, ladders[name], self.score / 100, budget - fights).nearest()
+            villains = [
+                lab.setting.to_entry(row) | ({"count": count} if (count := len(list(alike))) > 1 else {})
+                for row, alike in itertools.groupby(rows)
+            ]
+            table = merged(lab.table, {**self.scenario, "villains": villains})
+            outcomes = lab.runner.play(load(table).lineup.matchups, range(fights)).outcomes[0]
+            lab.count(table, fights)
+            score, draws = stats.score(outcomes), stats.rate(outcomes[DRAW], fights)
+            return {
+                "opposition": name,
+                "villains": "; ".join(f"{v.get('count', 1)} × {lab.setting.describe(v)}" for v in villains),
+                "hits": max(score.high - self.score / 100, self.score / 100 - score.low) <= self.within / 100,
+                "stalls": draws.value > stats.STALLS_ABOVE,
+                **score.named("score") | stats.rate(outcomes[0], fights).named("win") | draws.named("draw"),
+                "fights": fights,
+                "scenario": to_toml(table),
+            }
+
+        proposals = lab.runner.each(propose, list(ladders))
+        return pd.DataFrame(sorted(proposals, key=lambda row: (not row["hits"], abs(row["score"] - self.score / 100))))

@@ -1,0 +1,39 @@
+"""The strong builds that studies compare with: shipped for the printed rules, or searched for anew."""
+
+from typing import Any
+
+import pandas as pd
+
+from simlab.games.cells import Cell, Group
+from simlab.games.rosters import records
+from simlab.search.best import Breeder
+from simlab.studies.casting import Rows
+from simlab.studies.lab import METAGAME, Lab
+
+FILE_NAME = "strong-builds.csv"
+_METAGAME_FIGHTS, _SPECIALITY_FIGHTS = 100_000_000, 1_500_000
+
+
+def shipped(lab: Lab) -> dict[str, Rows]:
+    """Nothing, unless the lab plays just what they were found under."""
+    printed = lab.game.setting(system=lab.game.system).model_dump() == lab.setting.model_dump()
+    if lab.game.strong_builds is None or not printed or lab.terms.tactics not in (None, "auto"):
+        return {}
+    found: dict[str, list[dict[str, Any]]] = {}
+    for row in records(pd.read_csv(lab.game.strong_builds)):
+        found.setdefault(row.pop("for"), []).append(row)
+    return dict(found)
+
+
+def searched(lab: Lab, effort: float = 1.0) -> dict[str, Rows]:
+    from simlab.search.metagame import settle  # SciPy takes a while to import
+
+    found: dict[str, Rows] = {METAGAME: settle(lab, {}, int(_METAGAME_FIGHTS * effort)).mix}
+    breeder, field = Breeder(lab, {}), [Group(builds={})]
+    for name, group in (lab.game.specialities(lab.setting) if lab.game.specialities else {}).items():
+        found[name] = breeder.search(Cell([group], field), int(_SPECIALITY_FIGHTS * effort), 1)
+    return found
+
+
+def as_table(found: dict[str, Rows]) -> pd.DataFrame:
+    return pd.DataFrame([{"for": name, **row} for name, rows in found.items() for row in rows])
