@@ -5,17 +5,23 @@ from typing import Any
 
 __version__ = "0.1.0"
 
-_HOMES = {
-    "InputError": "errors",
-    "load": "games.loading",
-    "new": "games.reference",
-    "rules": "games.reference",
-    "builds": "studies.matchups",
-    "matchups": "studies.matchups",
-    "population": "studies.matchups",
-    "fight": "studies.fight",
-    "replay": "studies.replay",
+_NAMES = {
+    "errors": "InputError",
+    "games": "register",
+    "games.loading": "load",
+    "games.reference": "new rules",
+    "studies.matchups": "builds matchups population",
+    "studies.fight": "fight",
+    "studies.replay": "replay",
+    "studies.tournament": "ranking",
+    "studies.capes_vs_cloaks.level_gap": "even_gaps",
+    "search.fit": "fit",
+    "plans.questions": "study claims level_gap henchmen power_value power_pairs upgrade_value stat_value sensitivity "
+    "sweep worth compare tournament best metagame even tune tactics",
+    "report.notebook": "chart charts findings",
+    "report.publish": "write_report write_csv",
 }
+_HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 __all__ = list(_HOMES)
 
 

@@ -24,11 +24,11 @@ class InputError(ValueError):
 
 @contextmanager
 def at(place: object) -> Iterator[None]:
-    """Name the place in any `InputError` raised inside."""
+    """Name the place in any `InputError` raised inside, unless it is None."""
     try:
         yield
     except InputError as error:
-        raise error.at(place) from None
+        raise (error if place is None else error.at(place)) from None
 
 
 def printable(text: str) -> str:

@@ -44,6 +44,10 @@ class Matchups:
     def __getitem__(self, rows: slice | NDArray[Any]) -> "Matchups":
         return replace(self, seats=self.seats[rows], streams=self.streams[rows])
 
+    def repeated(self, streams: NDArray[np.int64]) -> "Matchups":
+        """The first matchup, once for each of those streams of dice."""
+        return replace(self, seats=self.seats[:1].repeat(len(streams), axis=0), streams=streams)
+
     def no_counts(self, tallies: bool) -> "Counts":
         return Counts(
             np.zeros((len(self), COUNT_COLUMNS), np.int64),

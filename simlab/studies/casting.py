@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -134,8 +133,7 @@ class Casting:
     def matchups(self, cell: Cell, first: int, count: int) -> Matchups:
         setting, streams = self.setting(cell.changes), np.arange(first, first + count)
         if isinstance(setting, Scenario):
-            one = setting.lineup.matchups
-            return replace(one, seats=one.seats.repeat(count, axis=0), streams=streams)
+            return setting.lineup.matchups.repeated(streams)
         heroes, sheets = sum(group.count for group in cell.heroes), self.sheets(cell, first, count)
         if not heroes or (len(sheets) == heroes and "villains" in find_game(setting.system).scenario.model_fields):
             raise InputError(f"{'villains' if heroes else 'heroes'}: there are none; give a group of at least one")

@@ -9,7 +9,7 @@ from simlab import stats
 from simlab.errors import InputError, listed
 from simlab.files import merged, to_inline
 from simlab.games.cells import Case, Claim, Measure
-from simlab.studies.lab import Lab
+from simlab.studies.lab import Lab, case_in_words
 from simlab.studies.study import Study
 
 
@@ -24,7 +24,7 @@ def _depends_on(cases: Sequence[Case], met: Sequence[bool]) -> list[str]:
     return keys or ["the case"]
 
 
-def _judged(lab: Lab, claim: Claim) -> pd.DataFrame:
+def judge(lab: Lab, claim: Claim) -> pd.DataFrame:
     cases = [case for case in claim.cases if lab.can_measure(case.measure)]
     rows = []
     for case, row in zip(cases, lab.measure([case.measure for case in cases]).to_dict("records"), strict=True):
@@ -35,7 +35,7 @@ def _judged(lab: Lab, claim: Claim) -> pd.DataFrame:
         )
         rows.append(
             {
-                "case": ", ".join(f"{key}: {label}" for key, label in case.measure.labels.items()),
+                "case": case_in_words(case.measure),
                 **value.named("value"),
                 "least": case.least,
                 "most": case.most,
@@ -65,7 +65,7 @@ class Claims(Study):
 
     def run(self, lab: Lab) -> pd.DataFrame:
         claims = self._claims(lab)
-        tables = [_judged(lab, claim) for claim in claims]
+        tables = [judge(lab, claim) for claim in claims]
         flips: dict[int, list[str]] = defaultdict(list)
         for ruling, values in lab.game.assumptions.items():
             # A ruling that the study states is no longer an assumption.
@@ -74,7 +74,7 @@ class Claims(Study):
                     merged(lab.table, {"rulings": {ruling: value}}), headline_precision=lab.terms.precision
                 )
                 for k, claim in enumerate(self._claims(other)):
-                    if _judged(other, claim)["verdict"][0] != tables[k]["verdict"][0]:
+                    if judge(other, claim)["verdict"][0] != tables[k]["verdict"][0]:
                         flips[k].append(f"{ruling} = {to_inline(value)}")
         for k, (claim, table) in enumerate(zip(claims, tables, strict=True)):
             labels = {"claim": k + 1, "text": claim.text, "test": claim.test, "percent": claim.percent}

@@ -10,7 +10,7 @@ from simlab.errors import InputError, at
 from simlab.games.cells import Cell, Measure
 from simlab.games.loading import game_of
 from simlab.studies.about import about
-from simlab.studies.lab import Lab
+from simlab.studies.lab import Lab, case_in_words
 from simlab.studies.study import Study
 
 Side = tuple[Lab, Measure]
@@ -39,8 +39,7 @@ def compare_rules(before: Lab, after: Lab, studies: Sequence[tuple[str, Study]])
 
     def row(item: tuple[str, Measure]) -> dict[str, Any]:
         kind, measure = item
-        case = ", ".join(f"{key}: {label}" for key, label in measure.labels.items() if key != "opposition")
-        return _row({"study": kind, "case": case}, (before, measure), (after, measure))
+        return _row({"study": kind, "case": case_in_words(measure)}, (before, measure), (after, measure))
 
     rows = [(kind, measure) for kind, study in studies for measure in study.measures(before)]
     return pd.DataFrame(before.runner.each(row, [item for item in rows if after.can_measure(item[1])]))

@@ -220,6 +220,10 @@ class Lab:
         return [(weight, rung) for weight, rung in ((1 - share, pair[0]), (share, pair[1])) if weight]
 
 
+def case_in_words(measure: Measure) -> str:
+    return ", ".join(f"{key}: {label}" for key, label in measure.labels.items() if key != "opposition")
+
+
 def rungs_in_words(weighted: Sequence[tuple[float, int]], names: Sequence[str]) -> str:
     return listed((names[rung] + f" ({weight:.0%})" * (weight < 1) for weight, rung in weighted), "or")
 

@@ -1,0 +1,77 @@
+"""Run a plan's studies. Each table carries, in its `attrs`, what its chart and sentences need."""
+
+import copy
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+import pandas as pd
+
+from simlab.errors import InputError, at
+from simlab.files import entry_label
+from simlab.games.contract import Game
+from simlab.games.loading import naming, setting_keys, setting_table
+from simlab.plans.reading import Plan
+from simlab.search import strong
+from simlab.search.budget import Search
+from simlab.studies.about import about, rules_in_words
+from simlab.studies.compare import compare_rules
+from simlab.studies.lab import Lab
+from simlab.studies.runner import Runner, Where
+
+
+@dataclass(frozen=True)
+class Results:
+    game: Game
+    inputs: dict[str, Any]
+    """The plan's, with any budget in seconds turned into its fights."""
+    tables: list[pd.DataFrame]
+    fights: int
+    notes: list[str]
+    strong_builds: pd.DataFrame | None
+    """If they were searched for anew."""
+
+
+def _lab(runner: Runner, plan: Plan, table: dict[str, Any], like: Lab | None = None) -> Lab:
+    lab = like.under(table) if like else Lab(runner, table, plan.terms)
+    runner.announce("Searching for strong builds")
+    lab.learn(strong.searched(lab) if plan.terms.deep else strong.shipped(lab))
+    return lab
+
+
+def _compared(plan: Plan, after: Lab) -> pd.DataFrame:
+    with at("before"):
+        before = _lab(after.runner, plan, setting_table(plan.inputs["before"]), after)
+    after.runner.announce("Comparing")
+    table = compare_rules(before, after, plan.studies)
+    rules = f"A: {rules_in_words(before.setting)}. B: {rules_in_words(after.setting)}"
+    table.attrs = about(after) | {"kind": "compare", "title": None, "rules": rules}
+    return table
+
+
+def run(plan: Plan, **where: Unpack[Where]) -> Results:
+    inputs, tables = copy.deepcopy(plan.inputs), []
+    with Runner(plan.terms.seed, **where) as runner, naming(plan.source):
+        lab = _lab(runner, plan, setting_keys(inputs))
+        if inputs.get("before") is not None:
+            tables.append(_compared(plan, lab))
+        for k, (kind, study) in enumerate([] if tables else plan.studies):
+            with at(entry_label("studies", k, kind) if len(plan.studies) > 1 else None):
+                runner.announce(kind)
+                if isinstance(study, Search):
+                    if study.seconds is not None:
+                        study = study.model_copy(update={"fights": study.fights_in_time(lab)})
+                    inputs["studies"][k] = {key: v for key, v in inputs["studies"][k].items() if key != "seconds"}
+                    inputs["studies"][k]["fights"] = study.fights
+                    runner.announce(kind, runner.fights + study.fights)
+                tables.append(table := study.run(lab))
+                table.attrs = study.about(lab) | {"kind": kind, "title": study.title}
+                table.attrs |= {"budget": study.fights} if isinstance(study, Search) else {}
+    found = strong.as_table(lab.found) if plan.terms.deep else None
+    return Results(plan.game, inputs, tables, lab.fights, sorted(lab.notes), found)
+
+
+def only_table(results: Results) -> pd.DataFrame:
+    if len(results.tables) > 1:
+        raise InputError(f"the file lists {len(results.tables)} studies; run it with write_report, or keep one")
+    results.tables[0].attrs |= {"total_fights": results.fights, "notes": results.notes}
+    return results.tables[0]

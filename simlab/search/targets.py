@@ -1,0 +1,80 @@
+"""What a designer wants of a house rule: the rows of a study, and where their results should lie."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, model_validator
+
+from simlab import stats
+from simlab.errors import InputError, choose, folded
+from simlab.files import Model, lower_keys, validate
+from simlab.games.cells import Band, Measure
+from simlab.studies.casting import is_strong
+from simlab.studies.kinds import read_study
+from simlab.studies.lab import Lab, mix_of
+
+
+class _Aim(Model):
+    between: Band | None = None
+    """In points, for every row."""
+    within: float | None = Field(default=None, gt=0, le=100)
+    """The most points between the highest row and the lowest."""
+    only: dict[str, Any] = Field(default_factory=dict)
+    """Keeps the rows whose labels have these values."""
+
+    @model_validator(mode="after")
+    def _one_aim(self) -> Self:
+        if self.between and self.within:
+            raise InputError("give between or within, not both")
+        return self
+
+
+class Reading(NamedTuple):
+    miss: float
+    """How far outside its aim it lies. Below 0, how far inside."""
+    margin: float
+
+
+class Target:
+    def __init__(self, lab: Lab, table: Mapping[str, Any]) -> None:
+        table = lower_keys(table)
+        self.aim = validate(_Aim, {key: table.pop(key) for key in _Aim.model_fields if key in table})
+        self.kind, self.study = read_study(table, lab.game, as_target=True)
+        self.band = np.array(self.aim.between or lab.terms.bands.even) / 100
+        self.measures = self.rows(lab)
+        if not self.aim.between and not self.aim.within and self.measures[0].result != "score":
+            raise InputError(f"{self.kind} measures no score; give within = 5, or between = [least, most]")
+
+    def rows(self, lab: Lab) -> list[Measure]:
+        """Its measures, with any opposition chosen under that lab's rules."""
+        measures = self.study.measures(lab)
+        for key, values in self.aim.only.items():
+            label = choose(key, {name for measure in measures for name in measure.labels}, "a label of its rows")
+            wanted = {folded(str(value)) for value in (values if isinstance(values, list) else [values])}
+            seen = dict.fromkeys(str(m.labels[label]) for m in measures if label in m.labels)
+            if not (measures := [m for m in measures if folded(str(m.labels.get(label))) in wanted]):
+                raise InputError(f"only, {key}: no row has that value; choose from {', '.join(seen)}")
+        return measures
+
+    def needs_strong_builds(self, lab: Lab) -> bool:
+        cells = [cell for measure in self.measures for _, cell in mix_of(measure.cells)]
+        groups = [group for cell in cells for group in (*cell.heroes, *cell.villains)]
+        return any(is_strong(lab.terms.builds if group.builds is None else group.builds) for group in groups)
+
+    def misses(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        if self.aim.within:
+            return np.maximum(values - values.min(), values.max() - values) - self.aim.within / 100
+        return np.maximum(self.band[0] - values, values - self.band[1])
+
+    def read(self, lab: Lab, units: int) -> Reading:
+        """The worst of its rows, from their first matchups."""
+        estimate = stats.mean(np.array([lab.results(measure, units) for measure in self.measures]), 0.25)
+        misses = self.misses(estimate.value)
+        return Reading(float(misses.max()), float(estimate.margin[misses.argmax()]))
+
+    def in_words(self) -> str:
+        if self.aim.within:
+            return f"all within {self.aim.within:g} points"
+        return f"from {self.band[0] * 100:g} to {self.band[1] * 100:g}"

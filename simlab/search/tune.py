@@ -1,0 +1,151 @@
+"""What is the smallest house rule that meets the designer's targets?"""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from simlab.errors import InputError, at, choose
+from simlab.files import entry_label, merged, to_toml
+from simlab.games.cells import Cell, Group, Measure, fixed
+from simlab.games.reference import rules
+from simlab.search.best import Breeder
+from simlab.search.budget import Budget, Search
+from simlab.search.fit import refit
+from simlab.search.lattice import Axis, Lattice, Point
+from simlab.search.metagame import settle
+from simlab.search.targets import Target
+from simlab.studies.about import in_words
+from simlab.studies.claims import judge
+from simlab.studies.lab import METAGAME, ROUGH_FROM, Lab, case_in_words
+
+NO_CHANGE = "no change"
+_SEARCH_SHARE, _FIT_SHARE, _BUILDS_SHARE = 0.4, 0.06, 0.03
+_LOOKS = (1, 3, 9, 27)
+_INSIDE = 0.005
+"""A change counts as a fix in the search only this far inside its targets, so that most hold on fresh dice."""
+_LEAST_FIGHTS_A_CHANGE = 5_000
+"""What a change costs to set up, in fights' worth of time."""
+
+
+class Tune(Search):
+    fights: Budget = 40_000_000
+    targets: list[dict[str, Any]] = Field(min_length=1, max_length=20)
+    ranges: dict[str, Annotated[list[int], Field(min_length=2, max_length=2)]] = Field(min_length=1, max_length=20)
+    """The house rules that may move, each with its least and most."""
+    proposals: int = Field(default=3, ge=1, le=10)
+    side_effects: bool = True
+
+    def _axes(self, lab: Lab) -> list[Axis]:
+        known = rules(lab.game.system).query("section == 'rules' and most.notna()").set_index("name")
+        axes = []
+        for key, (least, most) in self.ranges.items():
+            with at(f"ranges, {key}"):
+                name = choose(key.removeprefix("rules."), known.index, "a number under [rules]")
+                floor, ceiling = known["least"][name], known["most"][name]
+                if not floor <= least <= most <= ceiling:
+                    raise InputError(f"give [least, most], within {floor:,} to {ceiling:,}")
+                axes.append(Axis(name, dict(dict(lab.setting)["rules"])[name], least, most))
+        return axes
+
+    def _search(self, lab: Lab, lattice: Lattice, targets: Sequence[Target]) -> list[Point]:
+        """The changes worth a closer look, the most promising first."""
+        searching, began = lab.for_searching(), lab.fights
+
+        def miss(point: Point) -> float:
+            try:
+                trial = searching.under(merged(lab.table, {"rules": lattice.changes(point)}), precision=ROUGH_FROM)
+                trial.learn(lab.found)
+                for units in _LOOKS:
+                    worst = max(target.read(trial, units) for target in targets)
+                    if worst.miss > worst.margin:
+                        break
+            except InputError:  # these numbers don't make a game together
+                if point == lattice.origin:
+                    raise
+                return np.inf
+            return worst.miss
+
+        def go_on() -> bool:
+            return max(lab.fights - began, len(lattice.misses) * _LEAST_FIGHTS_A_CHANGE) < self.fights * _SEARCH_SHARE
+
+        lattice.explore(lambda points: lab.runner.each(miss, points), go_on, self.proposals + 1, _INSIDE)
+        nearest = sorted((p for p, miss in lattice.misses.items() if miss < np.inf), key=lambda p: (round(lattice.misses[p], 2), lattice.size(p)))
+        return [point for point in dict.fromkeys([*lattice.fixes(0), *nearest]) if point != lattice.origin]
+
+    def _adapted(self, lab: Lab, changes: dict[str, Any], targets: Sequence[Target]) -> Lab:
+        """A lab under the new numbers, whose players have chosen their tactics and builds again."""
+        table = merged(lab.table, {"rules": changes})
+        adapted = lab.under(table)
+        if lab.game.coach and lab.terms.tactics in (None, "auto"):
+            fit = refit(lab.runner, adapted.setting, int(self.fights * _FIT_SHARE))
+            adapted.count("refit", fit.fights)
+            if fit.gain.low > 0:
+                adapted = lab.under(merged(table, {"auto": fit.weights}))
+        if any(target.needs_strong_builds(lab) for target in targets):
+            adapted.learn({METAGAME: settle(adapted, {}, self.fights // 4).mix})
+        return adapted
+
+    def _targets(self, lab: Lab, targets: Sequence[Target]) -> Iterator[dict[str, Any]]:
+        for target in targets:
+            measures = [Measure(**{**vars(m), "headline": True, "spread": False}) for m in target.rows(lab)]
+            table, result = lab.within(self.fights // (60 * len(measures))).measure(measures), measures[0].result
+            misses = target.misses(table[result].to_numpy())
+            for measure, row, miss in zip(measures, table.to_dict("records"), misses, strict=True):
+                yield {
+                    "part": "target",
+                    "what": f"{target.study.title or target.kind}: {target.in_words()}",
+                    "case": case_in_words(measure),
+                    **{f"value{end}": row[result + end] for end in ("", "_low", "_high")},
+                    "miss": max(miss, 0),
+                    "draw": row["draw"],
+                    "fights": row["fights"],
+                }
+
+    def _side_effects(self, lab: Lab) -> Iterator[dict[str, Any]]:
+        rough = lab.under(lab.table, headline_precision=lab.terms.precision)
+        for claim in rough.game.claims(rough.setting, rough.terms.bands) if rough.game.claims else ():
+            table = judge(rough, claim)
+            case = f"{table['verdict'][0]}: met in {table['met'].sum()} of {len(table)} cases"
+            yield {"part": "claim", "what": claim.text, "case": case, "fights": table["fights"].sum()}
+        with contextlib.suppress(InputError):  # the game can't generate builds
+            if lab.game.symmetric:
+                best = Breeder(lab, {}).search(Cell([Group()], [Group()]), int(self.fights * _BUILDS_SHARE), 1)[0]
+                row = rough.measure([Measure({}, Cell([fixed(best)], [Group()]))]).iloc[0]
+                score = {f"value{end}": row[f"score{end}"] for end in ("", "_low", "_high")}
+                build = lab.setting.describe(lab.setting.to_entry(best))
+                yield {"part": "best build", "what": "The strongest duellist found", "case": build, **score, "fights": row["fights"]}
+
+    def run(self, lab: Lab) -> pd.DataFrame:
+        """For the rules as they stand, then for each proposal: rows for the targets and for the side effects."""
+        targets, lattice = [], Lattice(self._axes(lab))
+        for k, table in enumerate(self.targets):
+            with at(entry_label("targets", k)):
+                targets.append(Target(lab, table))
+
+        def tried(point: Point) -> tuple[Point, Lab, list[dict[str, Any]]]:
+            adapted = lab if point == lattice.origin else self._adapted(lab, lattice.changes(point), targets)
+            return point, adapted, list(self._targets(adapted, targets))
+
+        def worst(rows: list[dict[str, Any]]) -> float:
+            return float(max(row["miss"] for row in rows))
+
+        before, others = tried(lattice.origin), []
+        for point in self._search(lab, lattice, targets)[: 2 * self.proposals] if worst(before[2]) else ():
+            fixes = [each[0] for each in others if not worst(each[2])]
+            if len(fixes) < self.proposals and not any(lattice.contains(point, fix) for fix in fixes):
+                others.append(tried(point))
+        others.sort(key=lambda each: (worst(each[2]), lattice.size(each[0])))
+        shown = [each for each in others if not worst(each[2])] or others[:1]
+        tables = []
+        for number, (point, adapted, rows) in enumerate([before, *shown]):
+            changes = lattice.changes(point)
+            labels = {"proposal": number, "change": in_words(changes) or NO_CHANGE, "size": lattice.size(point)}
+            labels |= {"fixes": not worst(rows), "tried": len(lattice.misses)}
+            block = to_toml({"rules": merged(lab.table, {"rules": changes})["rules"]})
+            effects = self._side_effects(adapted) if self.side_effects and shown else ()
+            tables += [labels | row | {"rules": block} for row in (*rows, *effects)]
+        return pd.DataFrame(tables)
