@@ -7,11 +7,16 @@ import sys
 from cyclopts import App
 
 from simlab import __version__
-from simlab.cli import scenarios
+from simlab.cli import scenarios, searches, studies
 from simlab.errors import InputError
 
 app = App(name="simlab", help="Monte Carlo balance analysis for tabletop RPG designers.", version=__version__)
-for _order, _command in enumerate((scenarios.new, scenarios.fight, scenarios.replay, scenarios.rules)):
+_COMMANDS = (
+    *(scenarios.new, scenarios.fight, scenarios.replay, scenarios.rules),
+    *(studies.report, studies.compare, studies.tournament, studies.builds),
+    *(searches.tactics, searches.best, searches.even, searches.tune, searches.fit, studies.store),
+)
+for _order, _command in enumerate(_COMMANDS):
     app.command(_command, sort_key=_order)
 
 

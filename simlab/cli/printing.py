@@ -1,11 +1,20 @@
 """Results as text for a terminal."""
 
+from __future__ import annotations
+
+import textwrap
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
 from simlab.errors import printable
-from simlab.studies.fight import FightResult
+
+if TYPE_CHECKING:
+    from simlab.report.publish import Report
+    from simlab.studies.fight import FightResult
+
+_MOST_FOLDED_ROWS = 15
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], right: Iterable[int] = ()) -> None:
@@ -68,3 +77,22 @@ def _print_fighters(fighters: list[dict[str, object]]) -> None:
         right=range(3, 3 + len(means)),
     )
     print()
+
+
+def print_report(report: Report, brief: bool = False) -> None:
+    """If it is `brief` and has several studies, only their answers."""
+    brief = brief and len(report.sections) > 1
+    for table, section in zip(report.tables, report.sections, strict=True):
+        for finding in [f"{section.title}. {section.findings[0]}"] if brief else section.findings:
+            print(textwrap.fill(printable(finding), 100, subsequent_indent="  ", break_on_hyphens=False))
+        for each in () if brief else section.tables:
+            print(f"\n{each.title}. {each.note}".rstrip())
+            print_table(list(each.cells), each.cells.values[: _MOST_FOLDED_ROWS if each.folded else None].tolist())
+            if each.folded and len(each.cells) > _MOST_FOLDED_ROWS:
+                print(f"... and {len(each.cells) - _MOST_FOLDED_ROWS:,} more, which a saved report lists.")
+        for heading, text in () if brief else section.code.items():
+            print(f"\n# {heading}\n{text}", end="")
+        if "budget" in table.attrs and not brief:
+            print(f"\nTo repeat this search: --fights {table.attrs['budget']} --seed {table.attrs['seed']}")
+    print("", *report.notes, sep="\n")
+    print(f"{report.fights:,} fights." + (f" Saved as {printable(str(report.page))}" if report.page else ""))

@@ -8,18 +8,18 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import simlab
+from simlab.cli.options import HERE, Flag, Modules, Running, register
 from simlab.errors import InputError
 
-Flag = Annotated[bool, Parameter(negative="", show_default=False)]
 
-
-def new(game: str, file: Path | None = None, /) -> None:
+def new(game: str, file: Path | None = None, /, *, module: Modules = ()) -> None:
     """Write a commented starter scenario.
 
     Args:
         game: The game's id, such as capes-vs-cloaks.
         file: Where to save it. Without this it is printed.
     """
+    register(module)
     text = simlab.new(game)
     if file is None:
         sys.stdout.write(text)
@@ -36,9 +36,9 @@ def fight(
     *,
     fights: int | None = None,
     seed: int = 0,
-    threads: int | None = None,
     json: Flag = False,
     tallies: Annotated[bool | None, Parameter(show_default=False)] = None,
+    running: Running = HERE,
 ) -> None:
     """Play scenarios, and print who wins, how soon, and what each fighter did.
 
@@ -46,13 +46,12 @@ def fight(
         files: Scenario files.
         fights: How many fights to play. Without this, enough for ±0.1 point.
         seed: The same seed gives the same fights.
-        threads: Without this, one for each core.
         json: Print one JSON object for each file, one a line.
         tallies: Count what each fighter did. On by default, except with --json.
     """
     for file, scenario in [(file, simlab.load(file)) for file in files]:
         wanted = not json if tallies is None else tallies
-        result = simlab.fight(scenario, fights, seed=seed, threads=threads, tallies=wanted, progress=True)
+        result = simlab.fight(scenario, fights, seed=seed, tallies=wanted, **running.where)
         if json:
             print(json_text.dumps({"file": str(file), **result.summary()}), flush=True)
         else:
@@ -61,7 +60,7 @@ def fight(
             print_fight(str(file), result)
 
 
-def replay(file: Path, /, *, fight: int = 0, seed: int = 0) -> None:
+def replay(file: Path, /, *, fight: int = 0, seed: int = 0, module: Modules = ()) -> None:
     """Tell one fight blow by blow, with every roll.
 
     Args:
@@ -71,6 +70,7 @@ def replay(file: Path, /, *, fight: int = 0, seed: int = 0) -> None:
     """
     from simlab.studies.replay import narrate
 
+    register(module)
     rounds_told = {0}
 
     def say(round_number: int, text: str) -> None:
@@ -82,7 +82,7 @@ def replay(file: Path, /, *, fight: int = 0, seed: int = 0) -> None:
     narrate(file, fight, seed, say)
 
 
-def rules(game: str, /) -> None:
+def rules(game: str, /, *, module: Modules = ()) -> None:
     """List every number and ruling, with its default and meaning.
 
     Args:
@@ -90,6 +90,7 @@ def rules(game: str, /) -> None:
     """
     from simlab.games import find_game
 
+    register(module)
     print(f"# {find_game(game).credit}")
     for section, rows in simlab.rules(game).groupby("section", sort=False):
         print("" if section == "scenario" else f"\n[{section}]")

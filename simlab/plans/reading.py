@@ -107,7 +107,9 @@ def _as_studies(table: dict[str, Any], game: Game) -> dict[str, Any]:
     if "kind" in own:
         return shared | {"studies": [own]}
     if "heroes" in own:
-        return shared | {"studies": [{"kind": "sweep", "title": "The scenario", "scenario": {"system": game.system, **own}}]}
+        return shared | {
+            "studies": [{"kind": "sweep", "title": "The scenario", "scenario": {"system": game.system, **own}}]
+        }
     return merged(_own_studies(game), table)
 
 
@@ -129,7 +131,9 @@ def read_plan(source: Source, quick: bool = False, defaults: Mapping[str, Any] =
     table = source if isinstance(source, Mapping) else read_toml(Path(source))
     with naming(source):
         table = lower_keys(table)
-        table = merged(table if "studies" in table else {**defaults, **table}, {k: v for k, v in changes.items() if v is not None})
+        table = merged(
+            table if "studies" in table else {**defaults, **table}, {k: v for k, v in changes.items() if v is not None}
+        )
         game = game_of({"system": _system(table, folder)})
         table = _as_studies({**table, "system": game.system}, game)
         table = _whole(table, "", load_setting(setting_keys(table)), folder)

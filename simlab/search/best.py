@@ -65,7 +65,9 @@ class Breeder:
             self.next_matchup += count
             rest = casting.sheets(others, first, count, more_heroes=copies)
             theirs = len(sheets) + np.arange(len(rest) * count).reshape(-1, count).T
-            seats = np.hstack([numbers.repeat(count)[:, None].repeat(copies, axis=1), np.tile(theirs, (len(numbers), 1))])
+            seats = np.hstack(
+                [numbers.repeat(count)[:, None].repeat(copies, axis=1), np.tile(theirs, (len(numbers), 1))]
+            )
             streams, heroes = np.tile(first + np.arange(count), len(numbers)), sum(g.count for g in cell.heroes)
             matchups = setting.matchups(np.concatenate([sheets, *rest]), seats.astype(np.int32), heroes, streams)
             self.lab.count((cell, self.recipe, first), len(matchups) * each)

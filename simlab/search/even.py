@@ -53,7 +53,9 @@ class _Ladder:
             return bool(stats.score_of(self._play(self._matchups(rung), 4).sum(axis=0)) <= self.wanted)
 
         past = first_true(hard_enough, len(self.cells))
-        groups = {past + step: self._matchups(past + step) for step in _RUNGS_TRIED if 0 <= past + step < len(self.cells)}
+        groups = {
+            past + step: self._matchups(past + step) for step in _RUNGS_TRIED if 0 <= past + step < len(self.cells)
+        }
         candidates = [
             (rung, int(row))
             for rung, matchups in groups.items()

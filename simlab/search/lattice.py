@@ -57,11 +57,17 @@ class Lattice:
 
     def fixes(self, inside: float) -> list[Point]:
         """Those at least that far inside the targets, smallest first, less any that contain a smaller one."""
-        met = sorted((p for p, miss in self.misses.items() if miss <= -inside), key=lambda p: (self.size(p), self.misses[p]))
+        met = sorted(
+            (p for p, miss in self.misses.items() if miss <= -inside), key=lambda p: (self.size(p), self.misses[p])
+        )
         return [point for point in met if not any(self.contains(point, other) for other in met)]
 
     def explore(
-        self, misses: Callable[[Sequence[Point]], Sequence[float]], go_on: Callable[[], bool], wanted: int, inside: float
+        self,
+        misses: Callable[[Sequence[Point]], Sequence[float]],
+        go_on: Callable[[], bool],
+        wanted: int,
+        inside: float,
     ) -> None:
         """Until `go_on` says no, or no change is left that could be among the `wanted` smallest fixes."""
         outward: list[tuple[float, str, Point]] = []

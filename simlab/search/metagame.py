@@ -36,7 +36,9 @@ def equilibrium(scores: NDArray[np.float64]) -> NDArray[np.float64]:
         A_eq=np.append(np.ones(count), 0)[None],
         b_eq=[1],
     )
-    weights: NDArray[np.float64] = np.where(np.asarray(solved.x)[:count] < _LEAST_WEIGHT, 0, np.asarray(solved.x)[:count])
+    weights: NDArray[np.float64] = np.where(
+        np.asarray(solved.x)[:count] < _LEAST_WEIGHT, 0, np.asarray(solved.x)[:count]
+    )
     return (weights / weights.sum()).round(4)
 
 

@@ -107,7 +107,10 @@ class Tactics(Search):
         if lab.game.scripts is None and lab.game.coach is None:
             raise InputError(f"{lab.game.system} has no tactics to choose from")
         side = _Side(lab, merged(lab.table, self.scenario), self.side)
-        plays = [side.given, side.best_scripts(int(self.fights * (_SCRIPTS if lab.game.coach else _SCRIPTS + _WEIGHTS)))]
+        plays = [
+            side.given,
+            side.best_scripts(int(self.fights * (_SCRIPTS if lab.game.coach else _SCRIPTS + _WEIGHTS))),
+        ]
         if lab.game.coach:
             plays.append(side.best_weights(lab.game.coach(), int(self.fights * _WEIGHTS)))
         found = side.best_of(plays, int(self.fights * _FINAL))

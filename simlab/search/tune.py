@@ -73,7 +73,10 @@ class Tune(Search):
             return max(lab.fights - began, len(lattice.misses) * _LEAST_FIGHTS_A_CHANGE) < self.fights * _SEARCH_SHARE
 
         lattice.explore(lambda points: lab.runner.each(miss, points), go_on, self.proposals + 1, _INSIDE)
-        nearest = sorted((p for p, miss in lattice.misses.items() if miss < np.inf), key=lambda p: (round(lattice.misses[p], 2), lattice.size(p)))
+        nearest = sorted(
+            (p for p, miss in lattice.misses.items() if miss < np.inf),
+            key=lambda p: (round(lattice.misses[p], 2), lattice.size(p)),
+        )
         return [point for point in dict.fromkeys([*lattice.fixes(0), *nearest]) if point != lattice.origin]
 
     def _adapted(self, lab: Lab, changes: dict[str, Any], targets: Sequence[Target]) -> Lab:
@@ -100,6 +103,8 @@ class Tune(Search):
                     "what": f"{target.study.title or target.kind}: {target.in_words()}",
                     "case": case_in_words(measure),
                     **{f"value{end}": row[result + end] for end in ("", "_low", "_high")},
+                    "of": result,
+                    **dict(zip(("least", "most"), target.band * (np.nan if target.aim.within else 1), strict=True)),
                     "miss": max(miss, 0),
                     "draw": row["draw"],
                     "fights": row["fights"],
@@ -117,7 +122,13 @@ class Tune(Search):
                 row = rough.measure([Measure({}, Cell([fixed(best)], [Group()]))]).iloc[0]
                 score = {f"value{end}": row[f"score{end}"] for end in ("", "_low", "_high")}
                 build = lab.setting.describe(lab.setting.to_entry(best))
-                yield {"part": "best build", "what": "The strongest duellist found", "case": build, **score, "fights": row["fights"]}
+                yield {
+                    "part": "best build",
+                    "what": "The strongest duellist found",
+                    "case": build,
+                    **score,
+                    "fights": row["fights"],
+                }
 
     def run(self, lab: Lab) -> pd.DataFrame:
         """For the rules as they stand, then for each proposal: rows for the targets and for the side effects."""

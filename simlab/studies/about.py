@@ -23,7 +23,9 @@ def builds_in_words(lab: Lab, source: Mapping[str, Any] | None) -> str:
     if "roster" in source:
         return f"a roster of {len(source['roster'])}"
     recipe = source if is_strong(source) else validate(lab.game.recipe, source).model_dump(exclude_none=True)
-    return in_words({k: v for k, v in recipe.items() if k == "kind" or k in source}).removeprefix("kind ") or "generated"
+    return (
+        in_words({k: v for k, v in recipe.items() if k == "kind" or k in source}).removeprefix("kind ") or "generated"
+    )
 
 
 def rules_in_words(setting: Setting) -> str:

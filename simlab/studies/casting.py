@@ -72,7 +72,9 @@ class Casting:
             if not (rows := source.get("roster", self.strong)):
                 raise InputError("builds: no strong builds are known for these rules; find some with --deep")
             if is_strong(source) and changes.keys() & {"rules", "rulings", "powers"}:
-                raise InputError("builds: strong builds belong to one set of rules; to vary rules, give them as a roster")
+                raise InputError(
+                    "builds: strong builds belong to one set of rules; to vary rules, give them as a roster"
+                )
             pool = pd.DataFrame(list(rows))
             weights = pool.pop("weight") if "weight" in pool else None
             drawn = pool.sample(self.block, replace=True, weights=weights, random_state=np.random.default_rng(seed))

@@ -29,7 +29,11 @@ class Tournament(Study):
 
     def about(self, lab: Lab) -> dict[str, Any]:
         own = any("tactics" in row for row in self.roster) and lab.terms.tactics is None
-        return about(lab) | {"builds": f"a roster of {len(self.roster)}"} | ({"tactics": "as the roster lists them"} if own else {})
+        return (
+            about(lab)
+            | {"builds": f"a roster of {len(self.roster)}"}
+            | ({"tactics": "as the roster lists them"} if own else {})
+        )
 
     def run(self, lab: Lab) -> pd.DataFrame:
         """A row for each character against each other one."""

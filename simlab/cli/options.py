@@ -1,0 +1,45 @@
+"""Options that several commands share."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+import simlab
+
+Flag = Annotated[bool, Parameter(negative="", show_default=False)]
+Modules = Annotated[
+    tuple[str, ...],
+    Parameter(
+        name="--module", negative="", show_default=False, help="A .py file or module that adds a game. It is run."
+    ),
+]
+
+
+def register(modules: tuple[str, ...]) -> list[str]:
+    return [simlab.register(module) for module in modules]
+
+
+@Parameter(name="*")
+@dataclass(frozen=True)
+class Running:
+    """How to play the fights.
+
+    Args:
+        threads: Without this, one for each core.
+        scheduler: The address of a Dask scheduler to play on.
+    """
+
+    threads: int | None = None
+    scheduler: str | None = None
+    module: Modules = ()
+
+    def __post_init__(self) -> None:
+        register(self.module)
+
+    @property
+    def where(self) -> dict[str, Any]:
+        return {"threads": self.threads, "scheduler": self.scheduler, "progress": True}
+
+
+HERE = Running()

@@ -1,0 +1,64 @@
+"""What a study puts in a report."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from simlab.errors import listed
+from simlab.report.words import Row
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    """For its files."""
+    title: str
+    """Its finding."""
+    shows: str
+    """What is drawn, for the caption and the alt text."""
+    data: pd.DataFrame
+    draw: Callable[["Figure"], object]
+    height: float = 3.4
+    """In inches, without the title and the caption."""
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    cells: pd.DataFrame
+    note: str = ""
+    folded: bool = False
+    """Long tables open on request."""
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    findings: Sequence[str]
+    """The first is the answer, which also leads the report."""
+    charts: Sequence[Chart] = ()
+    tables: Sequence[Table] = ()
+    files: Mapping[str, str | pd.DataFrame] = field(default_factory=dict)
+    """Further files to save, such as scenarios and rosters."""
+    code: Mapping[str, str] = field(default_factory=dict)
+    """TOML to paste, by its heading."""
+
+
+def table_of(table: pd.DataFrame, columns: Mapping[str, str | Callable[[Row], Any]]) -> pd.DataFrame:
+    """Each heading with a column's name, or a function of the row."""
+    rows = table.to_dict("records")
+    cells = {name: [str(row[of] if isinstance(of, str) else of(row)) for row in rows] for name, of in columns.items()}
+    return pd.DataFrame(cells, dtype=object)
+
+
+def caption(chart: Chart, about: Mapping[Any, Any]) -> str:
+    assumed = f" It rests on assumed rules: {listed(about['assumed'])}." * bool(about["assumed"])
+    return (
+        f"{chart.shows} {about['game']}. Builds: {about['builds']}. Tactics: {about['tactics']}. {about['rules']}."
+        f"{assumed} {int(chart.data['fights'].sum()):,} fights, seed {about['seed']}."
+    )
