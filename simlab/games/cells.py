@@ -116,3 +116,5 @@ class Claim(NamedTuple):
     cases: Sequence[Case]
     percent: bool = True
     """Whether its results are shares."""
+    universal: bool = False
+    """Whether it is about all its cases at once, so that one exception fails it."""

@@ -32,7 +32,7 @@ def versions() -> dict[str, str]:
 
 
 def _as_markdown(text: object) -> str:
-    return re.sub(r"([\\`*_\[\]|$~#@]|:(?=//)|(?<=www)\.)", r"\\\1", html.escape(str(text), quote=False))
+    return re.sub(r"([\\`*_\[\]|$~#@])", r"\\\1", html.escape(str(text), quote=False))
 
 
 def _render(template: str, **values: Any) -> bytes:

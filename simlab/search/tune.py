@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Annotated, Any
 
 import numpy as np
@@ -94,7 +95,7 @@ class Tune(Search):
 
     def _targets(self, lab: Lab, targets: Sequence[Target]) -> Iterator[dict[str, Any]]:
         for target in targets:
-            measures = [Measure(**{**vars(m), "headline": True, "spread": False}) for m in target.rows(lab)]
+            measures = [replace(m, headline=True, spread=False) for m in target.rows(lab)]
             table, result = lab.within(self.fights // (60 * len(measures))).measure(measures), measures[0].result
             misses = target.misses(table[result].to_numpy())
             for measure, row, miss in zip(measures, table.to_dict("records"), misses, strict=True):

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
@@ -24,15 +26,11 @@ def _depends_on(cases: Sequence[Case], met: Sequence[bool]) -> list[str]:
     return keys or ["the case"]
 
 
-def judge(lab: Lab, claim: Claim) -> pd.DataFrame:
-    cases = [case for case in claim.cases if lab.can_measure(case.measure)]
+def _measured(lab: Lab, cases: Sequence[Case]) -> list[dict[str, Any]]:
     rows = []
     for case, row in zip(cases, lab.measure([case.measure for case in cases]).to_dict("records"), strict=True):
-        result = case.measure.result
-        value, stalls = (
-            stats.Estimate(row[result], row[f"{result}_low"], row[f"{result}_high"]),
-            row["draw"] > stats.STALLS_ABOVE,
-        )
+        value = stats.Estimate(*(row[case.measure.result + end] for end in ("", "_low", "_high")))
+        stalls = row["draw"] > stats.STALLS_ABOVE
         rows.append(
             {
                 "case": case_in_words(case.measure),
@@ -45,8 +43,18 @@ def judge(lab: Lab, claim: Claim) -> pd.DataFrame:
                 **{key: row[key] for key in ("draw", "draw_low", "draw_high", "matchups", "fights")},
             }
         )
-    table = pd.DataFrame(rows)
-    verdict = "holds" if table["met"].all() else "depends" if table["met"].any() else "fails"
+    return rows
+
+
+def judge(lab: Lab, claim: Claim) -> pd.DataFrame:
+    cases = [case for case in claim.cases if lab.can_measure(case.measure)]
+    # A case too near its band's edge to call is measured as finely as a headline.
+    cases = [
+        case._replace(measure=replace(case.measure, headline=True)) if row["borderline"] else case
+        for case, row in zip(cases, _measured(lab, cases), strict=True)
+    ]
+    table = pd.DataFrame(_measured(lab, cases))
+    verdict = "holds" if table["met"].all() else "depends" if table["met"].any() and not claim.universal else "fails"
     return table.assign(verdict=verdict, on=listed(_depends_on(cases, list(table["met"]))) * (verdict == "depends"))
 
 
@@ -58,7 +66,7 @@ class Claims(Study):
 
     def measures(self, lab: Lab) -> list[Measure]:
         return [
-            Measure(**{**vars(case.measure), "labels": {"claim": number, **case.measure.labels}})
+            replace(case.measure, labels={"claim": number, **case.measure.labels})
             for number, claim in enumerate(self._claims(lab), 1)
             for case in claim.cases
         ]

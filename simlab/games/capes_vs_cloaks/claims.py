@@ -15,7 +15,7 @@ def _gap(gap: int, band: list[float], decisive: bool) -> list[Case]:
     return [
         within(
             Measure(
-                {"heroes": team, "villain's advances": advances},
+                {"team size": team, "villain's advances": advances},
                 villain_fight(team, gap, advances=advances),
                 headline=advances == "strong",
             ),
@@ -78,6 +78,7 @@ def claims(setting: Setting, bands: Bands) -> list[Claim]:
             "Any two powers are a fair pick",
             "The score of each pair of powers with combat rules, in a duel against random pairs",
             _fair_picks(setting, bands),
+            universal=True,
         ),
         Claim(
             "A stats advance is worth an upgrade",

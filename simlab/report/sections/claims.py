@@ -18,7 +18,7 @@ _VERBS = {
 
 
 def _number(row: Row, value: float) -> str:
-    return f"{100 * value:.3g}%".replace("-", "−") if row["percent"] else f"{value:.3g}".replace("-", "−")
+    return (f"{round(100 * value, 1):g}%" if row["percent"] else f"{value:.3g}").replace("-", "−")
 
 
 def _verdict(row: Row) -> str:

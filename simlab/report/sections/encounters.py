@@ -46,11 +46,11 @@ def _answer(claimed: pd.DataFrame) -> tuple[str, str]:
     teams = listed(claimed["team"], "or")
     title = f"{lead} is an even fight {'only ' * (len(even) < len(rows))}for a team of {listed(even, 'or')}"
     title = title if even else f"{lead} is not an even fight for a team of {teams}"
-    scores = listed(f"{percent(row['score'])} for {row['team']}" for row in rows)
-    stalls = f" With {listed(stalled, 'or')}, over {stats.STALLS_ABOVE:.0%} of fights stall into a draw." * bool(
+    scores = listed(percent(row["score"]) for row in rows)
+    stalls = f" With a team of {listed(stalled, 'or')}, over {stats.STALLS_ABOVE:.0%} of fights stall into a draw." * bool(
         stalled
     )
-    return title, f"{title}. By team size, Level {rows[0]['hero_level']} heroes score {scores}.{stalls}"
+    return title, f"{title}. In teams of {listed(claimed['team'])}, Level {rows[0]['hero_level']} heroes score {scores}.{stalls}"
 
 
 def _curves(name: str, title: str, table: pd.DataFrame, panel: str | None = None) -> Chart:
@@ -141,20 +141,19 @@ def level_gap(table: pd.DataFrame) -> Section:
     claimed, team = main[main["gap"] == _nearest(main["gap"], CLAIMED_GAP)], _nearest(main["team"], TEAM)
     (title, answer), gaps, base_gaps = _answer(claimed), even_gaps(table), even_gaps(base)
     evens = listed(
-        f"{_gap_in_words(row['even_gap'], main)} for {row['team']}" for row in even_gaps(main).to_dict("records")
+        _gap_in_words(gap, main) for gap in even_gaps(main)["even_gap"]
     )
     findings, charts = (
-        [answer, f"By team size, the gap at which they score 50% is {evens}."],
+        [answer, f"For those teams, the gap at which they score 50% is {evens} Levels."],
         [_curves("level-gap-curves", title, main)],
     )
     columns = {"Team": "team", **RATES}
     if "p10" in claimed and claimed["p10"].notna().all():
         row = claimed[claimed["team"] == team].iloc[0]
         findings.append(
-            f"The average hides lopsided fights. For {_heroes(team)} at that gap, the middle 80% of matchups score from "
-            f"{percent(row['p10'])} to {percent(row['p90'])}, and {percent(row['share_even'])} of them are even.".removeprefix(
-                "The average hides lopsided fights. " * (row["share_even"] >= 0.5)
-            )
+            ("The average hides lopsided fights. " if row["share_even"] < 0.5 else "")
+            + f"For {_heroes(team)} at that gap, the middle 80% of matchups score from {percent(row['p10'])} to "
+            f"{percent(row['p90'])}, and {percent(row['share_even'])} of them are even."
         )
         columns |= {"10th to 90th percentile": lambda row: f"{row['p10']:.0%} to {row['p90']:.0%}"}
         columns |= {"Even matchups": lambda row: words.rate(row, "share_even")}
@@ -167,7 +166,7 @@ def level_gap(table: pd.DataFrame) -> Section:
                 f"and {percent(raised)} against stats advances")  # fmt: skip
         findings.append(f"{text}.")
         charts.append(_curves("level-gap-advances", text, apart, "variant"))
-    charts.append(_levels_map(base, base_gaps, team))
+    charts += [_levels_map(base, base_gaps, team)] if base["hero_level"].nunique() > 1 else []
     charts += [_variants_chart(table, gaps, team)] if table["variant"].nunique() > 1 else []
     findings += [f"{chart.title}." for chart in charts if chart.name in ("level-gap-by-level", "level-gap-variants")]
     note = "Intervals are 95%, over matchups. The score is wins plus half the draws."
