@@ -99,18 +99,16 @@ def draw(chart: Chart, caption: str) -> Picture:
     above, below = 0.14 + 0.19 * len(title), 0.12 + 0.125 * len(footer)
     height = above + chart.height + below
     with _styled(chart, caption):
-        figure = Picture(
-            (WIDTH, height), layout=ConstrainedLayoutEngine(rect=(0, below / height, 1, chart.height / height))
-        )
+        figure = Picture((WIDTH, height))
+        figure.body, room = (above, chart.height), chart.height
         FigureCanvasAgg(figure)
-        figure.body = above, chart.height
         chart.draw(figure)
         for key in figure.legends:
             key.set_bbox_to_anchor((0, 0, 1, 1 - above / height))
+            room -= key.get_window_extent().height / figure.dpi
         figure.text(0.015, 1 - 0.08 / height, "\n".join(title), va="top", size=11, weight="bold", in_layout=False)
         figure.text(0.015, 0.06 / height, "\n".join(footer), va="bottom", size=7.2, color="0.25", in_layout=False)
-        figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
-        figure.set_layout_engine(None)
+        ConstrainedLayoutEngine(w_pad=0.06, rect=(0, below / height, 1, room / height)).execute(figure)
     return figure
 
 

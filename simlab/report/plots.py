@@ -46,7 +46,7 @@ def legend(figure: Figure, title: str | None = None) -> None:
     longest = max((len(line) for label in entries for line in label.splitlines()), default=0)
     if entries:
         columns = min(len(entries), max(2, 66 // (longest + 6)))
-        figure.legend(entries.values(), entries, loc="outside upper center", ncols=columns, title=title)
+        figure.legend(entries.values(), entries, loc="upper center", ncols=columns, title=title, borderaxespad=0)
 
 
 def curves(ax: Axes, table: pd.DataFrame, x: str, y: str, by: str | None = None, scale: float = 100) -> None:

@@ -122,8 +122,9 @@ def _habits(table: pd.DataFrame) -> list[str]:
     old, new = (table.iloc[k, list(table.columns).index("scenario") + 1 :].astype(float) for k in (0, 1))
     change = ((new - old).abs() / (new + old + 1)).drop("survived").sort_values(ascending=False)
     return [
-        f"{str(name).replace('_', ' ')} {new[name]:.1f} (was {old[name]:.1f})"
-        for name in change.index[change > 0.04][:6]
+        (f"uses {name[5:]} {new[name]:.1f} times" if name.startswith("used ") else f"has {name.replace('_', ' ')} of {new[name]:.1f}")
+        + f" (was {old[name]:.1f})"
+        for name in map(str, change.index[change > 0.04][:6])
     ]
 
 
@@ -147,7 +148,7 @@ def tactics(table: pd.DataFrame) -> Section:
             for k, entry in enumerate(entries)
         ]
         findings, files = [f"{title}.", words.sentence(f"{listed(ways)}.")], {"better-play.toml": found["scenario"]}
-        findings += [f"For each fighter in a fight: {listed(habits)}."] if (habits := _habits(table)) else []
+        findings += [f"In the mean fight, each fighter now {listed(habits)}."] if (habits := _habits(table)) else []
     trust = (
         "The odds as given are sound, as far as this search can tell."
         if found["gain_high"] < _TRUSTED_BELOW
