@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from simlab.engine.arena import OUTCOMES, Arena, Ledger, Ruleset, luck
 from simlab.engine.dice import scramble
 from simlab.engine.lanes import (
-    WIDTH,
     Mask,
     anywhere,
     first_lane,
@@ -25,8 +24,6 @@ from simlab.engine.lanes import (
 ROUNDS, SQUARED_ROUNDS, COUNT_COLUMNS = range(len(OUTCOMES), len(OUTCOMES) + 3)
 MAX_FIGHTS = 10**12
 _DIGIT_BITS = 15
-# Starting fights costs the same for one lane as for all, so ended lanes wait until they have idled this many steps.
-_PATIENCE = WIDTH
 
 
 class Batch(NamedTuple):
@@ -76,7 +73,7 @@ def _count(fight: Any, batch: Batch, desk: Desk, ended: int) -> None:
 def _take_run(batch: Batch, desk: Desk, lane: int, job: int) -> int:
     """Give a lane several fights of one matchup: fewer as the batch runs out, so that all lanes end together."""
     matchup, offset = job // batch.fights, job % batch.fights
-    run = min(batch.fights - offset, 1 + (batch.stop - job) // (2 * WIDTH))
+    run = min(batch.fights - offset, 1 + (batch.stop - job) // (2 * len(desk.matchup)))
     if desk.matchup[lane] != matchup:
         desk.matchup[lane] = matchup
         for seat in range(batch.seats.shape[1]):
@@ -113,14 +110,15 @@ def _draw_luck(fight: Any, fresh: Mask) -> None:
     fight.luck2, fight.luck3 = where(fresh, c, fight.luck2), where(fresh, d, fight.luck3)
 
 
-def fight_loop(ruleset: Ruleset) -> Kernel:
+def fight_loop(ruleset: Ruleset, width: int) -> Kernel:
     begin, step, tally = ruleset.begin, ruleset.step, ruleset.tally
 
     def play(arena: Arena[Any, Any, Any], batch: Batch, desk: Desk) -> None:
         live = uncounted = nowhere()
         job, idled = batch.start, 0
         while not batch.halt[0]:
-            if idled >= _PATIENCE or not anywhere(live):
+            # Starting fights costs the same for one lane as for all, so ended lanes wait until they have idled a while.
+            if idled >= width or not anywhere(live):
                 _count(arena.fight, batch, desk, to_bits(uncounted))
                 dealt, job = _deal(batch, desk, to_bits(~live), job)
                 uncounted, idled = nowhere(), 0

@@ -97,11 +97,11 @@ def unpack(record: type[Record], packed: NDArray[np.int16], name: str) -> NDArra
     return packed[:, word] & np.int16(bit) if kind is Mask else packed[:, word]
 
 
-def _aligned_zeros(rows: int, words: int) -> NDArray[np.int16]:
-    size = rows * words * WIDTH
+def _aligned_zeros(rows: int, words: int, width: int = WIDTH) -> NDArray[np.int16]:
+    size = rows * words * width
     spare = np.zeros(size + WIDTH, np.int16)
     start = -spare.ctypes.data % (2 * WIDTH) // 2
-    return spare[start : start + size].reshape(rows, words, WIDTH)
+    return spare[start : start + size].reshape(rows, words, width)
 
 
 class Cells:
@@ -175,9 +175,9 @@ R = TypeVar("R", bound=Record)
 class Table(Cells, Generic[R]):
     """Rows that differ from lane to lane. `table[3]` is row 3 everywhere; `table[seat]` picks each lane's own."""
 
-    def __init__(self, record: type[R], rows: int) -> None:
+    def __init__(self, record: type[R], rows: int, width: int = WIDTH) -> None:
         self.record, self.rows = record, rows
-        self.cells = _aligned_zeros(rows, layout(record).words)
+        self.cells = _aligned_zeros(rows, layout(record).words, width)
 
     def __len__(self) -> int:
         return self.rows

@@ -134,13 +134,13 @@ class _Run:
             self.next_job = jobs.stop
         return jobs
 
-    def workplace(self) -> tuple[Arena[Any, Any, Any], Desk]:
+    def workplace(self, width: int) -> tuple[Arena[Any, Any, Any], Desk]:
         matchups = self.matchups
-        fighters = Table(matchups.ruleset.fighter, matchups.seats.shape[1])
-        fight = Table(matchups.ruleset.fight, 1)
+        fighters = Table(matchups.ruleset.fighter, matchups.seats.shape[1], width)
+        fight = Table(matchups.ruleset.fight, 1, width)
         # Lanes that never get a fight still compute, so they need sane numbers.
         fighters.cells[:, : matchups.sheets.shape[1]] = matchups.sheets[matchups.seats[0], :, None]
-        desk = Desk(fighters.cells, fight.cells[0], *np.zeros((3, WIDTH), np.int64))
+        desk = Desk(fighters.cells, fight.cells[0], *np.zeros((3, width), np.int64))
         return Arena(fighters, fight[0], matchups.rules, matchups.heroes), desk
 
     def batch(self, jobs: range) -> tuple[Batch, Counts, slice]:
@@ -178,14 +178,14 @@ def play(
     halt: Halt | None = None,
 ) -> Counts:
     """Play the numbered `fights` of every matchup, compiled."""
-    from simlab.engine.compiler import compiled_loop  # Numba takes a while to import
+    from simlab.engine import compiler  # Numba takes a while to import
 
     run, threads = _Run(matchups, fights, seed, tallies, halt or Halt()), threads or cores()
-    sample_arena, sample_desk = run.workplace()
-    kernel = compiled_loop(matchups.ruleset, sample_arena, run.batch(range(1))[0], sample_desk)
+    sample_arena, sample_desk = run.workplace(compiler.WIDTH)
+    kernel = compiler.compiled_loop(matchups.ruleset, sample_arena, run.batch(range(1))[0], sample_desk)
 
     def work() -> None:
-        arena, desk = run.workplace()
+        arena, desk = run.workplace(compiler.WIDTH)
         # Lanes idle as a batch runs out, so even the first is as large as a fight of this size allows.
         size = batch_size or max(WIDTH, min(2**17 // matchups.seats.shape[1] ** 2, -(-run.jobs // threads)))
         while jobs := run.take(size):
@@ -204,5 +204,5 @@ def play(
 def interpret(matchups: Matchups, fights: range, seed: int = 0, *, tallies: bool = False) -> Counts:
     """Play the same fights on NumPy: slowly, but with the journal, a debugger and overflow checks."""
     run = _Run(matchups, fights, seed, tallies, Halt())
-    run.play(fight_loop(matchups.ruleset), *run.workplace(), range(run.jobs))
+    run.play(fight_loop(matchups.ruleset, WIDTH), *run.workplace(WIDTH), range(run.jobs))
     return run.counts

@@ -9,16 +9,16 @@ from typing import Any
 
 import numba
 from numba.core import event
-from numba.core.registry import cpu_target
 from numba.extending import register_jitable
 
 from simlab.engine.arena import ENGINE_SOURCES, Ruleset
 from simlab.engine.compiler import lanes, records
 from simlab.engine.compiler.pipeline import KernelCompiler, RuleCompiler
+from simlab.engine.compiler.target import DESCRIPTION, WIDTH
 from simlab.engine.lanes import RULES
 from simlab.engine.loop import Kernel, fight_loop
 
-__all__ = ["compiled_loop", "lanes", "records"]
+__all__ = ["WIDTH", "compiled_loop", "lanes", "records"]
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _kernels: dict[tuple[Ruleset, Any], Kernel] = {}
@@ -55,10 +55,10 @@ def _dispatcher(ruleset: Ruleset, signature: tuple[Any, ...]) -> Any:
     for function in set(RULES) - _registered:
         register_jitable(forceinline=True, pipeline_class=RuleCompiler, **_OPTIONS)(function)
         _registered.add(function)
-    loop = fight_loop(ruleset)
+    loop = fight_loop(ruleset, WIDTH)
     # Numba watches only the kernel's own file, but names the cache file after the function. With one file for
     # each kernel, processes that compile at the same time can't mix theirs up either.
-    identity = ruleset.identity, signature, cpu_target.target_context.codegen().magic_tuple()
+    identity = ruleset.identity, signature, DESCRIPTION, WIDTH
     loop.__qualname__ = f"play_{hashlib.sha256(repr(identity).encode()).hexdigest()[:20]}"
     kernel = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(loop)
     if not (ENGINE_SOURCES.edited_since_import() or ruleset.sources.edited_since_import()):

@@ -11,7 +11,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
 from simlab.engine import journal, lanes
-from simlab.engine.lanes import WIDTH
+from simlab.engine.compiler.target import WIDTH
 
 _ELEMENTS = {"Mask": ir.IntType(1), "Ints": ir.IntType(16), "Reals": ir.FloatType()}
 _WIDE = ir.VectorType(ir.IntType(32), WIDTH)
@@ -139,7 +139,7 @@ def _fixed(function: Any, takes: tuple[Any, ...], gives: Any, emit: Callable[...
 
 
 def _mask_bits(builder: Any, mask: Any) -> Any:
-    return builder.bitcast(mask, _BITS)
+    return builder.zext(builder.bitcast(mask, _BITS), cgutils.intp_t)
 
 
 _fixed(operator.invert, (MASK,), MASK, lambda b, mask: b.xor(mask, MASK.vector([1] * WIDTH)))

@@ -8,33 +8,29 @@ from llvmlite import ir
 from numba.core import cgutils
 
 from simlab.engine.compiler.lanes import intrinsic
-from simlab.engine.lanes import WIDTH
+from simlab.engine.compiler.target import WIDTH, has
 from simlab.engine.records import CATALOG_ROWS, WEIGHT_ROWS
 
 _HALF = ir.VectorType(ir.IntType(16), 16)
 _BYTES = ir.VectorType(ir.IntType(8), 32)
 
 
-def _has(context: Any, feature: str) -> bool:
-    return f"+{feature}" in context.codegen().magic_tuple()[2].split(",")
-
-
-def look_up_ints(context: Any, builder: Any, vector: Any, index: Any) -> Any:
+def look_up_ints(builder: Any, vector: Any, index: Any) -> Any:
     entries = _part(builder, vector, range(CATALOG_ROWS))
-    if _has(context, "avx512bw"):
+    if has("avx512bw"):
         return _in_parts(
             builder, index, 32, lambda part: intrinsic(builder, "llvm.x86.avx512.permvar.hi.512", entries, part)
         )
-    if _has(context, "avx2"):
+    if has("avx2"):
         return _in_parts(builder, index, 16, lambda part: _by_bytes(builder, entries, part))
     return _one_by_one(builder, entries, index)
 
 
-def look_up_reals(context: Any, builder: Any, vector: Any, index: Any) -> Any:
-    floats = builder.bitcast(vector, ir.VectorType(ir.FloatType(), WIDTH // 2))
+def look_up_reals(builder: Any, vector: Any, index: Any) -> Any:
+    floats = builder.bitcast(vector, ir.VectorType(ir.FloatType(), vector.type.count // 2))
     index = builder.zext(index, ir.VectorType(ir.IntType(32), WIDTH))
     for feature, size, name in ("avx512f", 16, "avx512.permvar.sf.512"), ("avx2", 8, "avx2.permps"):
-        if _has(context, feature):
+        if has(feature):
             look_up = functools.partial(intrinsic, builder, f"llvm.x86.{name}", _part(builder, floats, range(size)))
             return _in_parts(builder, index, size, look_up)
     return _one_by_one(builder, _part(builder, floats, range(WEIGHT_ROWS)), index)

@@ -19,9 +19,11 @@ from numba.extending import (
     unbox,
 )
 
+from simlab.engine import lanes
 from simlab.engine.compiler.lanes import INTS, MASK, REALS, define
 from simlab.engine.compiler.permute import look_up_ints, look_up_reals
-from simlab.engine.lanes import WIDTH, Ints, Mask, Reals
+from simlab.engine.compiler.target import WIDTH
+from simlab.engine.lanes import Ints, Mask, Reals
 from simlab.engine.records import (
     CATALOG_ROWS,
     WEIGHT_ROWS,
@@ -49,6 +51,9 @@ _MEMBERS = {
     PICKED: ["cells", "rows", "index", "copy"],
     ENTRY: ["cells", "index"],
 }
+_STRIDE = lanes.WIDTH // WIDTH
+"""What all lanes share is laid out alike on every processor, so that it can be hashed and sent to others."""
+_SHARED_WORD = ir.VectorType(INTS.vector.element, lanes.WIDTH)
 _MEMBER_TYPES = {"cells": types.CPointer(INTS), "rows": types.intp, "index": INTS, "copy": types.CPointer(INTS)}
 
 
@@ -114,7 +119,9 @@ class _View:
         self.fields, self.words = layout(kind.record)
 
     def at(self, pointer: Any, word: Any) -> Any:
-        return self.builder.gep(pointer, [cgutils.intp_t(word) if isinstance(word, int) else word], inbounds=True)
+        word = cgutils.intp_t(word) if isinstance(word, int) else word
+        shared = self.kind.form in (CONSTANTS, ENTRY)
+        return self.builder.gep(pointer, [self.builder.mul(word, word.type(_STRIDE)) if shared else word], inbounds=True)
 
     def row(self, number: Any) -> Any:
         return self.at(self.members["cells"], self.builder.mul(number, number.type(self.words)))
@@ -151,11 +158,14 @@ class _View:
             found = cgutils.alloca_once(builder, INTS.vector)
             self.gather(self.members["index"], {word: found})
             return builder.load(found)
-        vector = builder.load(self.at(self.members["copy" if self.kind.form == PICKED else "cells"], word))
+        cell = self.at(self.members["copy" if self.kind.form == PICKED else "cells"], word)
+        if self.kind.form == ENTRY:
+            entries = builder.load(builder.bitcast(cell, _SHARED_WORD.as_pointer()))
+            return (look_up_reals if kind is Reals else look_up_ints)(builder, entries, self.members["index"])
+        vector = builder.load(cell)
         if self.kind.form == CONSTANTS:
             vector.set_metadata("invariant.load", builder.module.add_metadata([]))
-        look_up = look_up_reals if kind is Reals else look_up_ints
-        return look_up(self.context, builder, vector, self.members["index"]) if self.kind.form == ENTRY else vector
+        return vector
 
     def update(self, word: int, change: Callable[[Any], Any]) -> None:
         builder = self.builder
