@@ -1,0 +1,25 @@
+"""Cape & Bureau, by Brian Shourd. A fight is a whole adventure, and `play` holds its compiled rules."""
+
+from pathlib import Path
+
+from simlab.games import kit
+from simlab.games.cape_and_bureau.claims import claims
+from simlab.games.cape_and_bureau.house_rules import ASSUMPTIONS
+from simlab.games.cape_and_bureau.setting import Recipe, Setting
+from simlab.games.cape_and_bureau.tactics import scripts
+
+_HERE = Path(__file__).parent
+
+GAME = kit.simple_game(
+    "cape-and-bureau",
+    "Cape & Bureau",
+    "Cape & Bureau is by Brian Shourd, under CC BY-NC-SA 3.0. simlab plays its mechanics and has none of its text.",
+    Setting,
+    (_HERE / "starter.toml").read_text("utf-8"),
+    recipe=Recipe,
+    symmetric=False,
+    scripts=scripts,
+    claims=claims,
+    assumptions=ASSUMPTIONS,
+    study=_HERE / "study.toml",
+)

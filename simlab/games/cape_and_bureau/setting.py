@@ -1,0 +1,129 @@
+"""From a file's keys to the numbers that the rules play by, and generated heroes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, PlainValidator
+
+from simlab.engine.records import CATALOG_ROWS, SERIES_LENGTH, Catalog, constants, unpack
+from simlab.engine.run import Matchups
+from simlab.errors import InputError, quoted
+from simlab.files import Model
+from simlab.games import contract, kit
+from simlab.games.cape_and_bureau.house_rules import (
+    MAX_ACTS,
+    MAX_DICE,
+    MAX_ROLLS,
+    WORKED_EXAMPLES,
+    HouseRules,
+    Rulings,
+)
+from simlab.games.cape_and_bureau.play import RULESET
+from simlab.games.cape_and_bureau.play.state import Book, Numbers, Pace, Sheet
+from simlab.games.cape_and_bureau.play.tally import tally_columns
+from simlab.games.cape_and_bureau.tactics import NamedTactics, Tactics
+
+_RESULTS = ("a bad outcome", "a success at a cost", "a clean success", "a success with an extra effect")
+
+
+def _choices(given: Any) -> list[Any]:
+    return given if isinstance(given, list) else [given]
+
+
+def _one_or_drawn(allowed: str, most: int, longest: int) -> PlainValidator:
+    def check(given: Any) -> Any:
+        choices = _choices(given)
+        if not 1 <= len(choices) <= longest:
+            raise InputError(f"it lists {len(choices):,} numbers; give from 1 to {longest:,}")
+        for choice in choices:
+            if type(choice) is not int or not 1 <= choice <= most:
+                raise InputError(f"got {quoted(choice)}; give a whole number {allowed}, or a list such as [3, 4]")
+        return given
+
+    return PlainValidator(check)
+
+
+Dice = Annotated[int | list[int], _one_or_drawn("from 1 to 5 (or to rules.most_dice)", MAX_DICE, 1_000)]
+Rolls = Annotated[int | list[int], _one_or_drawn(f"from 1 to {MAX_ROLLS}", MAX_ROLLS, CATALOG_ROWS)]
+
+
+class Entry(kit.Entry):
+    dice: Dice = 3
+    tactics: NamedTactics = Tactics()
+
+
+class Recipe(Model):
+    dice: Dice = Field(default=list(WORKED_EXAMPLES))
+    """What each of a generated hero's own four numbers is drawn from."""
+
+
+class Setting(kit.Setting):
+    hero, villain = Entry, None
+    ruleset, sheet_record = RULESET, Sheet
+
+    acts: int = kit.number(3, "Acts in the adventure", 1, MAX_ACTS)
+    rolls_per_act: Rolls = Field(default=4, description="Rolls for each hero in an act; a list draws one for each act")
+    rules: HouseRules = HouseRules()
+    rulings: Rulings = Rulings()
+
+    def _earned(self, dice: int | list[int]) -> list[int]:
+        if (most := max(_choices(dice))) > self.rules.most_dice:
+            raise InputError(f"dice: got {most}; give at most {self.rules.most_dice}, or raise most_dice under [rules]")
+        return _choices(dice)
+
+    def sheet(self, entry: Entry) -> dict[str, Any]:
+        earned, tactics, full = self._earned(entry.dice), entry.tactics, self.rules.full_drive
+        if tactics.rest_at is not None and tactics.rest_at >= full:
+            raise InputError(f"tactics, rest_at: got {tactics.rest_at}; give less than full Drive, which is {full}")
+        if (act := tactics.rest_before_act or 0) > self.acts:
+            raise InputError(f"tactics, rest_before_act: there is no act {act}; name an earlier one, or raise acts")
+        return dict(tactics) | {
+            "habits": len(earned),
+            "habits_up_to": np.bincount(earned, minlength=SERIES_LENGTH).cumsum(),
+            "rest_below": 0 if tactics.rest_at is None else tactics.rest_at + 1,
+            "rest_before_act": act,
+        }
+
+    def book(self, sheets: NDArray[np.int16]) -> Book:
+        paces = _choices(self.rolls_per_act)
+        derived = {"paces": len(paces), "rolls_between_rests": 1 if self.rulings.rests_within_acts else max(paces)}
+        numbers = constants(Numbers, dict(self.rules) | dict(self.rulings) | derived)
+
+        def anyone(*fields: str) -> int:
+            return int(any(unpack(Sheet, sheets, field).any() for field in fields))
+
+        tactics = anyone("team_up_percent"), anyone("rest_below", "rest_before_act", "rest_to_last")
+        return Book(numbers, Catalog(Pace, len(paces), {"rolls": paces}), self.acts, self.rules.most_dice, *tactics)
+
+    def longest(self) -> int:
+        return self.acts * int(max(_choices(self.rolls_per_act)))
+
+    def matchups(
+        self, sheets: NDArray[np.int16], seats: NDArray[np.int32], heroes: int, streams: NDArray[np.int64]
+    ) -> Matchups:
+        return replace(super().matchups(sheets, seats, heroes, streams), tally_columns=tally_columns(self.acts))
+
+    def vocabulary(self) -> dict[str, Sequence[str]]:
+        return {"result": _RESULTS}
+
+    def notes(self, entries: Sequence[Entry]) -> list[str]:
+        willing = sum(entry.count for entry in entries if entry.tactics.team_up_percent)
+        resting = any(entry.tactics.rests for entry in entries)
+        used = {"whole_team_rests": resting, "rests_within_acts": resting, "most_together": willing > 1}
+        changed = self.rulings.model_dump(exclude_defaults=True)
+        return [
+            *["Only one hero is willing to team up, so nobody works together."] * (willing == 1),
+            *(f"The ruling {name} changes nothing with these tactics." for name in changed if not used[name]),
+            *["Each rest lets the situation worsen, which the score leaves out: read it beside the rests."] * resting,
+        ]
+
+    def build(self, rng: np.random.Generator, recipe: Recipe) -> contract.Entry:
+        return {"dice": sorted(rng.choice(self._earned(recipe.dice), len(WORKED_EXAMPLES)).tolist())}
+
+    def neighbour(self, entry: contract.Entry, rng: np.random.Generator, recipe: Recipe) -> contract.Entry:
+        dice = list(_choices(entry["dice"]))
+        dice[rng.integers(len(dice))] = int(rng.choice(self._earned(recipe.dice)))
+        return entry | {"dice": sorted(dice)}
