@@ -36,7 +36,8 @@ class Exact:
         self.paces, self.acts = listed(scenario.rolls_per_act), scenario.acts
         self.tallies, self.lengths = Counter(), Counter()
         teams = {((self.rules.full_drive,) * len(self.heroes), 0): 1.0}
-        for self.act in range(1, self.acts + 1):
+        for act in range(1, self.acts + 1):
+            self.act = act
             teams = self.play_act(teams)
         self.lasts = sum(teams.values())
         for (drives, length), chance in teams.items():
@@ -160,7 +161,7 @@ VARIED = {
         rules={"full_drive": 2},
     ),
     "pairs on auto": adventure({"count": 3, "tactics": "auto"}, acts=2, rules=SMALL, rulings={"most_together": 2}),
-    "scripted rests": adventure({"dice": 1, "tactics": {"rest_at": 0}}, {"tactics": {"rest_before_act": 3}}, rules=SMALL),
+    "set rests": adventure({"dice": 1, "tactics": {"rest_at": 0}}, {"tactics": {"rest_before_act": 3}}, rules=SMALL),
     "resting alone": adventure(
         {"dice": 1, "tactics": {"rest_at": 1}},
         {"dice": 2, "tactics": {"rest_before_act": 2}},

@@ -22,9 +22,8 @@ def loaded(table, *faces):
         by_purpose = {state.INTEL_DIE: intel, **dict(enumerate(action, state.ACTION_DIE))}
         return ints(by_purpose.get(purpose, 1))
 
-    with mock.patch.object(rolls, "moment", lambda luck, round_number, seat, beat: seat):
-        with mock.patch.object(rolls, "roll", roll):
-            return simlab.replay(table)
+    with mock.patch.multiple(rolls, roll=roll, moment=lambda luck, round_number, seat, beat: seat):
+        return simlab.replay(table)
 
 
 def rounds_with(replay, words):
