@@ -166,6 +166,8 @@ class Game:
     """The recipe that allows every legal build, if the default one doesn't."""
     specialities: Callable[[Any], Mapping[str, Group]] | None = None
     """Given a setting, the groups whose best builds its studies use, by name."""
+    default_tactics: str = "auto"
+    """What captions call the play of a fighter with no `tactics`."""
     symmetric: bool = True
     """Whether a mirror match is even."""
     scripts: Callable[[Entry, Any], Sequence[Any]] | None = None

@@ -15,7 +15,7 @@ def in_words(table: Mapping[str, Any]) -> str:
 
 
 def tactics_in_words(lab: Lab) -> str:
-    return in_words({"": lab.terms.tactics or "auto"}).strip()
+    return in_words({"": lab.game.default_tactics if lab.terms.tactics is None else lab.terms.tactics}).strip()
 
 
 def builds_in_words(lab: Lab, source: Mapping[str, Any] | None) -> str:
@@ -28,9 +28,13 @@ def builds_in_words(lab: Lab, source: Mapping[str, Any] | None) -> str:
     )
 
 
+def _is_numbers(value: Any) -> bool:
+    return all(isinstance(each, int) for each in (value if isinstance(value, list) and value else [value]))
+
+
 def rules_in_words(setting: Setting) -> str:
     stated = setting.model_dump(exclude_defaults=True, include=set(setting_table(setting)) - {"system"})
-    plain = {key: value for key, value in setting if isinstance(value, int)}
+    plain = {key: value for key, value in setting if _is_numbers(value)}
     parts = [f"House rules: {in_words(stated['rules'])}" if stated.get("rules") else "Printed rules"]
     parts += [f"rulings: {in_words(stated['rulings'])}" if stated.get("rulings") else "default rulings"]
     parts += [f"own {key}" for key, value in stated.items() if value and key not in ("rules", "rulings", *plain)]

@@ -167,4 +167,6 @@ class Sweep(Fights):
         return measures
 
     def about(self, lab: Lab) -> dict[str, Any]:
-        return super().about(lab) | {"axes": [key for key, _ in _paths(self.vary)], "measure": self.measure}
+        base, axes = super().about(lab), [key for key, _ in _paths(self.vary)]
+        rules = base["rules"] + "; all except as varied" * bool(axes)
+        return base | {"axes": axes, "measure": self.measure, "rules": rules}
