@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from simlab.studies.fight import FightResult
 
 _MOST_FOLDED_ROWS = 15
+_STAGED = re.compile(r"(act \d+) (.+)")
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], right: Iterable[int] = ()) -> None:
@@ -51,10 +53,12 @@ def print_fight(title: str, result: FightResult) -> None:
     )
     if "fighters" in summary:
         _print_fighters(summary["fighters"])
+        _print_stages(summary["fighters"])
 
 
 def _print_fighters(fighters: list[dict[str, object]]) -> None:
     means = [key for key in fighters[0] if key not in ("side", "name") and not key.startswith(("survival", "used "))]
+    means = [key for key in means if not _STAGED.fullmatch(key)]
     print("For each fighter, the mean per fight:")
     print_table(
         (
@@ -77,6 +81,20 @@ def _print_fighters(fighters: list[dict[str, object]]) -> None:
         right=range(3, 3 + len(means)),
     )
     print()
+
+
+def _print_stages(fighters: list[dict[str, object]]) -> None:
+    """Tallies named as in "act 2 drive" get a row for each act."""
+    staged = [found.groups() for key in fighters[0] if (found := _STAGED.fullmatch(key))]
+    if staged:
+        stages, names = (list(dict.fromkeys(parts)) for parts in zip(*staged, strict=True))
+        rows = (
+            (fighter["name"], stage, *(f"{fighter[f'{stage} {name}']:.2f}" for name in names))
+            for stage in stages
+            for fighter in fighters
+        )
+        print_table(("Fighter", "In", *map(str.capitalize, names)), rows, right=range(2, 2 + len(names)))
+        print()
 
 
 def print_report(report: Report, brief: bool = False) -> None:
