@@ -118,6 +118,7 @@ class Tactics(Search):
         each, rows, scores = max(1, int(self.fights * _FRESH) // (2 * streams)), [], []
         for name, play in ("as given", side.given), ("as found", found):
             scenario = load(side.played(play))
+            lab.notes.update(scenario.lineup.notes)
             counts = lab.runner.play(scenario.lineup.matchups.repeated(np.arange(streams)), range(each), tallies=True)
             lab.count((side.played(play), "fresh"), streams * each)
             scores.append(stats.score_of(side.own(counts.outcomes)))
