@@ -22,6 +22,7 @@ KINDS = {
     "upgrade-value": "simlab.studies.capes_vs_cloaks.power_value:UpgradeValue",
     "stat-value": "simlab.studies.capes_vs_cloaks.stat_value:StatValue",
     "sensitivity": "simlab.studies.capes_vs_cloaks.sensitivity:Sensitivity",
+    "acts": "simlab.studies.cape_and_bureau.acts:Acts",
 }
 
 

@@ -6,7 +6,7 @@ from simlab.games import kit
 from simlab.games.cape_and_bureau.claims import claims
 from simlab.games.cape_and_bureau.house_rules import ASSUMPTIONS
 from simlab.games.cape_and_bureau.setting import Recipe, Setting
-from simlab.games.cape_and_bureau.tactics import scripts
+from simlab.games.cape_and_bureau.tactics import DEFAULT_STYLE, scripts
 
 _HERE = Path(__file__).parent
 
@@ -17,6 +17,7 @@ GAME = kit.simple_game(
     Setting,
     (_HERE / "starter.toml").read_text("utf-8"),
     recipe=Recipe,
+    default_tactics=DEFAULT_STYLE,
     symmetric=False,
     scripts=scripts,
     claims=claims,

@@ -26,6 +26,7 @@ _WRITERS = {
     "power-pairs": "options:power_pairs",
     "upgrade-value": "options:upgrade_value",
     "stat-value": "options:stat_value",
+    "acts": "acts:acts",
 }
 
 

@@ -1,0 +1,1 @@
+"""Questions that only Cape & Bureau raises."""
