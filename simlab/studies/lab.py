@@ -52,6 +52,12 @@ def mix_of(cells: Cell | Mix | None) -> Mix:
     return [] if cells is None else [(1.0, cells)] if isinstance(cells, Cell) else cells
 
 
+def _mean_tally(values: NDArray[np.float64]) -> stats.Estimate:
+    """Tallies count things, so an interval stops at 0."""
+    estimate = stats.mean(values, 0.25)
+    return estimate._replace(low=np.maximum(estimate.low, np.minimum(estimate.value, 0)))
+
+
 def first_true(test: Callable[[int], bool], count: int) -> int:
     """Like bisection, but from the low end: the last rungs of a ladder are slow fights, and seldom needed."""
     bound = next((2**k for k in range(count.bit_length()) if 2**k < count and test(2**k)), count)
@@ -178,9 +184,7 @@ class Lab:
             baseline = self.sample(measure.baseline, measure.tallies, units)
             row |= estimate(units).named("gain") | stats.mean(baseline[measure.of], 0.25).named("baseline")
         for name in "score", "win", "draw", *measure.tallies:
-            row |= (
-                stats.mean(sample[name], 0.25) if name in measure.tallies else stats.mean_share(sample[name])
-            ).named(name)
+            row |= (_mean_tally if name in measure.tallies else stats.mean_share)(sample[name]).named(name)
         if measure.spread:
             counts = self._play(mix_of(measure.cells)[0][1], 0, self.unit // 2, _SPREAD_FIGHTS, False)[0]
             row |= stats.spread(stats.score_of(counts.outcomes), self.even)
