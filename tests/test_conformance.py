@@ -33,13 +33,13 @@ REPLAYS = TESTS / "replays"
 @pytest.fixture(scope="module", params=sorted({*games.systems(), "d20"}))
 def game(request):
     with mock.patch.dict(games._MODULES):
-        games.register(EXAMPLE)
+        simlab.register(EXAMPLE)
         yield games.find_game(request.param)
 
 
 @pytest.fixture
 def starter(game):
-    return tomllib.loads(game.starter())
+    return game.starter_table()
 
 
 @pytest.fixture

@@ -8,9 +8,11 @@ from pathlib import Path
 
 import icepool
 import numpy as np
+import pandas as pd
 import pytest
 
 import simlab
+from simlab.cli import main
 from simlab.engine.run import interpret, play
 from simlab.games.cape_and_bureau import GAME
 
@@ -232,3 +234,27 @@ def test_auto_lasts_as_often_as_any_script_and_by_default_none_that_always_lasts
         assert auto.score.value >= other.score.value, script
         if not rulings and script.get("rest_at"):
             assert auto.score.value == 1 and auto.fighters["rests"][0] <= other.fighters["rests"][0], script
+
+
+def test_the_acts_study_gives_the_exact_answers_for_each_case():
+    table = adventure({"count": 2, "dice": [1, 3], "tactics": {"rest_before_act": 2}}, rolls_per_act=[3, 5])
+    found = simlab.study("acts", scenario=table, vary={"acts": [2, 3]}, threads=1, store=False)
+    assert found[["case", "act"]].values.tolist() == [[2, 1], [2, 2], [3, 1], [3, 2], [3, 3]]
+    for case, rows in found.groupby("case"):
+        tallies = Exact(table | {"acts": case}).tallies
+        for row, name in itertools.product(rows.to_dict("records"), ("drive", "out", "failed", "bad", "rests")):
+            per = tallies[0, f"act {row['act']} rolls"] if name == "bad" else 1
+            low, high = row[f"{name}_low"], row[f"{name}_high"]
+            assert abs(row[name] - tallies[0, f"act {row['act']} {name}"] / per) < high - low
+            assert low >= 0
+    assert simlab.findings(found)[-1].startswith("No rest is free")
+
+
+def test_the_default_report_judges_the_claims_and_names_the_tactics(tmp_path):
+    main(["report", "--game", "cape-and-bureau", "--quick", "--threads", "1", "--out", str(tmp_path)])
+    claims = pd.read_csv(tmp_path / "claims.csv")
+    assert claims.groupby("claim")["verdict"].first().tolist() == ["depends", "holds", "holds", "holds"]
+    exact = Exact(adventure({"dice": [3, 4, 3, 3]}, rolls_per_act=4)).tallies[0, "drive"]
+    assert claims.query("claim == 3")["value"].iloc[1] == pytest.approx(exact, abs=0.06)
+    page = (tmp_path / "index.html").read_text("utf-8")
+    assert "Tactics: press on alone" in page and "Tactics: auto" not in page

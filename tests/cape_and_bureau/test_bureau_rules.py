@@ -5,8 +5,10 @@ from unittest import mock
 import pytest
 
 import simlab
+from simlab.cli import main
 from simlab.engine.lanes import ints
 from simlab.engine.run import interpret
+from simlab.files import to_toml
 from simlab.games.cape_and_bureau.play import rolls, state
 
 
@@ -133,3 +135,14 @@ def test_refusals(table, words):
 def test_notes(table, words):
     (note,) = simlab.load(table).lineup.notes
     assert words in note
+
+
+def test_a_fight_is_printed_act_by_act(tmp_path, capsys):
+    file = tmp_path / "sure.toml"
+    file.write_text(to_toml(adventure({"dice": 2}, acts=2, rules={"success_from": 1})))
+    main(["fight", str(file), "--fights", "100", "--threads", "1"])
+    header, _, last = (line.split() for line in capsys.readouterr().out.strip().splitlines()[-3:])
+    assert last[:3] == ["Hero", "act", "2"]
+    assert {"Clean": "4.00", "Bad": "0.00", "Drive": "5.00"}.items() < dict(
+        zip(header[2:], last[3:], strict=True)
+    ).items()

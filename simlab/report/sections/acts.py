@@ -23,7 +23,7 @@ _HEADINGS = {
     "rests": "Rests taken",
 }
 _MEANING = (
-    "The four outcomes are shares of the act's rolls, a failed objective of all teams, and the rest is per hero."
+    "The four outcomes are shares of the act's rolls, a failed objective of all teams, and all else is per hero."
     " A team that has failed stays out of action, at Drive 0."
 )
 
@@ -38,7 +38,7 @@ def _story(rows: pd.DataFrame) -> str:
         f"act by act, mean Drive ends at {listed(f'{drive:.1f}' for drive in rows['drive'])}, and"
         f" {listed(map(words.percent, rows['bad'].dropna()))} of rolls have a bad outcome."
         f" In the end {words.percent(last['out'])} of heroes are out of action, and {words.percent(last['score'])} of"
-        f" teams have lasted, {f'for a mean of {rests:.2g} rests' if rests else 'with no rest'}."
+        f" teams have lasted, {f'with rests averaging {rests:.2g}' if rests else 'with no rest'}."
     )
 
 
@@ -53,7 +53,7 @@ def _chart(table: pd.DataFrame, title: str, axis: str | None) -> Chart:
         for ax, (column, heading) in zip(figure.subplots(3, 3, sharex=True).flat, _HEADINGS.items(), strict=True):
             is_share = column not in _AMOUNTS
             plots.curves(ax, shown, "act", column, "case" if axis else None, 100 if is_share else 1)
-            top = max(ax.get_ylim()[1], 1 if is_share else 0.1)  # what never happens shouldn't fill its panel
+            top = max(1.06 * ax.get_ylim()[1], 1 if is_share else 0.1)  # what never happens shouldn't fill its panel
             ax.set(title=heading + " (%)" * is_share, ylim=(-top / 30, top))
         figure.axes[-2].set_xlabel("Act")
         plots.legend(figure, axis)
@@ -70,8 +70,8 @@ def acts(table: pd.DataFrame) -> Section:
     lasts = _span([words.percent(value) for value in (ends["score"].min(), ends["score"].max())])
     bad = _span([words.percent(value) for value in (table["bad"].min(), table["bad"].max())])
     title = f"Heroes end on {drive} Drive, {bad} of an act's rolls go badly, and {lasts} of teams last"
-    title += f", for a mean of {_span([f'{n:.2g}' for n in (rests.min(), rests.max())])} rests" * bool(rests.any())
-    findings = [f"{title}{f', by {axis}' if axis else ''}."]
+    title += f", with rests averaging {_span([f'{n:.2g}' for n in (rests.min(), rests.max())])}" * bool(rests.any())
+    findings = [f"{title}{f', as {axis} varies' if axis else ''}."]
     findings += [
         f"With {axis} = {case}: {_story(rows)}" if axis else words.sentence(_story(rows)) for case, rows in cases
     ]
