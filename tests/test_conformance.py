@@ -20,7 +20,6 @@ import simlab
 from simlab import games
 from simlab.cli import main
 from simlab.engine.run import interpret, play
-from simlab.games import kit
 from simlab.games.cells import Bands
 from simlab.games.loading import load_setting, setting_keys
 from simlab.games.rosters import records
@@ -47,12 +46,18 @@ def setting(starter):
     return load_setting(setting_keys(starter))
 
 
-def generates(setting):
-    return not isinstance(setting, kit.Setting) or type(setting).build is not kit.Setting.build
-
-
 def generated(game, setting, count, seed=0):
     return setting.generate(count, np.random.SeedSequence(seed), game.recipe())
+
+
+def generates(game, setting):
+    try:
+        generated(game, setting, 1)
+    except simlab.InputError as error:
+        if "can't generate builds" in str(error):
+            return False
+        raise
+    return True
 
 
 def entries_of(setting, builds):
@@ -62,7 +67,7 @@ def entries_of(setting, builds):
 @pytest.fixture
 def scenarios(game, starter, setting):
     """The starter; and in its setting, generated heroes, the first of them on a script."""
-    if not generates(setting):
+    if not generates(game, setting):
         return [starter]
     heroes = entries_of(setting, generated(game, setting, 2))
     if game.scripts:
@@ -136,10 +141,9 @@ def test_each_assumption_is_another_value_of_a_ruling(game):
 
 
 def test_generated_builds_are_seeded_legal_and_survive_a_scenario_file(game, starter, setting):
-    if not generates(setting):
-        with pytest.raises(simlab.InputError, match="can't generate builds"):
-            generated(game, setting, 1)
-        return
+    if not generates(game, setting):
+        assert not games.systems()[game.system].startswith("simlab."), "every built-in game generates builds"
+        pytest.skip("it generates none")
     builds = generated(game, setting, 40)
     assert records(builds) == records(generated(game, setting, 60))[:40] != records(generated(game, setting, 40, 1))
     for table in builds, setting.neighbours(builds, np.random.SeedSequence(2), game.recipe()):
