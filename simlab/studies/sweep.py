@@ -132,7 +132,9 @@ class Fights(Study):
         if self.scenario:
             return about(lab, self.scenario)
         sides = {side: " and ".join(_group_in_words(lab, g) for g in getattr(self, side)) for side in SIDES}
-        return about(lab) | {"builds": "; ".join(f"{side} {words}" for side, words in sides.items() if words)}
+        base, own = about(lab), any("tactics" in group.set for group in (*self.heroes, *self.villains))
+        builds = "; ".join(f"{side} {words}" for side, words in sides.items() if words)
+        return base | {"builds": builds, "tactics": "as given with the builds, or else " * own + base["tactics"]}
 
     def _keys(self, lab: Lab) -> list[str]:
         rules = getattr(lab.setting, "rules", ())
