@@ -17,6 +17,7 @@ GAME = kit.simple_game(
     Setting,
     (_HERE / "starter.toml").read_text("utf-8"),
     recipe=Recipe,
+    search_space={"dice": [1, 2, 3, 4, 5]},
     default_tactics=DEFAULT_STYLE,
     symmetric=False,
     scripts=scripts,
