@@ -1,0 +1,27 @@
+"""PowerFrame, by Craig Judd. `play` holds the compiled rules; the rest turns files into their numbers."""
+
+from pathlib import Path
+
+from simlab.games import kit
+from simlab.games.powerframe.claims import claims
+from simlab.games.powerframe.generate import Recipe
+from simlab.games.powerframe.house_rules import ASSUMPTIONS
+from simlab.games.powerframe.searches import ladders, scripts
+from simlab.games.powerframe.setting import Setting
+
+_HERE = Path(__file__).parent
+
+GAME = kit.simple_game(
+    "powerframe",
+    "PowerFrame",
+    "PowerFrame is by Craig Judd. These mechanics come from his public design posts (powerframe-rpg.blogspot.com), "
+    "not from the rulebook, so results rest on assumed rulings. Weight and price are not counted.",
+    Setting,
+    (_HERE / "starter.toml").read_text("utf-8"),
+    recipe=Recipe,
+    scripts=scripts,
+    ladders=ladders,
+    claims=claims,
+    assumptions=ASSUMPTIONS,
+    study=_HERE / "study.toml",
+)

@@ -1,0 +1,88 @@
+"""All of a scenario but its fighters."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simlab.engine.run import Matchups
+from simlab.errors import listed
+from simlab.games import contract, kit
+from simlab.games.powerframe.book import book_of
+from simlab.games.powerframe.entries import Entry
+from simlab.games.powerframe.generate import Recipe, generated, neighbour_of
+from simlab.games.powerframe.house_rules import Grapple, HouseRules, Push, Rulings
+from simlab.games.powerframe.play import RULESET
+from simlab.games.powerframe.play.state import AIMS, Book, Sheet
+from simlab.games.powerframe.play.tally import COLUMNS, DETAILED_COLUMNS
+from simlab.games.powerframe.sheets import idle_keys, sheet_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_CRITICAL_AMOUNTS = ("minor_stun", "serious_stun", "minor_bleed", "serious_bleed", "bleed_fades")
+_FOR_DETAILED = {
+    *_CRITICAL_AMOUNTS,
+    *("critical_die_sides", "critical_step_bonus", "glancing_from", "minor_from", "serious_from", "fatal_from"),
+    *("hit_locations", "head_locations", "bleeding_types", "detailed_replaces_basic"),
+}
+
+
+class Setting(kit.Setting):
+    hero = villain = Entry
+    ruleset = RULESET
+    sheet_record = Sheet
+    tally_columns = COLUMNS
+
+    round_limit: int = kit.number(100, "A fight still going after this round is a draw", 1, kit.MAX_ROUNDS)
+    distance: int = kit.number(1, "Hexes between the sides at the start; 1 is toe to toe", 1)
+    rules: HouseRules = HouseRules()
+    rulings: Rulings = Rulings()
+    grapple: Grapple | None = None
+    push: Push | None = None
+
+    @property
+    def has_field(self) -> bool:
+        """Whether anyone can be out of reach."""
+        return self.distance > 1 or self.push is not None
+
+    def sheet(self, entry: Entry) -> Mapping[str, Any]:
+        return sheet_of(entry, self)
+
+    def book(self, sheets: NDArray[np.int16]) -> Book:
+        return book_of(self, sheets)
+
+    def longest(self) -> int:
+        return self.round_limit
+
+    def matchups(
+        self, sheets: NDArray[np.int16], seats: NDArray[np.int32], heroes: int, streams: NDArray[np.int64]
+    ) -> Matchups:
+        columns = COLUMNS + DETAILED_COLUMNS * (self.rules.criticals == "detailed")
+        return replace(super().matchups(sheets, seats, heroes, streams), tally_columns=columns)
+
+    def vocabulary(self) -> dict[str, Sequence[str]]:
+        return {"aim": AIMS}
+
+    def notes(self, entries: Sequence[Entry]) -> list[str]:
+        notes = [
+            f"For {entry.name or f'entry {number} of the file'}, this scenario makes no use of {listed(idle)}."
+            for number, entry in enumerate(entries, 1)
+            if (idle := idle_keys(entry, self))
+        ]
+        stated = self.rules.model_fields_set | self.rulings.model_fields_set
+        if self.rules.criticals == "basic" and (idle := sorted(stated & _FOR_DETAILED)):
+            notes.append(f'Only criticals = "detailed" makes use of {listed(idle)}.')
+        if self.rules.criticals == "detailed" and (assumed := [key for key in _CRITICAL_AMOUNTS if key not in stated]):
+            notes.append(f"This rests on assumed amounts for criticals: set {listed(assumed)} under [rulings].")
+        return notes
+
+    def generate(self, count: int, seed: np.random.SeedSequence, recipe: Recipe) -> pd.DataFrame:
+        return generated(count, np.random.default_rng(seed), recipe, self.rules.max_ability)
+
+    def neighbour(self, entry: contract.Entry, rng: np.random.Generator, recipe: Any) -> contract.Entry:
+        return neighbour_of(entry, rng, recipe, self.rules.max_ability)
