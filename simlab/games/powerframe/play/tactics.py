@@ -28,12 +28,13 @@ from simlab.games.powerframe.play.state import (
     WEAKEST,
     WOUND,
     Arena,
+    Blow,
     Book,
     Fighter,
 )
 
 _FOR_EVER = 100
-_STUN_WORTH = 0.35
+_STUN_WORTH = 0.68
 """How much more a point of Stun is worth for each point of penalty that it brings."""
 
 
@@ -85,13 +86,13 @@ def choose_target(arena: Arena, live: Mask, dice: Dice, me: Fighter) -> Ints:
 
 
 @rule
-def _subdue_worth(book: Book, me: Fighter, foe: Fighter, allies: Ints) -> Reals:
+def _subdue_worth(book: Book, me: Fighter, foe: Fighter) -> Reals:
     """On the scale of `_harm`. Stun must outrun its fading, but it also spoils the foe's rolls."""
     numbers = book.numbers
     blow = blow_of(me, foe, ints(SUBDUE), numbers)
-    dealt = share(book, blow, ints(0))
-    faded = reals(numbers.stun_fades) / (reals(blow.room) * allies * numbers.attacks_per_turn)
-    return dealt * dealt / (dealt + faded) * (reals(numbers.stun_penalty) * _STUN_WORTH + 1)
+    lands = share(book, Blow(me, foe, blow.aim, blow.attack, blow.avoid, blow.damage, blow.toughness, ints(1)), ints(0))
+    faded = lands * numbers.stun_fades / (reals(blow.room) * numbers.attacks_per_turn)
+    return (share(book, blow, ints(0)) - faded) * (reals(numbers.stun_penalty) * _STUN_WORTH + 1)
 
 
 @rule
@@ -135,7 +136,7 @@ def _better(aim: Ints, best: Reals, mask: Mask, other: int, worth: Reals) -> tup
 def _auto_aim(arena: Arena, me: Fighter, foe: Fighter) -> Ints:
     book, harm = arena.rules, _harm(arena.rules, me, foe, ints(0))
     allies = highest(where(me.seat < arena.heroes, arena.fight.heroes_up, arena.fight.villains_up), 1)
-    aim, best = _better(_harmful_aim(me), harm, me.subdues, SUBDUE, _subdue_worth(book, me, foe, allies))
+    aim, best = _better(_harmful_aim(me), harm, me.wounds & me.subdues, SUBDUE, _subdue_worth(book, me, foe))
     if book.grapples:
         aim, best = _better(aim, best, me.auto, GRAPPLE, _grapple_worth(book, me, foe, allies, harm))
     if book.pushes:
@@ -148,9 +149,7 @@ def choose_aim(arena: Arena, mask: Mask, me: Fighter, foe: Fighter) -> Ints:
     """A script turns to its weapon while its target is held already, or can't reach it."""
     needless = ((me.aim == GRAPPLE) & (foe.held_turns > 0)) | ((me.aim == PUSH) & (gap(me, foe) > foe.reach))
     aim = where(needless, _harmful_aim(me), me.aim)
-    undecided = mask & me.auto
-    if anywhere(undecided & me.subdues & me.wounds) or (
-        anywhere(undecided) and (arena.rules.grapples or arena.rules.pushes)
-    ):
+    manoeuvres = arena.rules.grapples or arena.rules.pushes
+    if anywhere(mask & me.auto if manoeuvres else mask & me.auto & me.subdues & me.wounds):
         aim = where(me.auto, _auto_aim(arena, me, foe), aim)
     return aim
