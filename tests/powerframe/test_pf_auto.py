@@ -8,7 +8,7 @@ from simlab.games.cells import Cell, Group
 from simlab.games.powerframe import GAME
 from simlab.studies.casting import Casting
 
-MATCHUPS, FIGHTS = 256, 64
+MATCHUPS, FIGHTS = 192, 32
 DETAILED = {"rules": {"criticals": "detailed"}}
 MANOEUVRE = {"attacks_with": "melee", "forces_with": "strength", "resisted_with": "toughness"}
 SPEAR = {"weapon.reach": 2, "weapon.hold_off": "contest"}

@@ -72,7 +72,7 @@ def test_builds_and_their_neighbours_keep_to_the_recipe(keys):
     builds = SETTING.generate(200, seed, recipe)
     assert builds[:50].equals(SETTING.generate(50, seed, recipe))
     neighbours = SETTING.neighbours(builds, seed, recipe)
-    assert (neighbours != builds).any(axis=1).mean() > 0.1
+    assert (neighbours[builds.columns] != builds).any(axis=1).mean() > 0.1
     for table in builds, neighbours:
         ratings = table.filter(like="abilities.")
         assert set(ratings.sum(axis=1)) == {recipe.points}

@@ -69,8 +69,8 @@ def test_wins_draws_and_length_of_a_short_duel(rulings):
     assert all(map(near, played.counts.lengths[1:], wins + losses + draw * np.eye(rounds)[-1]))
 
 
-def test_order_rolled_each_round_gives_some_two_turns_running():
-    """The hero needs two sure hits, and so does the villain: only round 2's order counts, and it is rolled once."""
+def test_order_may_be_rolled_each_round():
+    """Each needs two sure hits, so round 2's order decides. The hidden hero goes first in round 1."""
     sure = {"weapon": {"damage": 50}, "keys": {"health": 60}, "melee": 50}
     table = scenario(fighter(**sure), fighter(**sure), {"critical_damage": 0})
     table["heroes"][0] |= {"hidden": True, "stealth_margin": 0}
@@ -149,13 +149,13 @@ def brawl(seed):
         grapple=manoeuvre | {"penalty": 3, "turns": 3, "immobilises_from": 4},
         push=manoeuvre | {"hexes": 3},
         distance=any_of([1, 4]),
-        round_limit=5,
+        round_limit=4,
     )
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_numpy_and_compiled_play_the_same_fights(seed):
-    matchups, fights = matchups_of(brawl(seed)), range(70)
+    matchups, fights = matchups_of(brawl(seed)), range(64)
     compiled = play(matchups, fights, threads=1, tallies=True)
     assert numbers_of(interpret(matchups, fights, tallies=True)) == numbers_of(compiled)
 

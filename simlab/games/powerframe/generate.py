@@ -59,7 +59,7 @@ def generated(count: int, rng: np.random.Generator, recipe: Recipe, max_ability:
     ticked = (draws[:, 1:] + barred[family].repeat(most, axis=1)).argsort(axis=1)[:, : recipe.points] // most
     ratings = {name: (ticked == k).sum(axis=1) for k, name in enumerate(FIGHTING_ABILITIES)}
     columns = {f"abilities.{name}": ratings.get(name, 0) for name in Abilities.model_fields}
-    gear = {"armour": recipe.armour, "weapon.family": np.array(families)[family], "weapon.damage": recipe.damage}
+    gear = {"armour": recipe.armour, "weapon.damage": recipe.damage, "weapon.family": np.array(families)[family]}
     return pd.DataFrame(columns | gear)
 
 
