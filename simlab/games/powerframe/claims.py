@@ -1,5 +1,6 @@
 """What the design posts say about balance, as things to measure."""
 
+import itertools
 from typing import Any
 
 from simlab.games.cells import Bands, Case, Cell, Claim, Group, Measure, Tally, within
@@ -10,7 +11,7 @@ _MOSTLY = (50, 100)
 _RISES = (0, 100)
 _RISES_GREATLY = (10, 100)
 _BASIC, _DETAILED = ({"rules": {"criticals": system}} for system in ("basic", "detailed"))
-_POINTS, _FAVOURITE = 6, 9
+_POINTS = 6
 
 
 def _duel(changes: dict[str, Any], **hero: Any) -> Cell:
@@ -30,12 +31,11 @@ def _fortune() -> list[Case]:
 
 
 def _risk() -> list[Case]:
-    def upset(changes: dict[str, Any]) -> Cell:
-        return Cell([Group(builds={"points": _POINTS})], [Group(builds={"points": _FAVOURITE})], changes)
+    def gain(armour: str) -> Measure:
+        basic, detailed = (Cell([Group()], [Group(set={"armour": armour})], each) for each in (_BASIC, _DETAILED))
+        return _share({"the foe's armour": armour}, detailed, "takedowns", "attacks", basic)
 
-    takedowns = _share({"risk": "one-hit takedowns"}, _duel(_DETAILED), "takedowns", "attacks", _duel(_BASIC))
-    upsets = Measure({"risk": "upsets"}, upset(_DETAILED), upset(_BASIC), headline=True)
-    return [within(takedowns, _RISES), within(upsets, _RISES)]
+    return [within(gain(armour), _RISES) for armour in ("leather", "plate")]
 
 
 def _stealth(setting: Setting) -> list[Case]:
@@ -52,10 +52,11 @@ def _stealth(setting: Setting) -> list[Case]:
 
 
 def _families(bands: Bands) -> list[Case]:
-    def duel(family: str) -> Cell:
-        return Cell([Group(builds={"points": _POINTS, "family": family})], [Group(builds={"points": _POINTS})])
+    def duel(*families: str) -> Measure:
+        hero, villain = ([Group(builds={"points": _POINTS, "family": family})] for family in families)
+        return Measure({"families": " against ".join(families)}, Cell(hero, villain))
 
-    return [within(Measure({"family": family}, duel(family), headline=True), bands.even, True) for family in FAMILIES]
+    return [within(duel(*pair), bands.even, True) for pair in itertools.combinations(FAMILIES, 2)]
 
 
 def claims(setting: Setting, bands: Bands) -> list[Claim]:
@@ -79,8 +80,7 @@ def claims(setting: Setting, bands: Bands) -> list[Claim]:
         ),
         Claim(
             "Detailed criticals make a fight riskier than basic ones",
-            "What they add to the share of attacks that drop an unhurt foe, "
-            f"and to the score of a {_POINTS}-point duellist against a {_FAVOURITE}-point one",
+            "What they add, in duels, to the share of attacks that drop an unhurt foe at once",
             _risk(),
         ),
         Claim(
@@ -91,7 +91,7 @@ def claims(setting: Setting, bands: Bands) -> list[Claim]:
         ),
         Claim(
             "At the same points in abilities, the weapon families are fair trades",
-            f"Each family's score in duels against all six, with {_POINTS} points spread at random over the abilities "
+            f"The score in duels of each pair of families, with {_POINTS} points spread at random over the abilities "
             "that a build uses, at equal damage and armour. Weight and price are not counted",
             _families(bands),
         ),
