@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from simlab import stats
-from simlab.errors import InputError, listed
+from simlab.errors import InputError, at, choose, listed
 from simlab.files import merged, to_inline
 from simlab.games.cells import Case, Claim, Measure
 from simlab.studies.lab import Lab, case_in_words
@@ -59,6 +59,9 @@ def judge(lab: Lab, claim: Claim) -> pd.DataFrame:
 
 
 class Claims(Study):
+    assumptions: list[str] | None = None
+    """The assumed rulings to try other values of. Without this, all."""
+
     def _claims(self, lab: Lab) -> Sequence[Claim]:
         if lab.game.claims is None:
             raise InputError(f"{lab.game.system} states no claims; use another kind of study")
@@ -71,13 +74,22 @@ class Claims(Study):
             for case in claim.cases
         ]
 
+    def _doubted(self, lab: Lab) -> list[str]:
+        known = list(lab.game.assumptions)
+        with at("assumptions"):
+            return (
+                known if self.assumptions is None else [choose(k, known, "an assumed ruling") for k in self.assumptions]
+            )
+
     def run(self, lab: Lab) -> pd.DataFrame:
         claims = self._claims(lab)
         tables = [judge(lab, claim) for claim in claims]
         flips: dict[int, list[str]] = defaultdict(list)
-        for ruling, values in lab.game.assumptions.items():
+        for ruling in self._doubted(lab):
             # A ruling that the study states is no longer an assumption.
-            for value in () if ruling in merged({"rulings": {}}, lab.table)["rulings"] else values:
+            for value in (
+                () if ruling in merged({"rulings": {}}, lab.table)["rulings"] else lab.game.assumptions[ruling]
+            ):
                 other = lab.under(
                     merged(lab.table, {"rulings": {ruling: value}}), headline_precision=lab.terms.precision
                 )
