@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from helpers.powerframe import fighter, scenario
 
-from simlab import InputError, load
+from simlab import InputError, claims, load
 from simlab.files import validate
 from simlab.games.loading import load_setting
 from simlab.games.powerframe import GAME
@@ -93,3 +93,12 @@ def test_every_assumption_is_another_legal_value():
     for name, values in GAME.assumptions.items():
         for value in values:
             assert load_setting({"system": "powerframe", "rulings": {name: value}}).rulings != SETTING.rulings
+
+
+def test_a_verdict_that_turns_on_an_assumption_names_it():
+    table = claims(
+        {"system": "powerframe"}, assumptions=["detailed_replaces_basic"], quick=True, threads=1, store=False
+    )
+    verdicts = table.groupby("claim")[["verdict", "on"]].first()
+    assert list(verdicts["verdict"]) == ["holds", "holds", "fails", "cannot tell", "holds", "fails"]
+    assert verdicts["on"][4] == "detailed_replaces_basic = false"

@@ -90,9 +90,10 @@ def test_detailed_criticals_against_exact_odds():
 
 def test_a_rolled_stealth_attack_against_exact_odds():
     hero = fighter(keys={"hidden": True}, melee=1, stealth=4)
-    played = totals(scenario(hero, fighter(avoid=2, wits=1), round_limit=1), FIGHTS)
+    played = totals(scenario(hero, fighter(avoid=2, wits=1)), FIGHTS)
     margin = (OPEN + 3 - OPEN).map(lambda stealth: OPEN - 1 if stealth >= 5 else OPEN - 1 - OPEN)
-    assert near(played["Hero", "criticals"], float(margin.probability(">=", 5)))
+    assert played["Hero", "stealth_attacks"] == FIGHTS
+    assert near(played["Hero", "stealth_criticals"], float(margin.probability(">=", 5)))
 
 
 def test_a_reroll_is_a_fresh_die():

@@ -40,10 +40,11 @@ def _risk() -> list[Case]:
 
 def _stealth(setting: Setting) -> list[Case]:
     def opening(margin: int) -> Cell:
-        return _duel({"round_limit": 1}, hidden=True, stealth_margin=margin)
+        return _duel({}, hidden=True, stealth_margin=margin)
 
     def gain(margin: int, column: str) -> Measure:
-        return _share({"margin": f"{margin}, for {column}"}, opening(margin), column, "attacks", opening(-1))
+        labels = {"margin": f"{margin}, for {column}"}
+        return _share(labels, opening(margin), f"stealth_{column}", "stealth_attacks", opening(-1))
 
     return [
         within(gain(setting.rules.stealth_denies_avoid, "criticals"), _RISES),
@@ -86,7 +87,7 @@ def claims(setting: Setting, bands: Bands) -> list[Claim]:
         Claim(
             f"Winning Stealth by {rules.stealth_denies_avoid} raises the chance of a critical; "
             f"by {rules.stealth_denies_toughness}, of a one-hit takedown, greatly",
-            "What that margin adds to the chance for each attack in the first round",
+            "What that margin adds to the chance for the opening attack, over a lost Stealth roll",
             _stealth(setting),
         ),
         Claim(
@@ -94,5 +95,6 @@ def claims(setting: Setting, bands: Bands) -> list[Claim]:
             f"The score in duels of each pair of families, with {_POINTS} points spread at random over the abilities "
             "that a build uses, at equal damage and armour. Weight and price are not counted",
             _families(bands),
+            universal=True,
         ),
     ]

@@ -18,7 +18,7 @@ from simlab.games.powerframe.generate import Recipe, generated, neighbour_of
 from simlab.games.powerframe.house_rules import Grapple, HouseRules, Push, Rulings
 from simlab.games.powerframe.play import RULESET
 from simlab.games.powerframe.play.state import AIMS, Book, Sheet
-from simlab.games.powerframe.play.tally import COLUMNS, DETAILED_COLUMNS
+from simlab.games.powerframe.play.tally import COLUMNS, DETAILED_COLUMNS, STEALTH_COLUMNS
 from simlab.games.powerframe.sheets import idle_keys, sheet_of
 
 if TYPE_CHECKING:
@@ -36,7 +36,6 @@ class Setting(kit.Setting):
     hero = villain = Entry
     ruleset = RULESET
     sheet_record = Sheet
-    tally_columns = COLUMNS
 
     round_limit: int = kit.number(100, "A fight still going after this round is a draw", 1, kit.MAX_ROUNDS)
     distance: int = kit.number(1, "Hexes between the sides at the start; 1 is toe to toe", 1)
@@ -62,8 +61,9 @@ class Setting(kit.Setting):
     def matchups(
         self, sheets: NDArray[np.int16], seats: NDArray[np.int32], heroes: int, streams: NDArray[np.int64]
     ) -> Matchups:
-        columns = COLUMNS + DETAILED_COLUMNS * (self.rules.criticals == "detailed")
-        return replace(super().matchups(sheets, seats, heroes, streams), tally_columns=columns)
+        seated = super().matchups(sheets, seats, heroes, streams)
+        more = DETAILED_COLUMNS * seated.rules.detailed + STEALTH_COLUMNS * seated.rules.any_hidden
+        return replace(seated, tally_columns=COLUMNS + more)
 
     def vocabulary(self) -> dict[str, Sequence[str]]:
         return {"aim": AIMS}

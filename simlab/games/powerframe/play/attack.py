@@ -59,8 +59,9 @@ def attack(arena: Arena, mask: Mask, dice: Dice, blow: Blow) -> None:
     book, numbers, fight, me, foe = arena.rules, arena.rules.numbers, arena.fight, blow.me, blow.foe
     tell(mask, "{:name} attacks {:name} to {:aim}{:|, unseen}.", me.seat, foe.seat, blow.aim, me.unseen)
     no_avoid = no_toughness = nowhere()
-    if book.any_hidden and anywhere(mask & me.unseen):
-        no_avoid, no_toughness = stealth_attack(mask & me.unseen, dice, blow, numbers)
+    fight.by_stealth = mask & me.unseen
+    if book.any_hidden and anywhere(fight.by_stealth):
+        no_avoid, no_toughness = stealth_attack(fight.by_stealth, dice, blow, numbers)
     threat, margin = opposed(book, mask, dice, blow, True, ints(0), no_avoid)
     hit, criticals = mask & (margin >= numbers.hit_margin), full_steps(margin, numbers.critical_margin)
     tell(mask, "  {:A miss|A hit|A critical hit}.", where(hit, where(criticals > 0, 2, 1), 0))

@@ -98,6 +98,7 @@ class Bout(turns.Skirmish):
     bled: Ints
     health_taken: Ints
     attacked: Mask
+    by_stealth: Mask
     hit: Mask
     threatened: Mask
     """The attack was a critical until the target had its chance to re-roll."""

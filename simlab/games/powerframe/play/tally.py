@@ -23,6 +23,8 @@ COLUMNS = (
 )
 DETAILED_COLUMNS = ("fatal_criticals", "fatal_and_deep", "bloodless_criticals", "bloodless_and_mild")
 """These follow, under detailed criticals."""
+STEALTH_COLUMNS = ("stealth_attacks", "stealth_criticals", "stealth_takedowns")
+"""These come last, if anyone is hidden."""
 DEALT, TAKEN, ATTACKS, HITS, CRITICALS, TAKEDOWNS, FORTUNE, FACED, AVERTED, FIRST_AIM = range(1, 11)
 FATAL, FATAL_AND_DEEP, BLOODLESS, BLOODLESS_AND_MILD = range(len(COLUMNS), len(COLUMNS) + len(DETAILED_COLUMNS))
 
@@ -58,3 +60,8 @@ def tally(arena: Arena, live: Mask, ended: Mask, ledger: Ledger) -> None:
         _count(ledger, fight.fatal & fight.deep, actor, FATAL_AND_DEEP)
         _count(ledger, fight.bloodless, actor, BLOODLESS)
         _count(ledger, fight.bloodless & fight.mild, actor, BLOODLESS_AND_MILD)
+    if arena.rules.any_hidden:
+        first = BLOODLESS_AND_MILD + 1 if arena.rules.detailed else FATAL
+        _count(ledger, fight.by_stealth, actor, first)
+        _count(ledger, fight.by_stealth & fight.critical, actor, first + 1)
+        _count(ledger, fight.by_stealth & fight.takedown, actor, first + 2)
