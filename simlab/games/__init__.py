@@ -15,6 +15,7 @@ ENTRY_POINTS = "simlab.games"
 _MODULES = {
     DEFAULT_GAME: "simlab.games.capes_vs_cloaks",
     "cape-and-bureau": "simlab.games.cape_and_bureau",
+    "powerframe": "simlab.games.powerframe",
 }
 
 
