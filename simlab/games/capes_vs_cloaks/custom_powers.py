@@ -62,8 +62,8 @@ def _formula_text(text: str) -> str:
 
 
 def _listable(name: str) -> str:
-    if "," in name:
-        raise InputError("a power's name can't hold a comma, since commas separate names in tables; remove it")
+    if "," in name or ";" in name:
+        raise InputError("a power's name can't hold a comma or a semicolon, which separate names in tables; remove it")
     return name.strip()
 
 

@@ -14,7 +14,7 @@ COLUMNS = ("name", *STATS, *PICKS, "level", "advances", "kind", "custom", "never
 
 
 def names_in(cell: object) -> list[str]:
-    return [name.strip() for name in re.split(r"[,;|+]", str(cell)) if name.strip()]
+    return [name.strip() for name in re.split(r"[,;]", str(cell)) if name.strip()]
 
 
 def every_level(cell: object) -> str | None:
