@@ -38,13 +38,22 @@ def read(source: Source, folder: Path = Path()) -> dict[str, Any]:
     table = source if isinstance(source, Mapping) else read_toml(folder / source)
     with naming(source):
         table = lower_keys(table)
-        for side in SIDES:
-            if isinstance(table.get(side), (str, os.PathLike)):
-                table[side] = [{"roster": table[side]}]
-            if isinstance(table.get(side), list):
-                home = folder if isinstance(source, Mapping) else (folder / source).parent
-                table[side] = [each for entry in table[side] for each in _entries(entry, table, side, home)]
+        home = folder if isinstance(source, Mapping) else (folder / source).parent
+        table = _with_rosters(table, table, home)
+        for key, parts in table.items():  # such as the encounters of a day, which have sides of their own
+            if key not in SIDES and isinstance(parts, list):
+                table[key] = [_with_rosters(part, table, home) if isinstance(part, Mapping) else part for part in parts]
         return table
+
+
+def _with_rosters(table: Mapping[str, Any], scenario: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    result = lower_keys(table)
+    for side in SIDES:
+        if isinstance(result.get(side), (str, os.PathLike)):
+            result[side] = [{"roster": result[side]}]
+        if isinstance(result.get(side), list):
+            result[side] = [each for entry in result[side] for each in _entries(entry, scenario, side, folder)]
+    return result
 
 
 def _entries(entry: Any, scenario: Mapping[str, Any], side: str, folder: Path) -> list[Any]:

@@ -3,10 +3,11 @@
 import csv
 import difflib
 import io
+import itertools
 import logging
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,9 @@ MAX_ROSTER_BYTES = 20_000_000
 MAX_ROWS = 100_000
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
-_WHOLE = re.compile(r"[+-]?\d{1,9}([.,]0{0,2})?")
+_WHOLE = re.compile(r"[+-]?\d{1,9}([.,](0{0,2}|0{4,}))?")  # 1.000 may be a thousand
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50
 Grid = list[list[Any]]
 
@@ -48,34 +51,78 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
 
-def _grids(path: Path) -> Iterator[Grid]:
-    """The ways to read the file: each sheet of a workbook, or text with each separator."""
-    if path.stat().st_size > MAX_ROSTER_BYTES:
-        raise InputError(f"it is over {MAX_ROSTER_BYTES:,} bytes; save only the characters")
-    if path.suffix.lower() in _WORKBOOKS:
-        from python_calamine import CalamineError, CalamineWorkbook
+def _warn(path: Path, message: str) -> None:
+    logging.getLogger("simlab").warning(printable(f"{path.name}: {message}"))
 
-        try:
-            book = CalamineWorkbook.from_path(path)
-            yield from (book.get_sheet_by_name(name).to_python(False, MAX_ROWS + 99) for name in book.sheet_names)
-        except CalamineError as error:
-            raise InputError(f"it is not a workbook that can be read ({error}); save it again as xlsx or CSV") from None
-        return
+
+def _cells(sheet: Any) -> Grid:
+    """A cell that is merged over several rows counts for each."""
+    grid: Grid = sheet.to_python(skip_empty_area=False)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or []:
+        for cells in grid[top + 1 : bottom + 1]:
+            cells[column : column + 1] = grid[top][column : column + 1]
+    return grid
+
+
+def _sheets(path: Path) -> list[Grid]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()), load_merged_cells=True)
+        return [_cells(book.get_sheet_by_name(name)) for name in book.sheet_names]
+    except CalamineError as error:
+        raise InputError(f"it is not a workbook that can be read ({error}); save it again as xlsx or CSV") from None
+
+
+def _text(path: Path) -> str:
+    """A few names are too little to tell old code pages apart, so only the commonest is read, and never silently."""
     import chardet
 
     content = path.read_bytes()
+    encoding = chardet.detect(content, max_bytes=MAX_ROSTER_BYTES, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
     try:
-        text = content.decode(chardet.detect(content, max_bytes=MAX_ROSTER_BYTES)["encoding"] or "utf-8")
-        yield from (list(csv.reader(io.StringIO(text, newline=None), delimiter=each)) for each in ",;\t|")
-    except (UnicodeError, csv.Error):
-        raise InputError("it is not a table of text; save it again as CSV UTF-8, or as xlsx") from None
+        text = content.decode(encoding)
+    except UnicodeError:
+        raise InputError("it is not text in a known encoding; save it again as CSV UTF-8, or as xlsx") from None
+    words = [] if "utf" in encoding.lower() else [word for word in re.split(r'[,;|"\s]', text) if not word.isascii()]
+    if words:
+        examples = listed(map(quoted, list(dict.fromkeys(words))[:10]))
+        _warn(path, f"it isn't Unicode, so it was read as Western European: {examples}. "
+                    "If that is wrong, save it again as CSV UTF-8, or as xlsx.")  # fmt: skip
+    return text
+
+
+def _split(text: str, separator: str, strict: bool, most: int | None = None) -> Grid:
+    grid: Grid = []
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=strict)
+    try:
+        for cells in itertools.islice(reader, most):
+            grid.append(cells)
+    except csv.Error:
+        if strict:
+            raise InputError(f"row {len(grid) + 1}: a cell starts with a quote and doesn't end with one; "
+                             'add it, or write the cell as in """Ace"" Jones"') from None  # fmt: skip
+    return grid
+
+
+def _grid(path: Path, known: Mapping[str, str]) -> tuple[Grid, int]:
+    """The file's cells, and the header's place among their rows."""
+    if path.stat().st_size > MAX_ROSTER_BYTES:
+        raise InputError(f"it is over {MAX_ROSTER_BYTES:,} bytes; save only the characters")
+    if path.suffix.lower() in _WORKBOOKS:
+        sheets = _sheets(path)
+        sheet, top = _find_header(sheets, known)
+        return sheets[sheet], top
+    text = _text(path)
+    separator, top = _find_header([_split(text, each, False, _HEADER_WITHIN) for each in _SEPARATORS], known)
+    return _split(text, _SEPARATORS[separator], True), top
 
 
 def _heading(cell: Any) -> str:
     return re.sub(r"[\s_#:-]", "", str(cell).casefold())
 
 
-def _find_header(grids: Sequence[Grid], known: Mapping[str, str]) -> tuple[Grid, int]:
+def _find_header(grids: Sequence[Grid], known: Mapping[str, str]) -> tuple[int, int]:
     """The reading, and the row of it, that names the most columns."""
     named = {
         (k, row): len(known.keys() & set(map(_heading, cells)))
@@ -84,10 +131,9 @@ def _find_header(grids: Sequence[Grid], known: Mapping[str, str]) -> tuple[Grid,
     }
     if (most := max(named.values(), default=0)) < 2:
         raise InputError(f"no row names the columns; start with one such as {', '.join(list(known.values())[:7])}")
-    places = [place for place, count in named.items() if count == most]
-    if len({k for k, _ in places}) > 1:
+    if len({k for (k, _), count in named.items() if count >= 2 and 2 * count > most}) > 1:
         raise InputError("more than one sheet lists characters; save the one that you mean by itself")
-    return grids[places[0][0]], places[0][1]
+    return max(named, key=named.__getitem__)
 
 
 def _columns(header: Sequence[Any], known: Mapping[str, str]) -> dict[int, str]:
@@ -95,15 +141,15 @@ def _columns(header: Sequence[Any], known: Mapping[str, str]) -> dict[int, str]:
     if repeated := {name for name in columns.values() if list(columns.values()).count(name) > 1}:
         raise InputError(*(f"two columns are called {name}; keep one" for name in sorted(repeated)))
     absent = [heading for heading, name in known.items() if name not in columns.values()]
-    others = [cell for place, cell in enumerate(header) if place not in columns and _heading(cell)]
-    misspelt = [
-        (cell, close) for cell in others for close in difflib.get_close_matches(_heading(cell), absent, 1, 0.74)
-    ]
+    misspelt = []
+    for cell in (cell for place, cell in enumerate(header) if place not in columns and absent):
+        likeness = {name: difflib.SequenceMatcher(None, _heading(cell)[:100], name).ratio() for name in absent}
+        if likeness[close := max(absent, key=likeness.__getitem__)] > 0.74:
+            misspelt.append(
+                f"column {quoted(cell)}: did you mean {known[close]}? If not, give it a name less like that"
+            )
     if misspelt:
-        fix = "if not, give it a name less like that"
-        raise InputError(*(f"column {quoted(cell)}: did you mean {known[close]}? {fix}" for cell, close in misspelt))
-    if others:
-        logging.getLogger("simlab").warning(printable(f"These columns are not played: {listed(others)}."))
+        raise InputError(*misspelt)
     return columns
 
 
@@ -115,8 +161,8 @@ def _value(cell: Any, column: str) -> Any:
     return (text if column == "name" else {"true": True, "false": False}.get(text.lower(), text)) if text else None
 
 
-def _check(builds: pd.DataFrame, setting: Setting, villains: bool) -> None:
-    """Name every bad cell at once. A row's first fault can hide another row's, so check again without it."""
+def _problems(builds: pd.DataFrame, setting: Setting, villains: bool) -> list[tuple[int, str]]:
+    """Every bad cell, with its row. A row's first fault can hide another row's, so check again without it."""
     problems = [
         (int(builds.index[k]), f"{place_of(builds, k)}, name: give one line of at most 100 characters")
         for k, name in enumerate(builds.get("name", []))
@@ -132,31 +178,39 @@ def _check(builds: pd.DataFrame, setting: Setting, villains: bool) -> None:
                 raise
             problems += zip(rows, error.problems, strict=True)
             builds = builds.drop(rows) if len(problems) < 1_000 else builds[:0]
-    if problems:
-        raise InputError(*(problem for _, problem in sorted(problems, key=lambda each: each[0])))
+    return problems
+
+
+def _unplayed(header: Sequence[Any], body: Grid, columns: Mapping[int, str]) -> list[str]:
+    """The other columns that hold anything."""
+    filled = {place for cells in body for place, cell in enumerate(cells[: len(header)]) if str(cell).strip()}
+    return [str(header[place]).strip() or f"number {place + 1}" for place in sorted(filled - columns.keys())]
 
 
 def read_rows(path: Any, setting: Setting, folder: Path = Path(), villains: bool = False) -> list[dict[str, Any]]:
     """The characters in a file, checked. The header may stand below a title, and other columns may stand beside it."""
-    if not isinstance(path, (str, os.PathLike)):
+    if not isinstance(path, (str, os.PathLike)) or "\0" in str(path):
         raise InputError(f'roster: got {quoted(path)}; give a file in quotes, as in roster = "party.csv"')
     known = {_heading(column): column for column in setting.columns()}
     with at(path):
         try:
-            grid, top = _find_header(list(_grids(folder / path)), known)
+            grid, top = _grid(folder / path, known)
         except OSError as error:
             raise InputError(f"can't read it ({error.strerror}); check the path") from None
-        columns, rows = _columns(grid[top], known), {}
-        for number, cells in enumerate(grid[top + 1 :], top + 2):
-            if any(str(cell).strip() for cell in cells[len(grid[top]) :]):
-                raise InputError(
-                    f"row {number}: it has more cells than the header; put quotes round a cell with commas"
-                )
+        header, body = grid[top], grid[top + 1 :]
+        columns, rows, problems = _columns(header, known), {}, []
+        for number, cells in enumerate(body, top + 2):
             row = {name: _value(cells[place], name) for place, name in columns.items() if place < len(cells)}
-            if any(cell is not None for cell in row.values()) and cells != grid[top]:
+            if any(str(cell).strip() for cell in cells[len(header) :]):
+                fix = "name every column, and put quotes round a cell with commas"
+                problems.append((number, f"row {number}: it has more cells than the header; {fix}"))
+            elif any(cell is not None for cell in row.values()) and cells != header:
                 rows[number] = row
-        if not 1 <= len(rows) <= MAX_ROWS:
+        if not 1 <= len(rows) + len(problems) <= MAX_ROWS:
             raise InputError(f"it has {len(rows):,} characters below its header; give from 1 to {MAX_ROWS:,}")
         builds = pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="row"), dtype=object)
-        _check(builds, setting, villains)
+        if problems := problems + _problems(builds, setting, villains):
+            raise InputError(*(problem for _, problem in sorted(problems, key=lambda each: each[0])))
+    if unplayed := _unplayed(header, body, columns):
+        _warn(folder / path, f"these columns are not played: {listed(unplayed)}.")
     return records(builds)

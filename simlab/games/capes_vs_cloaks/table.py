@@ -22,6 +22,17 @@ _MOST_PROBLEMS = 1_000
 T = TypeVar("T")
 
 
+def _all_at_once(*checks: Callable[[], object]) -> None:
+    problems: list[str] = []
+    for check in checks:
+        try:
+            check()
+        except InputError as error:
+            problems += error.problems
+    if problems:
+        raise InputError(*problems)
+
+
 class _Readers:
     """Studies pack thousands of tables that repeat the same few kits and advances, so each is read once."""
 
@@ -31,18 +42,26 @@ class _Readers:
         self.advances = functools.lru_cache(8_192)(self._advances)
 
     def _kit(self, kind: Any, never: Any, tactics: Any, *picks: Any) -> Kit:
-        problems = []
-        for place, name in enumerate(picks):
-            try:
-                _ = name == "" or read_pick(str(name), self.powers)
-            except InputError as error:
-                problems += error.at(f"power {place + 1}").problems
-        if problems:
-            raise InputError(*problems)
-        with at("kind"):
-            henchman = choose(kind or "named", ("named", "henchman"), "a kind") == "henchman"
-        named = [str(name) for name in picks if name != ""]
-        return read_kit(self.powers, henchman, named, names_in(never), read_tactics(tactics))
+        def is_henchman() -> bool:
+            with at("kind"):
+                return choose("named" if kind == "" else kind, ("named", "henchman"), "a kind") == "henchman"
+
+        def check_pick(place: int) -> None:
+            with at(f"power {place + 1}"):
+                read_pick(str(picks[place]), self.powers)
+
+        filled = [place for place, name in enumerate(picks) if name != ""]
+        try:
+            named = [str(picks[place]) for place in filled]
+            return read_kit(self.powers, is_henchman(), named, names_in(never), read_tactics(tactics))
+        except InputError:  # it stops at the first bad cell, so look at each alone
+            _all_at_once(
+                *(functools.partial(check_pick, place) for place in filled),
+                is_henchman,
+                lambda: read_kit(self.powers, False, [], names_in(never), read_tactics("auto")),
+                lambda: read_kit(self.powers, False, [], [], read_tactics(tactics)),
+            )
+            raise
 
     def _advances(self, cell: Any) -> NDArray[np.int64]:
         """The count of each advance, and last, the one that it takes at every Level, or -1."""
@@ -87,6 +106,9 @@ def _numbers(
     cells = builds[column] if column in builds else pd.Series(np.nan, builds.index)
     numbers, blank = pd.to_numeric(cells, errors="coerce").to_numpy(float, na_value=np.nan), cells.isna().to_numpy()
     fine = (numbers >= least) & (numbers <= most) & (numbers == np.floor(numbers))
+    if not pd.api.types.is_any_real_numeric_dtype(cells):  # neither "1e2" nor true is a stat
+        wanted = r"\d+(\.0)?" + "|True|False" * (most == 1)
+        fine &= cells.astype(str).str.fullmatch(wanted, na=False).to_numpy(bool)
     fix = "give true or false" if most == 1 else f"give a whole number from {least} to {most:,}"
     for k in np.flatnonzero(~fine & ~(blank & may_be_blank))[:_MOST_PROBLEMS].tolist():
         found = "it is empty" if blank[k] else f"got {quoted(cells.iloc[k])}"
@@ -95,7 +117,10 @@ def _numbers(
 
 
 def read_table(builds: pd.DataFrame, powers: Sequence[Power], rules: HouseRules) -> Roster:
-    picks = sorted(str(column) for column in builds if re.fullmatch(r"power \d+", str(column)))
+    places = [int(found[1]) for column in builds if (found := re.fullmatch(r"power (\d\d?)", str(column)))]
+    picks = [f"power {place + 1}" for place in range(max(places, default=0))]
+    if builds.columns.has_duplicates:
+        raise InputError(f"two columns are called {builds.columns[builds.columns.duplicated()][0]}; keep one")
     if unknown := [str(column) for column in builds if column not in (*COLUMNS, *picks)]:
         raise InputError(*(f"unknown column {quoted(column)}; {suggestion(column, COLUMNS)}" for column in unknown))
     henchman = np.zeros(len(builds), np.bool_)
