@@ -95,9 +95,7 @@ class Runner:
                 return play(
                     part, stretch, self.seed, threads=threads, tallies=tallies, progress=self._advance, halt=self._halt
                 )
-            counts = self._cluster.play(part, stretch, self.seed, tallies, -(-threads // 3), self._halt)
-            self._advance(len(part) * len(stretch))
-            return counts
+            return self._cluster.play(part, stretch, self.seed, tallies, -(-threads // 3), self._halt, self._advance)
 
         self._halt.check()
         if self.store is None:
