@@ -28,14 +28,24 @@ _CHECKSUM_BYTES = 32
 Player = Callable[[Matchups, range], Counts]
 
 
+def _digest(part: Any) -> bytes:
+    if isinstance(part, tuple):
+        return hashlib.sha256(b"".join(map(_digest, part))).digest()
+    part = part.cells if isinstance(part, Cells) else part
+    content = repr(part.shape).encode() + part.tobytes() if isinstance(part, np.ndarray) else repr(part).encode()
+    return hashlib.sha256(content).digest()
+
+
 def _key(matchups: Matchups, seed: int, tallies: bool) -> str:
-    rules = [part.cells.tobytes() if isinstance(part, Cells) else part for part in matchups.rules]
-    columns = len(matchups.tally_columns) * tallies
-    frame = matchups.ruleset.identity, matchups.seats.shape, matchups.heroes, matchups.longest, columns, seed
-    digest = hashlib.sha256(repr(frame).encode())
-    for part in *rules, matchups.sheets[matchups.seats].tobytes(), matchups.streams.tobytes():
-        digest.update(part if isinstance(part, bytes) else f"{part!r},".encode())
-    return digest.hexdigest()
+    frame = matchups.ruleset.identity, matchups.heroes, matchups.longest, len(matchups.tally_columns) * tallies, seed
+    return _digest((repr(frame), matchups.rules, matchups.sheets[matchups.seats], matchups.streams)).hex()
+
+
+def _extended(stored: NDArray[np.int64], row: NDArray[np.int64], first_fight: int) -> NDArray[np.int64]:
+    """`stored` with a new stretch. A run's stretches merge until they double in length, so that files stay small."""
+    if len(stored) and stored[-1, 1] == row[0] and stored[-1, 1] - stored[-1, 0] < stored[-1, 0] - first_fight:
+        stored, row = stored[:-1], np.concatenate([[stored[-1, 0], row[1]], stored[-1, 2:] + row[2:]])
+    return np.vstack([stored, row])
 
 
 def _arrays(counts: Counts) -> tuple[NDArray[np.int64], ...]:
@@ -53,7 +63,11 @@ class Store:
         return list(self.folder.glob(f"??/{'[0-9a-f]' * 64}*"))
 
     def size(self) -> int:
-        return sum(file.stat().st_size for file in self.files())
+        size = 0
+        for file in self.files():
+            with contextlib.suppress(FileNotFoundError):  # a run has just renamed it
+                size += file.stat().st_size
+        return size
 
     def clear(self) -> None:
         for file in self.files():
@@ -81,7 +95,7 @@ class Store:
                     played = play(part, range(at, stop))
                     stretch = max(1, int((stop - at) * _STRETCH_SECONDS / (time.perf_counter() - began + 1e-4)))
                     row = np.concatenate([[at, stop], *(array.ravel() for array in _arrays(played))])
-                    stored, found.seconds = np.vstack([stored, row]), found.seconds + played.seconds
+                    stored, found.seconds = _extended(stored, row, fights.start), found.seconds + played.seconds
                     self._write(key, stored)
                 for array, more in zip(_arrays(found), np.split(row, ends[:-1])[1:], strict=True):
                     array += more.reshape(array.shape)
@@ -108,6 +122,7 @@ class Store:
             partial.replace(path)
         except OSError as error:
             self._warn(f"Can't save counts in {self.folder} ({error.strerror}); set SIMLAB_STORE to another folder.")
+        finally:
             with contextlib.suppress(OSError):
                 partial.unlink()
 
