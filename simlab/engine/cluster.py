@@ -18,6 +18,7 @@ from simlab.engine.sources import sources_of
 from simlab.errors import InputError, quoted
 
 _CONNECT_SECONDS = 5
+_WORKER_SECONDS = 5
 _IDLE_SECONDS = 30
 _POLL_SECONDS = 0.5
 _TASK_WORK = 2**24
@@ -52,7 +53,7 @@ class Cluster:
             fix = "start one with dask scheduler, and give the address that it prints"
             raise InputError(f"scheduler: nothing answers at {quoted(scheduler)}; {fix}") from None
         try:
-            self.threads = self._await_workers(_CONNECT_SECONDS, Halt())
+            self.threads = self._await_workers(_WORKER_SECONDS, Halt())
         except BaseException:
             self.close()
             raise

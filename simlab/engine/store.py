@@ -84,7 +84,7 @@ class Store:
             key, found = _key(part, seed, tallies), part.no_counts(tallies)
             ends = np.cumsum([2, *(array.size for array in _arrays(found))])
             stored, at = self._read(key, ends[-1]), fights.start
-            stretch = max(1, _FIRST_STRETCH // part.seats.size // part.seats.shape[1])
+            stretch = least = max(1, _FIRST_STRETCH // part.seats.size // part.seats.shape[1])
             while at < fights.stop:
                 fitting = stored[(stored[:, 0] >= at) & (stored[:, 1] <= fights.stop)]
                 if (fitting[:, 0] == at).any():
@@ -93,7 +93,8 @@ class Store:
                 else:
                     stop, began = min(at + stretch, int(fitting[:, 0].min(initial=fights.stop))), time.perf_counter()
                     played = play(part, range(at, stop))
-                    stretch = max(1, int((stop - at) * _STRETCH_SECONDS / (time.perf_counter() - began + 1e-4)))
+                    speed = (stop - at) / (time.perf_counter() - began + 1e-4)
+                    stretch = max(least, int(speed * _STRETCH_SECONDS))  # a slow network mustn't shrink it away
                     row = np.concatenate([[at, stop], *(array.ravel() for array in _arrays(played))])
                     stored, found.seconds = _extended(stored, row, fights.start), found.seconds + played.seconds
                     self._write(key, stored)
