@@ -68,8 +68,9 @@ def _sheets(path: Path) -> list[Grid]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()), load_merged_cells=True)
-        return [_cells(book.get_sheet_by_name(name)) for name in book.sheet_names]
+        book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
+        merged = path.suffix.lower() != ".ods"  # calamine can't tell those
+        return [_cells(book.get_sheet_by_name(name, load_merged_cells=merged)) for name in book.sheet_names]
     except CalamineError as error:
         raise InputError(f"it is not a workbook that can be read ({error}); save it again as xlsx or CSV") from None
 
