@@ -52,7 +52,7 @@ def day(style, distance, custom=False):
 
 
 BRAWLS = {
-    "scripts at close quarters": brawl("script", 0),
+    "scripts at close quarters": brawl("script", 0, rulings=OPTIONAL_RULINGS),
     "scripts on the field": brawl("script", 45, rulings=OPTIONAL_RULINGS),
     "auto at close quarters": brawl("auto", 0),
     "auto on the field": brawl("auto", 70, rulings=OPTIONAL_RULINGS),

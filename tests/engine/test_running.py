@@ -1,0 +1,63 @@
+"""How fights are shared out never changes their counts."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from helpers.capes import fighter, matchups_of, numbers_of, scenario
+from helpers.processes import TRIPLE_CRITICALS, copy_of_d20, finish, start_game
+
+from simlab.engine.run import interpret, play
+
+SHOW = "show(simlab.fight(duel, 30_000, threads=1))"
+SHOW_ON_NUMPY = """
+from simlab.engine.run import interpret, play
+matchups = simlab.load(duel).lineup.matchups
+print(*(way(matchups, range(500)).by_matchup.tolist() for way in (play, interpret)), sep="\\n")
+"""
+
+
+@pytest.fixture(scope="module")
+def table():
+    trio = matchups_of(scenario([fighter("Blast"), fighter("Grab", "Blast")], fighter("Blast", brawn=80)))
+    return replace(trio, seats=np.random.default_rng(0).integers(0, 3, (37, 3), np.int32), streams=np.arange(37))
+
+
+@pytest.mark.parametrize(("threads", "batch_size"), [(1, 1), (1, 63), (2, 65), (3, None), (7, 1_000)])
+def test_threads_and_batches(table, threads, batch_size):
+    counts = play(table, range(101), 3, threads=threads, tallies=True, batch_size=batch_size)
+    assert numbers_of(counts) == numbers_of(play(table, range(101), 3, threads=1, tallies=True, batch_size=10**6))
+    assert (counts.outcomes.sum(axis=1) == 101).all()
+
+
+@pytest.mark.parametrize("middle", [3, 2**15, 2**32, 10**12 - 2])
+def test_stretches_of_fights_add_up(table, middle):
+    counts = play(table, range(middle - 3, middle), threads=1)
+    counts.add(play(table, range(middle, middle + 2), threads=1))
+    assert numbers_of(counts) == numbers_of(interpret(table, range(middle - 3, middle + 2)))
+
+
+def test_a_matchup_plays_the_same_alone_and_without_tallies(table):
+    together = play(table, range(50), threads=1, tallies=True).by_matchup
+    assert (together == np.vstack([play(table[k : k + 1], range(50), threads=1).by_matchup for k in range(37)])).all()
+
+
+def test_seeds_and_far_fights_differ(table):
+    runs = [(0, 0), (0, 1), (0, 2**32), (2**32, 0)]
+    assert len({play(table, range(at, at + 9), seed, threads=1).by_matchup.tobytes() for at, seed in runs}) == 4
+
+
+def test_a_cpu_without_wide_vectors_gives_the_same_counts():
+    assert finish(start_game(SHOW, NUMBA_CPU_NAME="generic"))[0] == finish(start_game(SHOW))[0]
+
+
+def test_a_rule_file_is_compiled_once_and_again_after_an_edit(tmp_path):
+    def run(game):
+        printed, messages = finish(start_game(SHOW_ON_NUMPY, game, PYTHONDONTWRITEBYTECODE=1, NUMBA_CACHE_DIR=tmp_path))
+        compiled, plain = printed.splitlines()
+        assert compiled == plain
+        return compiled, "Compiling" in messages
+
+    game = copy_of_d20(tmp_path)
+    first, again, edited = run(game), run(game), run(copy_of_d20(tmp_path, TRIPLE_CRITICALS))
+    assert [first[1], again[1], edited[1]] == [True, False, True] and first[0] == again[0] != edited[0]
