@@ -130,7 +130,7 @@ def _tasks(matchups: Matchups, fights: range, parts: int) -> Iterator[tuple[slic
     row_parts = parts if len(matchups) >= 8 * parts or len(fights) < parts else 1
     for rows in _cut(len(matchups), row_parts):
         used, seats = np.unique(matchups.seats[rows], return_inverse=True)
-        part = pickle.dumps(replace(matchups[rows], sheets=matchups.sheets[used], seats=seats))
+        part = pickle.dumps(replace(matchups[rows], sheets=matchups.sheets[used], seats=seats.astype(np.int32)))
         yield from ((rows, part, fights[share]) for share in _cut(len(fights), parts // row_parts))
 
 

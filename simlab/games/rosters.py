@@ -47,7 +47,7 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
         return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
     safe = table.apply(lambda column: column if pd.api.types.is_numeric_dtype(column) else column.map(as_text))
-    text = safe.rename(columns=as_text).to_csv(index=False, lineterminator="\n", float_format="%.10g")
+    text: str = safe.rename(columns=as_text).to_csv(index=False, lineterminator="\n", float_format="%.10g")
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
 

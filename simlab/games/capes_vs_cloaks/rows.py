@@ -64,6 +64,6 @@ def changed(entry: Entry, key: str) -> Entry:
         return {**entry, "custom": True}
     advances, level = entry.get("advances"), entry.get("level")
     if key == "level" and isinstance(advances, list) and isinstance(level, int):
-        rest = {name: value for name, value in entry.items() if name != "advances"}
+        rest = {other: entry[other] for other in entry if other != "advances"}
         return rest | ({"advances": (advances * 100)[:level]} if advances else {})
     return entry
