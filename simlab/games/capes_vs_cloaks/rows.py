@@ -14,7 +14,7 @@ COLUMNS = ("name", *STATS, *PICKS, "level", "advances", "kind", "custom", "never
 
 
 def names_in(cell: object) -> list[str]:
-    return [name.strip() for name in re.split(r"[,;|+]", str(cell)) if name.strip()]
+    return [name.strip() for name in re.split(r"[,;]", str(cell)) if name.strip()]
 
 
 def every_level(cell: object) -> str | None:
@@ -64,6 +64,6 @@ def changed(entry: Entry, key: str) -> Entry:
         return {**entry, "custom": True}
     advances, level = entry.get("advances"), entry.get("level")
     if key == "level" and isinstance(advances, list) and isinstance(level, int):
-        rest = {name: value for name, value in entry.items() if name != "advances"}
+        rest = {other: entry[other] for other in entry if other != "advances"}
         return rest | ({"advances": (advances * 100)[:level]} if advances else {})
     return entry
