@@ -14,6 +14,7 @@ DEFAULT_GAME = "capes-vs-cloaks"
 ENTRY_POINTS = "simlab.games"
 _MODULES = {
     DEFAULT_GAME: "simlab.games.capes_vs_cloaks",
+    "carpg": "simlab.games.carpg",
 }
 
 

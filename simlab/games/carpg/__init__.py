@@ -1,0 +1,27 @@
+"""CARPG. `play` holds the compiled rules; the rest turns files into their numbers."""
+
+from pathlib import Path
+
+from simlab.games import kit
+from simlab.games.carpg.choices import ladders, scripts
+from simlab.games.carpg.claims import claims
+from simlab.games.carpg.generate import Recipe
+from simlab.games.carpg.rulings import ASSUMPTIONS
+from simlab.games.carpg.setting import Setting
+
+_HERE = Path(__file__).parent
+
+GAME = kit.simple_game(
+    "carpg",
+    "CARPG",
+    "CARPG is by the author of that70sgame.wordpress.com. simlab plays its mechanics, and uses none of its text.",
+    Setting,
+    (_HERE / "starter.toml").read_text("utf-8"),
+    recipe=Recipe,
+    symmetric=False,
+    scripts=scripts,
+    ladders=ladders,
+    claims=claims,
+    assumptions=ASSUMPTIONS,
+    study=_HERE / "study.toml",
+)

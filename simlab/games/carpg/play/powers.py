@@ -1,0 +1,96 @@
+"""Use Power. Powers always work, and reach anyone."""
+
+from simlab.engine.journal import tell
+from simlab.engine.lanes import Ints, Mask, Reals, anywhere, highest, ints, lowest, reals, rule, where, within
+from simlab.games.carpg.play.harm import armour_against_powers, do_harm, do_mental_harm
+from simlab.games.carpg.play.odds import expected_harm, foe_action_worth, threat
+from simlab.games.carpg.play.state import (
+    ACTIONS,
+    AMOUNT,
+    AUTO,
+    COST,
+    FLAGS,
+    HEALS,
+    MENTAL,
+    MOST_POWERS,
+    ONCE,
+    POWER_WORDS,
+    Fighter,
+    Scene,
+)
+from simlab.games.carpg.play.targets import neediest_ally
+
+Power = tuple[Ints, Ints, Ints, Ints]
+"""By `AMOUNT`, `COST`, `ACTIONS` and `FLAGS`."""
+
+
+@rule
+def _gain(
+    arena: Scene, me: Fighter, foe: Fighter, power: Power, wound: Ints, attack_worth: Reals, may_attack: Mask
+) -> Reals:
+    """What `auto` makes of a power, over the attacks that it displaces."""
+    numbers = arena.rules.numbers
+    harm = reals(within(power[AMOUNT] - armour_against_powers(numbers, foe), 0, foe.hp))
+    healing = foe_action_worth(arena, attack_worth + 0.1) * lowest(power[AMOUNT], wound) / threat(numbers, me, foe)
+    worth = where(power[FLAGS] & HEALS != 0, where(wound * 4 >= power[AMOUNT] * 3, healing, 0.0), harm)
+    return worth - where(may_attack, attack_worth * power[ACTIONS], 0.0)
+
+
+@rule
+def _choose(arena: Scene, mask: Mask, me: Fighter, foe: Fighter, wound: Ints, may_attack: Mask) -> tuple[Ints, Power]:
+    """The power's number, or -1, and its words. A script takes the first that it can pay for."""
+    fight, weighs = arena.fight, me.uses_powers == AUTO
+    chosen, best, words = ints(-1), reals(0.0), (ints(0), ints(0), ints(0), ints(0))
+    attack_worth = expected_harm(arena, me, foe, me.attack_type, foe.hp)
+    for number in range(MOST_POWERS):
+        able = mask & (me.power_count > number) & ((me.spent_powers | fight.used_powers) & (1 << number) == 0)
+        if not anywhere(able):
+            continue
+        at = number * POWER_WORDS
+        power = me.powers[at + AMOUNT], me.powers[at + COST], me.powers[at + ACTIONS], me.powers[at + FLAGS]
+        able &= (power[COST] <= me.power) & (power[ACTIONS] <= fight.actions)
+        able &= (power[FLAGS] & HEALS == 0) | (wound > 0)
+        gain = _gain(arena, me, foe, power, wound, attack_worth, may_attack) / (reals(power[COST]) + 1.0)
+        able &= where(weighs, gain > best, chosen < 0)
+        chosen, best = where(able, number, chosen), where(able, gain, best)
+        words = (
+            where(able, power[AMOUNT], words[AMOUNT]),
+            where(able, power[COST], words[COST]),
+            where(able, power[ACTIONS], words[ACTIONS]),
+            where(able, power[FLAGS], words[FLAGS]),
+        )
+    return chosen, words
+
+
+@rule
+def use_power(arena: Scene, mask: Mask, me: Fighter, foe: Fighter, may_attack: Mask) -> Mask:
+    """Returns the lanes in which it used one."""
+    fight, numbers = arena.fight, arena.rules.numbers
+    neediest, wound = neediest_ally(arena, me)
+    number, power = _choose(arena, mask, me, foe, wound, may_attack)
+    using = number >= 0
+    if not anywhere(using):
+        return using
+    heals, mental, bit = (
+        power[FLAGS] & HEALS != 0,
+        (power[FLAGS] & MENTAL != 0) & foe.rolls,
+        ints(1) << highest(number, 0),
+    )
+    me.power -= power[COST]
+    me.spent_powers |= where(power[FLAGS] & ONCE != 0, bit, 0)
+    fight.used_powers |= where(using & (power[ACTIONS] == 0), bit, 0)
+    fight.actions -= power[ACTIONS]
+    tell(
+        using,
+        "{:name} uses {:power} on {:name}.",
+        me.seat,
+        me.seat * MOST_POWERS + number,
+        where(heals, neediest, foe.seat),
+    )
+    tell(power[COST] > 0, "  It costs {} Power: {} left.", power[COST], me.power)
+    do_harm(using & ~heals & ~mental, me, foe, power[AMOUNT], armour_against_powers(numbers, foe))
+    do_mental_harm(numbers, mental, me, foe, power[AMOUNT])
+    ally = arena.fighters[neediest]
+    ally.hp += where(heals, lowest(power[AMOUNT], wound), 0)
+    tell(heals, "  {:name} is back at {} Health.", neediest, ally.hp)
+    return using

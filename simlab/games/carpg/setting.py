@@ -1,0 +1,87 @@
+"""CARPG's side of the contract."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simlab.engine.records import Catalog, constants
+from simlab.errors import listed
+from simlab.games import kit
+from simlab.games.carpg.entries import MAX_DISTANCE, Hero, Power, Villain
+from simlab.games.carpg.generate import Builder, Recipe
+from simlab.games.carpg.house_rules import HouseRules
+from simlab.games.carpg.play import RULESET
+from simlab.games.carpg.play.state import ATTACK_TYPES, MOST_POWERS, AttackType, Book, Numbers, Sheet
+from simlab.games.carpg.play.turn import TALLY_COLUMNS
+from simlab.games.carpg.rulings import Rulings
+from simlab.games.carpg.sheets import sheet_of
+from simlab.games.contract import Entry
+
+
+class Setting(kit.Setting):
+    hero, villain = Hero, Villain
+    ruleset, sheet_record, tally_columns = RULESET, Sheet, TALLY_COLUMNS
+
+    round_limit: int = kit.number(100, "A fight still going after this round is a draw", 1, kit.MAX_ROUNDS)
+    distance: int = kit.number(0, "Moves between the two sides at the start", 0, MAX_DISTANCE)
+    rules: HouseRules = HouseRules()
+    rulings: Rulings = Rulings()
+
+    def sheet(self, entry: Hero) -> Mapping[str, Any]:
+        return sheet_of(entry, self.rules, self.rulings)
+
+    def book(self, sheets: NDArray[np.int16]) -> Book:
+        rules, faces = self.rules, np.arange(1, self.rules.die_sides + 1)
+        successes = (faces >= rules.success_from).astype(int) + (faces >= rules.double_from)
+        odds = {"die_mean": round(1000 * successes.mean()), "die_variance": round(1000 * successes.var())}
+        types = {
+            column: [0, *(rules.named(name, "attack", column) for name in ATTACK_TYPES[1:])]
+            for column in ("harm", "speed", "dice")
+        }
+        numbers = constants(Numbers, {**dict(self), **dict(rules), **dict(self.rulings), **odds})
+        return Book(numbers, Catalog(AttackType, len(ATTACK_TYPES), types))
+
+    def longest(self) -> int:
+        return self.round_limit
+
+    def vocabulary(self) -> dict[str, Sequence[str]]:
+        seated = [each for side in ("heroes", "villains") for e in getattr(self, side) for each in [e] * e.count]
+        powers = [power.name for entry in seated for power in [*entry.powers, *[Power()] * MOST_POWERS][:MOST_POWERS]]
+        return {"attack_type": [name.capitalize() for name in ATTACK_TYPES], "power": powers}
+
+    def _remarks(self, entry: Hero) -> Iterator[str]:
+        if entry.armour and entry.armour.rating > (best := self.rules.named("best", entry.armour.weight, "armour")):
+            yield f"{entry.armour.weight} armour is played at {entry.armour.rating}, though the rules stop at {best}"
+        if not entry.rolls and not entry.level:
+            yield "a character among the villains never rolls: its dice become a Defense and an Attack Value"
+        pays = any(power.cost for power in entry.powers)
+        tactics, helps = entry.tactics, any(merit.use in ("attack", "defence") for merit in entry.merits)
+        idle = {
+            "traits": not entry.rolls and (entry.traits.attack or entry.traits.defence),
+            "Merits on rolls": not entry.rolls and helps,
+            "mental_health": not entry.rolls and entry.mental_health,
+            "tactics.attack": not entry.rolls and tactics.attack not in ("auto", "normal"),
+            "tactics.spend": not entry.rolls and tactics.spend != ["auto"],
+            "tactics.revive": not entry.rolls and tactics.revive == "always",
+            "tactics.powers": not entry.powers and tactics.powers == "always",
+            "power_harm": entry.power_harm and all(power.harm or power.heal for power in entry.powers),
+            "success_value": entry.success_value is not None and not self.rulings.npcs_compare_success_values,
+            "weapon.range": entry.weapon.range is not None and not self.distance,
+            "Power": not pays and entry.model_fields_set & {"power", "starting_power", "power_per_turn"},
+        }
+        if unused := [key for key, is_idle in idle.items() if is_idle]:
+            yield f"{listed(unused)} can make no difference to this fight"
+
+    def notes(self, entries: Sequence[Hero]) -> list[str]:
+        notes = (
+            f"{entry.name or type(entry).__name__}: {remark}." for entry in entries for remark in self._remarks(entry)
+        )
+        return list(dict.fromkeys(notes))
+
+    def build(self, rng: np.random.Generator, recipe: Recipe) -> Entry:
+        return Builder(rng, recipe, self.rules, self.rulings).build()
+
+    def neighbour(self, entry: Entry, rng: np.random.Generator, recipe: Recipe) -> Entry:
+        return Builder(rng, recipe, self.rules, self.rulings).neighbour(entry)
