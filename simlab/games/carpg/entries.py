@@ -127,10 +127,11 @@ class Hero(kit.Entry):
 
     @model_validator(mode="after")
     def _character_or_npc(self) -> Self:
+        keys = CHARACTER_KEYS if self.level else NPC_KEYS
         if self.level:
-            keys, fix = CHARACTER_KEYS, f"an entry with a level takes only {listed(('health', *NPC_KEYS))} as numbers"
+            fix = f"an entry with a level takes only {listed(('health', *NPC_KEYS))} as numbers"
         else:
-            keys, fix = NPC_KEYS, "only a row of the enemy table has this; add a level, or take it out"
+            fix = "only a row of the enemy table has this; add a level, or take it out"
         if misplaced := [key for key in keys if key in self.model_fields_set]:
             raise InputError(*(f"{key}: {_SPELLINGS.get(key, fix)}" for key in misplaced))
         return self

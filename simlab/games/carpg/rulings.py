@@ -22,7 +22,7 @@ class Rulings(Model):
     every_action_may_attack: bool = _either(True, "only one action of a turn may be an attack")
     extra_successes_split: bool = _either(False, "they may buy from a lower row, and the rest are damage")
     enemy_armor_weight: Annotated[str, one_of(*WEIGHTS)] = Field(
-        "heavy",
+        default="heavy",
         description='"heavy": an enemy\'s Armor comes off every hit. "medium", "light": it works as such armour',
     )
     shortfall_adds_harm: bool = _either(False, "a failed defence takes 1 more Harm for each further success it lacked")

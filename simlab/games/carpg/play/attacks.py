@@ -50,7 +50,8 @@ def attack(arena: Scene, mask: Mask, me: Fighter, foe: Fighter) -> None:
         need,
     )
     hit = (attacking & (successes >= need)) | (defending & (successes < need))
-    hit |= _npc_against_npc(numbers, mask & ~attacking & ~defending, me, foe)
+    if anywhere(mask & ~attacking & ~defending):
+        hit |= _npc_against_npc(numbers, mask & ~attacking & ~defending, me, foe)
     tell(mask & ~hit, "  It misses.")
     me.attacks += one_if(mask)
     me.hits += one_if(hit)

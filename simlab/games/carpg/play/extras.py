@@ -55,7 +55,7 @@ def _die_worth(arena: Scene, me: Fighter, foe: Fighter, attack_worth: Reals, har
     failures = failure_chance(numbers, me, foe, 0)
     on_defence = (1.0 - failure_chance(numbers, me, foe, 1) / failures) * foe_action_worth(arena, attack_worth)
     defends_next = numbers.spare_die_helps_defence & ((fight.actions == 0) | (fight.attacks == 0))
-    return where(defends_next, lowest(on_defence * 0.6, on_attack * 1.5), on_attack * 0.85)
+    return where(defends_next, lowest(on_defence * 0.6, on_attack * 1.5), on_attack * 0.85) + 0.01
 
 
 @rule

@@ -17,6 +17,7 @@ from simlab.engine.lanes import (
     within,
 )
 from simlab.games.carpg.play.odds import expected_harm, threat
+from simlab.games.carpg.play.powers import ready_harm
 from simlab.games.carpg.play.state import AUTO, HEAVY, LIGHT, MOST_SPEED, NORMAL, TYPE_COUNT, Fighter, Scene
 from simlab.games.carpg.play.targets import choose_target
 
@@ -50,27 +51,49 @@ def _least_hero_health(arena: Scene) -> Ints:
 
 
 @rule
+def _sturdiest_foe(arena: Scene) -> Ints:
+    chosen, most = ints(arena.heroes), ints(0)
+    for seat in range(arena.heroes, len(arena.fighters)):
+        hp = arena.fighters[seat].hp
+        chosen, most = where(hp > most, seat, chosen), highest(most, hp)
+    return chosen
+
+
+@rule
+def _doom(arena: Scene, me: Fighter, incoming: Reals) -> Reals:
+    """About the chance that the hero falls this round."""
+    safety = reals(highest(me.hp, 1)) + highest(me.hp - _least_hero_health(arena), 0) * 2  # foes go for the weakest
+    return within(incoming / safety - 0.45, 0.0, 1.0) / highest(arena.fight.heroes_up, 1)
+
+
+@rule
 def _best_type(arena: Scene, mask: Mask, me: Fighter) -> Ints:
     """The type that saves the party most enemy turns, were all heroes like this one.
 
     Harm brings the end nearer. Acting early also stops the foes that fall this round, and forestalls the hero's fall.
     """
     fight, numbers = arena.fight, arena.rules.numbers
-    foe = arena.fighters[choose_target(arena, mask, me)]
+    foe, sturdiest = arena.fighters[choose_target(arena, mask, me)], arena.fighters[_sturdiest_foe(arena)]
     foes, attacks = reals(fight.villains_up), where(numbers.every_action_may_attack, numbers.actions, 1)
     most, hp = where(fight.villains_up > 1, foe.health, foe.hp), reals(highest(foe.hp, 1))
-    incoming = threat(numbers, me, foe) * foes * attacks
-    safety = reals(highest(me.hp, 1)) + highest(me.hp - _least_hero_health(arena), 0) * 2  # foes go for the weakest
-    doom = within(incoming / safety - 0.45, 0.0, 1.0) / highest(fight.heroes_up, 1)
-    chosen, best, usual = ints(NORMAL), reals(-1.0), reals(1.0)
+    doom, by_power = _doom(arena, me, threat(numbers, me, foe) * foes * attacks), ready_harm(mask, me)
+    several, party_attacks = mask & (fight.villains_up > 1), reals(attacks * fight.heroes_up)
+    chosen, best, usual, usual_later = ints(NORMAL), reals(-1.0), reals(1.0), reals(1.0)
     for attack_type in range(TYPE_COUNT):
-        harm = expected_harm(arena, me, foe, ints(attack_type), most) * attacks * fight.heroes_up
-        harm += reals(arena.rules.attack_types[ints(attack_type)].dice + 5) * 0.001  # when all seems hopeless
-        if attack_type == NORMAL:
-            usual = harm
-        felled = lowest(within(harm / hp * 0.9 - 0.35, 0.0, 1.0) + highest(harm - hp, 0.0) / foe.health, foes)
-        early = _share_ahead_of(arena, _ticket(arena, me, me.seat, ints(attack_type)))
-        worth = foes * harm / usual * (1.0 - 0.6 * doom * (1.0 - early)) + early * felled
+        style = ints(attack_type)
+        tie_break = reals(arena.rules.attack_types[style].dice + 5) * 0.001  # for when all seems hopeless
+        harm = highest(expected_harm(arena, me, foe, style, most), lowest(by_power, reals(most))) + tie_break
+        usual = harm if attack_type == NORMAL else usual
+        pace, rounds_worth = harm / usual, harm * party_attacks / hp
+        felled = within(rounds_worth * 0.9 - 0.35, 0.0, 1.0)
+        if anywhere(several):
+            later = highest(expected_harm(arena, me, sturdiest, style, sturdiest.health), by_power) + tie_break
+            usual_later = later if attack_type == NORMAL else usual_later
+            left_over = where(several, 1.0 - 1.0 / highest(usual * party_attacks / hp, 1.0), 0.0)
+            pace += left_over * (later / usual_later - pace)
+            felled += lowest(left_over * later * party_attacks / sturdiest.health, foes - 1.0)
+        early = _share_ahead_of(arena, _ticket(arena, me, me.seat, style))
+        worth = foes * pace * (1.0 - 0.6 * doom * (1.0 - early)) + early * felled
         chosen, best = where(worth > best, attack_type, chosen), highest(best, worth)
     return chosen
 

@@ -25,6 +25,24 @@ Power = tuple[Ints, Ints, Ints, Ints]
 
 
 @rule
+def _power(me: Fighter, number: int) -> Power:
+    at = number * POWER_WORDS
+    return me.powers[at + AMOUNT], me.powers[at + COST], me.powers[at + ACTIONS], me.powers[at + FLAGS]
+
+
+@rule
+def ready_harm(mask: Mask, me: Fighter) -> Reals:
+    """The most Harm for an action, of the powers that a hero can pay for now."""
+    most = reals(0.0)
+    for number in range(MOST_POWERS):
+        if anywhere(mask & (me.power_count > number)):
+            power = _power(me, number)
+            ready = (me.power_count > number) & (power[COST] <= me.power) & (power[FLAGS] & HEALS == 0)
+            most = where(ready, highest(most, reals(power[AMOUNT]) / highest(power[ACTIONS], 1)), most)
+    return most
+
+
+@rule
 def _gain(
     arena: Scene, me: Fighter, foe: Fighter, power: Power, wound: Ints, attack_worth: Reals, may_attack: Mask
 ) -> Reals:
@@ -32,7 +50,7 @@ def _gain(
     numbers = arena.rules.numbers
     harm = reals(within(power[AMOUNT] - armour_against_powers(numbers, foe), 0, foe.hp))
     healing = foe_action_worth(arena, attack_worth + 0.1) * lowest(power[AMOUNT], wound) / threat(numbers, me, foe)
-    worth = where(power[FLAGS] & HEALS != 0, where(wound * 4 >= power[AMOUNT] * 3, healing, 0.0), harm)
+    worth = where(power[FLAGS] & HEALS != 0, where(wound * 2 >= power[AMOUNT], healing, 0.0), harm)
     return worth - where(may_attack, attack_worth * power[ACTIONS], 0.0)
 
 
@@ -46,8 +64,7 @@ def _choose(arena: Scene, mask: Mask, me: Fighter, foe: Fighter, wound: Ints, ma
         able = mask & (me.power_count > number) & ((me.spent_powers | fight.used_powers) & (1 << number) == 0)
         if not anywhere(able):
             continue
-        at = number * POWER_WORDS
-        power = me.powers[at + AMOUNT], me.powers[at + COST], me.powers[at + ACTIONS], me.powers[at + FLAGS]
+        power = _power(me, number)
         able &= (power[COST] <= me.power) & (power[ACTIONS] <= fight.actions)
         able &= (power[FLAGS] & HEALS == 0) | (wound > 0)
         gain = _gain(arena, me, foe, power, wound, attack_worth, may_attack) / (reals(power[COST]) + 1.0)

@@ -14,15 +14,15 @@ def needed(numbers: Numbers, difficulty: Ints) -> Ints:
 @rule
 def _read(numbers: Numbers, mask: Mask, face: Ints, so_far: tuple[Ints, Ints]) -> tuple[Ints, Ints]:
     show_die(mask, face)
-    scores = face >= numbers.success_from
-    successes = where(mask & scores, where(face >= numbers.double_from, 2, 1), 0)
-    return so_far[0] + successes, so_far[1] + one_if(mask & ~scores)
+    face = where(mask, face, 0)
+    scores = one_if(face >= numbers.success_from)
+    return so_far[0] + scores + one_if(face >= numbers.double_from), so_far[1] - scores
 
 
 @rule
 def _throw(numbers: Numbers, dice: Dice, purpose: int, count: Ints) -> tuple[Ints, Ints]:
     """The successes, and how many dice showed none."""
-    result, done, sides = (ints(0), ints(0)), 0, numbers.die_sides
+    result, done, sides = (ints(0), count), 0, numbers.die_sides
     while anywhere(count > done):
         first = (purpose + done) >> 2 << 2  # shows the compiler that these four share one scramble
         result = _read(numbers, count > done, roll(dice, first, sides), result)

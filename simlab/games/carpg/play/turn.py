@@ -3,10 +3,11 @@
 from simlab.engine import turns
 from simlab.engine.arena import Ledger, credit
 from simlab.engine.journal import tell
-from simlab.engine.lanes import Mask, anywhere, highest, ints, lowest, magnitude, nowhere, one_if, rule, where
+from simlab.engine.lanes import Mask, anywhere, highest, ints, lowest, magnitude, nowhere, one_if, reals, rule, where
 from simlab.games.carpg.play.attacks import attack
 from simlab.games.carpg.play.harm import moves_short
 from simlab.games.carpg.play.initiative import declare, take_places
+from simlab.games.carpg.play.odds import expected_harm
 from simlab.games.carpg.play.powers import use_power
 from simlab.games.carpg.play.state import ALWAYS, AUTO, NEVER, Fighter, Scene
 from simlab.games.carpg.play.targets import choose_target
@@ -40,7 +41,9 @@ def _move(mask: Mask, me: Fighter, foe: Fighter) -> None:
 def _revive(arena: Scene, mask: Mask, me: Fighter, foe: Fighter) -> Mask:
     """Raise the first fallen hero in the same place. `auto` would rather finish the last foe."""
     fight, health = arena.fight, arena.rules.numbers.revive_health
-    can_finish = (fight.villains_up == 1) & (foe.hp <= me.harm * fight.actions)
+    can_finish = (fight.villains_up == 1) & (
+        expected_harm(arena, me, foe, me.attack_type, foe.hp) >= reals(foe.hp) * 0.8
+    )
     willing, done = mask & ((me.revives == ALWAYS) | ((me.revives == AUTO) & ~can_finish)), nowhere()
     for seat in range(arena.heroes):
         ally = arena.fighters[seat]
