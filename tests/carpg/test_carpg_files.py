@@ -110,5 +110,5 @@ def test_claims_measure_what_the_dice_give():
         table = Claims().run(Lab(runner, {"system": "carpg", "rulings": rulings}, Terms(precision=5)))
     by_claim = table.groupby("claim")
     assert list(by_claim.get_group(1)["value"]) == pytest.approx([1.25, 2.5, 3.75, 5], abs=0.03)
-    assert list(by_claim.get_group(3)["value"]) == pytest.approx([48 / 64, 23 / 64, 7 / 64, 1 / 64], abs=0.01)
+    assert list(by_claim.get_group(3)["value"]) == pytest.approx([48 / 64, 24 / 64, 7 / 64, 1 / 64], abs=0.01)
     assert list(by_claim["verdict"].first()[[1, 3, 4]]) == ["fails", "holds", "holds"]

@@ -4,8 +4,8 @@ from functools import cache
 from unittest import mock
 
 import icepool
-
 from helpers.capes import watched
+
 from simlab.engine.lanes import ints
 from simlab.games.carpg.play import rolls, state
 

@@ -16,8 +16,7 @@ from simlab.engine.lanes import (
     where,
     within,
 )
-from simlab.games.carpg.play.odds import expected_harm, threat
-from simlab.games.carpg.play.powers import ready_harm
+from simlab.games.carpg.play.odds import expected_harm, ready_power, threat
 from simlab.games.carpg.play.state import AUTO, HEAVY, LIGHT, MOST_SPEED, NORMAL, TYPE_COUNT, Fighter, Scene
 from simlab.games.carpg.play.targets import choose_target
 
@@ -67,6 +66,12 @@ def _doom(arena: Scene, me: Fighter, incoming: Reals) -> Reals:
 
 
 @rule
+def _action_harm(arena: Scene, me: Fighter, foe: Fighter, style: Ints, most: Ints, power: tuple[Reals, Reals]) -> Reals:
+    harm = expected_harm(arena, me, foe, style, most)
+    return harm + power[1] * highest(lowest(power[0], reals(most)) - harm, 0.0)
+
+
+@rule
 def _best_type(arena: Scene, mask: Mask, me: Fighter) -> Ints:
     """The type that saves the party most enemy turns, were all heroes like this one.
 
@@ -76,18 +81,18 @@ def _best_type(arena: Scene, mask: Mask, me: Fighter) -> Ints:
     foe, sturdiest = arena.fighters[choose_target(arena, mask, me)], arena.fighters[_sturdiest_foe(arena)]
     foes, attacks = reals(fight.villains_up), where(numbers.every_action_may_attack, numbers.actions, 1)
     most, hp = where(fight.villains_up > 1, foe.health, foe.hp), reals(highest(foe.hp, 1))
-    doom, by_power = _doom(arena, me, threat(numbers, me, foe) * foes * attacks), ready_harm(mask, me)
+    doom, by_power = _doom(arena, me, threat(numbers, me, foe) * foes * attacks), ready_power(numbers, mask, me)
     several, party_attacks = mask & (fight.villains_up > 1), reals(attacks * fight.heroes_up)
     chosen, best, usual, usual_later = ints(NORMAL), reals(-1.0), reals(1.0), reals(1.0)
     for attack_type in range(TYPE_COUNT):
         style = ints(attack_type)
         tie_break = reals(arena.rules.attack_types[style].dice + 5) * 0.001  # for when all seems hopeless
-        harm = highest(expected_harm(arena, me, foe, style, most), lowest(by_power, reals(most))) + tie_break
+        harm = _action_harm(arena, me, foe, style, most, by_power) + tie_break
         usual = harm if attack_type == NORMAL else usual
         pace, rounds_worth = harm / usual, harm * party_attacks / hp
         felled = within(rounds_worth * 0.9 - 0.35, 0.0, 1.0)
         if anywhere(several):
-            later = highest(expected_harm(arena, me, sturdiest, style, sturdiest.health), by_power) + tie_break
+            later = _action_harm(arena, me, sturdiest, style, sturdiest.health, by_power) + tie_break
             usual_later = later if attack_type == NORMAL else usual_later
             left_over = where(several, 1.0 - 1.0 / highest(usual * party_attacks / hp, 1.0), 0.0)
             pace += left_over * (later / usual_later - pace)

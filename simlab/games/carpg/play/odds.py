@@ -1,9 +1,33 @@
 """What `auto` expects of a roll. These estimates steer choices, and never decide what happens."""
 
-from simlab.engine.lanes import Ints, Reals, highest, lowest, reals, rule, square_root, where, within
+from simlab.engine.lanes import (
+    Ints,
+    Mask,
+    Reals,
+    anywhere,
+    highest,
+    lowest,
+    reals,
+    rule,
+    square_root,
+    truncated,
+    where,
+    within,
+)
 from simlab.games.carpg.play.harm import armour_against
 from simlab.games.carpg.play.rolls import needed
-from simlab.games.carpg.play.state import Fighter, Numbers, Scene
+from simlab.games.carpg.play.state import (
+    ACTIONS,
+    AMOUNT,
+    COST,
+    FLAGS,
+    HEALS,
+    MOST_POWERS,
+    Fighter,
+    Numbers,
+    Scene,
+    power_of,
+)
 
 Curve = tuple[Reals, Reals]
 """A smooth step that stands for the chance of at least k successes: where it is at k = 0, and its slope."""
@@ -58,6 +82,22 @@ def expected_harm(arena: Scene, me: Fighter, foe: Fighter, attack_type: Ints, mo
         counts = (harm + extra > 0) & (harm + extra <= most) & (numbers.most_extra_successes >= extra)
         total += where(counts, chance(pool, need + extra), 0.0)
     return total
+
+
+@rule
+def ready_power(numbers: Numbers, mask: Mask, me: Fighter) -> tuple[Reals, Reals]:
+    """The most Harm for an action, of the powers that a hero can pay for; and for what share of a turn it can pay."""
+    most, share = reals(0.0), reals(0.0)
+    for number in range(MOST_POWERS):
+        if anywhere(mask & (me.power_count > number)):
+            power = power_of(me, number)
+            harm = reals(power[AMOUNT]) / highest(power[ACTIONS], 1)
+            ready = (me.power_count > number) & (power[COST] <= me.power) & (power[FLAGS] & HEALS == 0)
+            ready &= (power[ACTIONS] > 0) & (harm > most)
+            uses = where(power[COST] == 0, numbers.actions, truncated(reals(me.power) / highest(power[COST], 1)))
+            most = where(ready, harm, most)
+            share = where(ready, reals(uses * power[ACTIONS]) / numbers.actions, share)
+    return most, lowest(share, 1.0)
 
 
 @rule

@@ -14,32 +14,12 @@ from simlab.games.carpg.play.state import (
     MENTAL,
     MOST_POWERS,
     ONCE,
-    POWER_WORDS,
     Fighter,
+    Power,
     Scene,
+    power_of,
 )
 from simlab.games.carpg.play.targets import neediest_ally
-
-Power = tuple[Ints, Ints, Ints, Ints]
-"""By `AMOUNT`, `COST`, `ACTIONS` and `FLAGS`."""
-
-
-@rule
-def _power(me: Fighter, number: int) -> Power:
-    at = number * POWER_WORDS
-    return me.powers[at + AMOUNT], me.powers[at + COST], me.powers[at + ACTIONS], me.powers[at + FLAGS]
-
-
-@rule
-def ready_harm(mask: Mask, me: Fighter) -> Reals:
-    """The most Harm for an action, of the powers that a hero can pay for now."""
-    most = reals(0.0)
-    for number in range(MOST_POWERS):
-        if anywhere(mask & (me.power_count > number)):
-            power = _power(me, number)
-            ready = (me.power_count > number) & (power[COST] <= me.power) & (power[FLAGS] & HEALS == 0)
-            most = where(ready, highest(most, reals(power[AMOUNT]) / highest(power[ACTIONS], 1)), most)
-    return most
 
 
 @rule
@@ -56,7 +36,10 @@ def _gain(
 
 @rule
 def _choose(arena: Scene, mask: Mask, me: Fighter, foe: Fighter, wound: Ints, may_attack: Mask) -> tuple[Ints, Power]:
-    """The power's number, or -1, and its words. A script takes the first that it can pay for."""
+    """The power's number, or -1, and its words. A script takes the first that it can pay for.
+
+    `auto` takes the best for its cost, and keeps its Power if that one must wait for the next turn.
+    """
     fight, weighs = arena.fight, me.uses_powers == AUTO
     chosen, best, words = ints(-1), reals(0.0), (ints(0), ints(0), ints(0), ints(0))
     attack_worth = expected_harm(arena, me, foe, me.attack_type, foe.hp)
@@ -64,17 +47,20 @@ def _choose(arena: Scene, mask: Mask, me: Fighter, foe: Fighter, wound: Ints, ma
         able = mask & (me.power_count > number) & ((me.spent_powers | fight.used_powers) & (1 << number) == 0)
         if not anywhere(able):
             continue
-        power = _power(me, number)
-        able &= (power[COST] <= me.power) & (power[ACTIONS] <= fight.actions)
+        power = power_of(me, number)
+        has_time = power[ACTIONS] <= fight.actions
+        saves_up = weighs & (power[COST] > 0) & (me.power_per_turn == 0)
+        able &= (power[COST] <= me.power) & (has_time | saves_up)
         able &= (power[FLAGS] & HEALS == 0) | (wound > 0)
         gain = _gain(arena, me, foe, power, wound, attack_worth, may_attack) / (reals(power[COST]) + 1.0)
         able &= where(weighs, gain > best, chosen < 0)
-        chosen, best = where(able, number, chosen), where(able, gain, best)
+        chosen, best = where(able, where(has_time, number, -1), chosen), where(able, gain, best)
+        use = able & has_time
         words = (
-            where(able, power[AMOUNT], words[AMOUNT]),
-            where(able, power[COST], words[COST]),
-            where(able, power[ACTIONS], words[ACTIONS]),
-            where(able, power[FLAGS], words[FLAGS]),
+            where(use, power[AMOUNT], where(able, 0, words[AMOUNT])),
+            where(use, power[COST], where(able, 0, words[COST])),
+            where(use, power[ACTIONS], where(able, 0, words[ACTIONS])),
+            where(use, power[FLAGS], where(able, 0, words[FLAGS])),
         )
     return chosen, words
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from simlab.engine import turns
 from simlab.engine.arena import Arena
-from simlab.engine.lanes import Ints, Mask
+from simlab.engine.lanes import Ints, Mask, rule
 from simlab.engine.records import SERIES_LENGTH, Catalog, Record, Series
 
 WEIGHTS = ("light", "medium", "heavy")
@@ -141,3 +141,11 @@ class Book(NamedTuple):
 
 
 Scene = Arena[Fighter, Skirmish, Book]
+Power = tuple[Ints, Ints, Ints, Ints]
+"""By `AMOUNT`, `COST`, `ACTIONS` and `FLAGS`."""
+
+
+@rule
+def power_of(fighter: Fighter, number: int) -> Power:
+    words, at = fighter.powers, number * POWER_WORDS
+    return words[at + AMOUNT], words[at + COST], words[at + ACTIONS], words[at + FLAGS]

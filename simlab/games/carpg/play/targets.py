@@ -6,6 +6,7 @@ from simlab.engine.lanes import (
     LARGEST,
     Ints,
     Mask,
+    Reals,
     anywhere,
     highest,
     ints,
@@ -16,7 +17,7 @@ from simlab.engine.lanes import (
     where,
 )
 from simlab.games.carpg.play.harm import armour_against, moves_short
-from simlab.games.carpg.play.odds import hit_chance, threat
+from simlab.games.carpg.play.odds import hit_chance, ready_power, threat
 from simlab.games.carpg.play.state import AUTO, RANDOM, STRONGEST, TARGET_DIE, WEAKEST, Fighter, Scene
 
 
@@ -26,11 +27,12 @@ def _is_foe(arena: Scene, me: Fighter, seat: int) -> Mask:
 
 
 @rule
-def _urgency(arena: Scene, me: Fighter, foe: Fighter) -> Ints:
-    """The harm that felling it prevents, for each attack that this takes."""
+def _urgency(arena: Scene, me: Fighter, foe: Fighter, by_power: Reals) -> Ints:
+    """The harm that felling it prevents, for each action that this takes."""
     numbers = arena.rules.numbers
     harm = highest(reals(me.harm - armour_against(foe, me.weight)) + 1.0, 0.3)
     pace = (hit_chance(numbers, me, foe, ints(0)) + 0.02) / highest(foe.hp / harm + 0.4, 1.0)
+    pace = highest(pace, lowest(by_power / highest(foe.hp, 1), 1.0))
     danger = threat(numbers, me, foe) + where(foe.power_count > 0, reals(foe.harm) * 0.25, 0.0)
     return truncated(lowest(danger * pace * 2000.0, 30000.0))
 
@@ -51,9 +53,11 @@ def choose_target(arena: Scene, mask: Mask, me: Fighter) -> Ints:
         if anywhere(is_open & (me.targeting == RANDOM)):
             lot = roll(moment(luck(fight), fight.round, me.seat, fight.beat), TARGET_DIE + seat, LARGEST)
             liking = where(me.targeting == RANDOM, lot, liking)
-        if anywhere(is_open & (me.targeting == AUTO)):
-            liking = where(me.targeting == AUTO, _urgency(arena, me, foe), liking)
         short = moves_short(me, foe)
+        if anywhere(is_open & (me.targeting == AUTO)):
+            by_power = ready_power(arena.rules.numbers, is_open, me)[0]
+            liking = where(me.targeting == AUTO, _urgency(arena, me, foe, by_power), liking)
+            short = where((me.targeting == AUTO) & (by_power >= reals(me.harm)), 0, short)
         better = is_open & ((short < nearest) | ((short == nearest) & (liking > best)))
         chosen, nearest, best = where(better, seat, chosen), where(better, short, nearest), where(better, liking, best)
     return chosen
