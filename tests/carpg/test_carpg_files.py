@@ -111,4 +111,6 @@ def test_claims_measure_what_the_dice_give():
     by_claim = table.groupby("claim")
     assert list(by_claim.get_group(1)["value"]) == pytest.approx([1.25, 2.5, 3.75, 5], abs=0.03)
     assert list(by_claim.get_group(3)["value"]) == pytest.approx([48 / 64, 24 / 64, 7 / 64, 1 / 64], abs=0.01)
-    assert list(by_claim["verdict"].first()[[1, 3, 4]]) == ["fails", "holds", "holds"]
+    assert list(by_claim["verdict"].first()[[1, 3]]) == ["fails", "holds"]
+    steps = by_claim.get_group(4)  # a medium weapon fells a minion of 1 Health or of 2 alike
+    assert list(steps["case"][~steps["met"]]) == ["grade: minion, level: 3"]

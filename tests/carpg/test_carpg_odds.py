@@ -34,7 +34,8 @@ def test_scripted_duels_match_dynamic_programming(seed):
     aim, dodge, focus, guard, weight, enemy_weight, armour, rating = rng.integers(0, [6, 6, 3, 3, 3, 3, 3, 3]).tolist()
     defense, value, harm, armor, health = rng.integers([1, 1, 2, 0, 6], [4, 4, 5, 3, 16]).tolist()
     attack, (more_harm, slower, more_dice) = [
-        ("normal", (0, 0, 0)), ("fast", (-1, -1, 0)), ("heavy", (1, 1, 0)), ("accurate", (-1, 0, 1)), ("wild", (1, 0, -1))
+        ("normal", (0, 0, 0)), ("fast", (-1, -1, 0)), ("heavy", (1, 1, 0)), ("accurate", (-1, 0, 1)),
+        ("wild", (1, 0, -1)),
     ][seed % 5]  # fmt: skip
     weights = "light", "medium", "heavy"
     me = hero({"attack": attack}, fighting=aim, dexterity=dodge, focus={"attack": focus, "defence": guard},

@@ -1,24 +1,39 @@
 """What the rules say about their own numbers, as things to measure."""
 
+import bisect
+import functools
 from typing import Any
 
+from simlab.engine.run import play
 from simlab.games.carpg.choices import enemies
 from simlab.games.carpg.entries import GRADES
 from simlab.games.carpg.house_rules import LEVELS, MAX_HEALTH
 from simlab.games.carpg.play.state import ATTACK_TYPES
 from simlab.games.carpg.setting import Setting
 from simlab.games.cells import Bands, Case, Cell, Claim, Group, Measure, Tally, fixed, within
+from simlab.games.loading import load
 
 _TOLERANCE = 0.1
 _DIFFICULTIES = {"average": (50, 90), "hard": (25, 50), "difficult": (5, 25), "very difficult": (0, 5)}
-_CLOSE_FIGHTS = ((4, "minion", 12), (3, "average", 9), (5, "average", 4), (7, "max", 1))
+_OPPOSITION = ((6, "minion"), (4, "average"), (6, "average"), (3, "max"))
+_TEAM, _MOST_FOES, _TRIAL_FIGHTS = 4, 40, 256
+_HERO = {"fighting": 3, "dexterity": 3, "focus.attack": 1, "armour.weight": "medium", "armour.rating": 1}
 _PLAIN_ATTACKS = {"attack": "normal", "spend": "damage", "target": "weakest"}
 
 
-def _heroes(count: int, **changes: Any) -> list[Group]:
-    """Good at what they do in a fight, and average otherwise."""
-    row = {"fighting": 3, "dexterity": 3, "focus.attack": 1, "armour.weight": "medium", "armour.rating": 1}
-    return [fixed(row, count).edited({"set": changes})]
+def _close_fight(setting: Setting, changes: dict[str, Any], level: int, grade: str) -> int:
+    """How many of those enemies come nearest to an even fight. In one already won or lost, any trade looks fair."""
+    party = setting.to_entry(_HERO | changes) | {"count": _TEAM}
+    table = setting.model_dump(exclude_defaults=True) | {"heroes": [party]}
+
+    @functools.cache
+    def deficit(count: int) -> float:
+        scenario = load(table | {"villains": [{"level": level, "grade": grade, "count": count}]})
+        wins, losses, _ = play(scenario.lineup.matchups, range(_TRIAL_FIGHTS), threads=1).outcomes[0]
+        return float(losses - wins)
+
+    too_many = bisect.bisect_left(range(_MOST_FOES), 0, lo=2, key=deficit)
+    return min(too_many - 1, too_many, key=lambda count: abs(deficit(count)))
 
 
 def _practice(dice: int, difficulty: int, focus: int = 0) -> Cell:
@@ -61,8 +76,10 @@ def _difficulties() -> list[Case]:
 
 def _steps() -> list[Case]:
     def duel(level: int, grade: str) -> Cell:
-        hero = fixed({"fighting": 8, "dexterity": 2, "health": MAX_HEALTH, "weapon.weight": "heavy"})
-        return Cell([hero.edited({"set": {"tactics": _PLAIN_ATTACKS}})], [enemies(level, grade)])
+        hero = fixed({"fighting": 5, "health": MAX_HEALTH})
+        return Cell(
+            [hero.edited({"set": {"tactics": _PLAIN_ATTACKS}})], [enemies(level, grade, **{"weapon.weight": "light"})]
+        )
 
     return [
         Case(
@@ -77,14 +94,16 @@ def _steps() -> list[Case]:
     ]
 
 
-def _trades(label: str, options: dict[str, dict[str, Any]], usual: dict[str, Any], bands: Bands) -> list[Case]:
+def _trades(
+    setting: Setting, bands: Bands, label: str, options: dict[str, dict[str, Any]], usual: dict[str, Any]
+) -> list[Case]:
     cases = []
-    for level, grade, count in _CLOSE_FIGHTS:
-        foes = [enemies(level, grade, count)]
+    for level, grade in _OPPOSITION:
+        foes = enemies(level, grade, _close_fight(setting, usual, level, grade))
         for option, changes in options.items():
-            labels = {label: option, "enemies": f"{count} × level {level} {grade}"}
-            measure = Measure(labels, Cell(_heroes(4, **changes), foes), Cell(_heroes(4, **usual), foes))
-            cases.append(within(measure, [edge - 50 for edge in bands.even]))
+            labels = {label: option, "enemies": f"{foes.count} × level {level} {grade}"}
+            cell, baseline = (Cell([fixed(_HERO, _TEAM).edited({"set": each})], [foes]) for each in (changes, usual))
+            cases.append(within(Measure(labels, cell, baseline), [edge - 50 for edge in bands.even]))
     return cases
 
 
@@ -102,7 +121,7 @@ def claims(setting: Setting, bands: Bands) -> list[Claim]:
         ),
         Claim(
             "A Focus is worth one Success Value",
-            f"What a Focus and its re-roll add to the successes of three dice; it should be within {_TOLERANCE:.0%} of 1",
+            f"The successes that a Focus, with its re-roll, adds to 3 dice: it should be within {_TOLERANCE:.0%} of 1",
             _focuses(),
             percent=False,
         ),
@@ -113,19 +132,19 @@ def claims(setting: Setting, bands: Bands) -> list[Claim]:
         ),
         Claim(
             "Each level of the enemy table is a step harder",
-            "How much more Harm a hero who can't fall (Fighting 8, Dexterity 2, a heavy weapon) takes from one enemy "
-            "than from one of the level below",
+            "How much more Harm a hero who can't fall (Fighting 5, a medium weapon) takes from one enemy that acts "
+            "first, than from one of the level below",
             _steps(),
             percent=False,
         ),
         Claim(
             "The five attack types are fair trades",
-            f"The score that {party} gain by always making that attack, over Normal ones",
-            _trades("attack", types, normal, bands),
+            f"In a close fight, the score that {party} gain by always making that attack, over Normal ones",
+            _trades(setting, bands, "attack", types, normal),
         ),
         Claim(
             "The three weapon weights are fair trades",
-            f"The score that {party} gain with weapons of that weight, over medium ones",
-            _trades("weapon", weights, {}, bands),
+            f"In a close fight, the score that {party} gain with weapons of that weight, over medium ones",
+            _trades(setting, bands, "weapon", weights, {}),
         ),
     ]

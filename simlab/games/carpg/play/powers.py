@@ -2,7 +2,7 @@
 
 from simlab.engine.journal import tell
 from simlab.engine.lanes import Ints, Mask, Reals, anywhere, highest, ints, lowest, reals, rule, where, within
-from simlab.games.carpg.play.harm import armour_against_powers, do_harm, do_mental_harm
+from simlab.games.carpg.play.harm import armour_against_powers, do_harm, do_mental_harm, moves_short
 from simlab.games.carpg.play.odds import expected_harm, foe_action_worth, threat
 from simlab.games.carpg.play.state import (
     ACTIONS,
@@ -31,7 +31,8 @@ def _gain(
     harm = reals(within(power[AMOUNT] - armour_against_powers(numbers, foe), 0, foe.hp))
     healing = foe_action_worth(arena, attack_worth + 0.1) * lowest(power[AMOUNT], wound) / threat(numbers, me, foe)
     worth = where(power[FLAGS] & HEALS != 0, where(wound * 2 >= power[AMOUNT], healing, 0.0), harm)
-    return worth - where(may_attack, attack_worth * power[ACTIONS], 0.0)
+    must_close_in = (moves_short(me, foe) > 0) & (foe.reach > 0) & (harm < reals(foe.hp))  # so it only puts off a Move
+    return worth - where(may_attack | must_close_in, attack_worth * power[ACTIONS], 0.0)
 
 
 @rule
