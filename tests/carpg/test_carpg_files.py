@@ -113,4 +113,4 @@ def test_claims_measure_what_the_dice_give():
     assert list(by_claim.get_group(3)["value"]) == pytest.approx([48 / 64, 24 / 64, 7 / 64, 1 / 64], abs=0.01)
     assert list(by_claim["verdict"].first()[[1, 3]]) == ["fails", "holds"]
     steps = by_claim.get_group(4)  # a medium weapon fells a minion of 1 Health or of 2 alike
-    assert list(steps["case"][~steps["met"]]) == ["grade: minion, level: 3"]
+    assert list(steps["case"][~steps["met"]]) == ["grade: minion, level: 3", "grade: average, level: 3"]

@@ -10,7 +10,7 @@ from simlab.games.carpg.entries import GRADES
 from simlab.games.carpg.house_rules import LEVELS, MAX_HEALTH
 from simlab.games.carpg.play.state import ATTACK_TYPES
 from simlab.games.carpg.setting import Setting
-from simlab.games.cells import Bands, Case, Cell, Claim, Group, Measure, Tally, fixed, within
+from simlab.games.cells import Bands, Case, Cell, Claim, Measure, Mix, Tally, fixed, within
 from simlab.games.loading import load
 
 _TOLERANCE = 0.1
@@ -32,7 +32,7 @@ def _close_fight(setting: Setting, changes: dict[str, Any], level: int, grade: s
         wins, losses, _ = play(scenario.lineup.matchups, range(_TRIAL_FIGHTS), threads=1).outcomes[0]
         return float(losses - wins)
 
-    too_many = bisect.bisect_left(range(_MOST_FOES), 0, lo=2, key=deficit)
+    too_many = bisect.bisect_left(range(_MOST_FOES), 0.0, lo=2, key=deficit)
     return min(too_many - 1, too_many, key=lambda count: abs(deficit(count)))
 
 
@@ -78,7 +78,8 @@ def _steps() -> list[Case]:
     def duel(level: int, grade: str) -> Cell:
         hero = fixed({"fighting": 5, "health": MAX_HEALTH})
         return Cell(
-            [hero.edited({"set": {"tactics": _PLAIN_ATTACKS}})], [enemies(level, grade, **{"weapon.weight": "light"})]
+            [hero.edited({"set": {"tactics": _PLAIN_ATTACKS}})],
+            [enemies(level, grade, 1, **{"weapon.weight": "light"})],
         )
 
     return [
@@ -97,14 +98,13 @@ def _steps() -> list[Case]:
 def _trades(
     setting: Setting, bands: Bands, label: str, options: dict[str, dict[str, Any]], usual: dict[str, Any]
 ) -> list[Case]:
-    cases = []
-    for level, grade in _OPPOSITION:
-        foes = enemies(level, grade, _close_fight(setting, usual, level, grade))
-        for option, changes in options.items():
-            labels = {label: option, "enemies": f"{foes.count} × level {level} {grade}"}
-            cell, baseline = (Cell([fixed(_HERO, _TEAM).edited({"set": each})], [foes]) for each in (changes, usual))
-            cases.append(within(Measure(labels, cell, baseline), [edge - 50 for edge in bands.even]))
-    return cases
+    sides = [enemies(level, grade, _close_fight(setting, usual, level, grade)) for level, grade in _OPPOSITION]
+
+    def fights(changes: dict[str, Any]) -> Mix:
+        return [(1 / len(sides), Cell([fixed(_HERO, _TEAM).edited({"set": changes})], [foes])) for foes in sides]
+
+    band = [edge - 50 for edge in bands.even]
+    return [within(Measure({label: name}, fights(changes), fights(usual)), band) for name, changes in options.items()]
 
 
 def claims(setting: Setting, bands: Bands) -> list[Claim]:
@@ -133,18 +133,18 @@ def claims(setting: Setting, bands: Bands) -> list[Claim]:
         Claim(
             "Each level of the enemy table is a step harder",
             "How much more Harm a hero who can't fall (Fighting 5, a medium weapon) takes from one enemy that acts "
-            "first, than from one of the level below",
+            "first, than from one of the level below; a step is at least 0.1",
             _steps(),
             percent=False,
         ),
         Claim(
             "The five attack types are fair trades",
-            f"In a close fight, the score that {party} gain by always making that attack, over Normal ones",
+            f"Over four close fights, the score that {party} gain by always making that attack, over Normal ones",
             _trades(setting, bands, "attack", types, normal),
         ),
         Claim(
             "The three weapon weights are fair trades",
-            f"In a close fight, the score that {party} gain with weapons of that weight, over medium ones",
+            f"Over four close fights, the score that {party} gain with weapons of that weight, over medium ones",
             _trades(setting, bands, "weapon", weights, {}),
         ),
     ]
