@@ -16,6 +16,7 @@ _MODULES = {
     DEFAULT_GAME: "simlab.games.capes_vs_cloaks",
     "cape-and-bureau": "simlab.games.cape_and_bureau",
     "powerframe": "simlab.games.powerframe",
+    "carpg": "simlab.games.carpg",
 }
 
 
