@@ -4,14 +4,11 @@ Numba optimises and assembles each function together with all that it calls, so 
 once for every level above them. It also unrolls loops, which only slows those over a handful of seats.
 """
 
-import contextlib
 from typing import Any
 
 import llvmlite.binding as llvm
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
-
-from simlab.engine.compiler.masks import with_wide_masks
 
 
 class _RuleLibrary(JITCodeLibrary):
@@ -30,19 +27,11 @@ class _RuleLibrary(JITCodeLibrary):
 
 
 class _KernelLibrary(JITCodeLibrary):
-    _final_module: Any
-
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
         _run(self._codegen, self._final_module, level=3)
-        if "+avx512bw" not in self._codegen.magic_tuple()[2]:
-            # If some rule makes a mask in a way that isn't known, the result doesn't parse, and the slower one stays.
-            with contextlib.suppress(RuntimeError):
-                module = llvm.parse_assembly(with_wide_masks(str(self._final_module)))
-                module.verify()
-                module.name, self._final_module = self._final_module.name, module
 
 
 def _run(codegen: Any, module: Any, level: int) -> None:
