@@ -87,8 +87,7 @@ def report_files(results: Sequence[Results], sections: Sequence[Section]) -> dic
     files, tables = _Files(), [table for each in results for table in each.tables]
     games = list({each.game.system: each.game for each in results}.values())
     values = {
-        "title": len(results) == 1
-        and results[0].inputs.get("title")
+        "title": (len(results) == 1 and results[0].inputs.get("title"))
         or f"{' and '.join(g.title for g in games)}: a balance report",
         "sections": [_section_files(files, *pair) for pair in zip(tables, sections, strict=True)],
         "fights": sum(each.fights for each in results),

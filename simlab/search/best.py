@@ -18,7 +18,6 @@ from simlab.games.rosters import records
 from simlab.search.budget import Budget, Search
 from simlab.search.race import Numbers, Outcomes, race
 from simlab.studies.about import about, builds_in_words
-from simlab.studies.casting import key_of
 from simlab.studies.lab import Lab
 
 Row = dict[str, Any]

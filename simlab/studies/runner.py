@@ -72,7 +72,13 @@ class Runner:
                 if self._bar is None:  # only now, so that compiling isn't timed or drawn over
                     from tqdm.auto import tqdm
 
-                    self._bar = tqdm(unit=" fights", unit_scale=True, delay=1, mininterval=0.5 if sys.stderr.isatty() else 5, leave=False)
+                    self._bar = tqdm(
+                        unit=" fights",
+                        unit_scale=True,
+                        delay=1,
+                        mininterval=0.5 if sys.stderr.isatty() else 5,
+                        leave=False,
+                    )
                 self._bar.set_description_str(self._label, refresh=False)
                 self._bar.total = self._total and max(self._total, self.fights)
                 self._bar.update(fights)

@@ -121,7 +121,9 @@ class _View:
     def at(self, pointer: Any, word: Any) -> Any:
         word = cgutils.intp_t(word) if isinstance(word, int) else word
         shared = self.kind.form in (CONSTANTS, ENTRY)
-        return self.builder.gep(pointer, [self.builder.mul(word, word.type(_STRIDE)) if shared else word], inbounds=True)
+        return self.builder.gep(
+            pointer, [self.builder.mul(word, word.type(_STRIDE)) if shared else word], inbounds=True
+        )
 
     def row(self, number: Any) -> Any:
         return self.at(self.members["cells"], self.builder.mul(number, number.type(self.words)))

@@ -47,10 +47,14 @@ def _answer(claimed: pd.DataFrame) -> tuple[str, str]:
     title = f"{lead} is an even fight {'only ' * (len(even) < len(rows))}for a team of {listed(even, 'or')}"
     title = title if even else f"{lead} is not an even fight for a team of {teams}"
     scores = listed(percent(row["score"]) for row in rows)
-    stalls = f" With a team of {listed(stalled, 'or')}, over {stats.STALLS_ABOVE:.0%} of fights stall into a draw." * bool(
-        stalled
+    stalls = (
+        f" With a team of {listed(stalled, 'or')}, over {stats.STALLS_ABOVE:.0%} of fights stall into a draw."
+        * bool(stalled)
     )
-    return title, f"{title}. In teams of {listed(claimed['team'])}, Level {rows[0]['hero_level']} heroes score {scores}.{stalls}"
+    return (
+        title,
+        f"{title}. In teams of {listed(claimed['team'])}, Level {rows[0]['hero_level']} heroes score {scores}.{stalls}",
+    )
 
 
 def _curves(name: str, title: str, table: pd.DataFrame, panel: str | None = None) -> Chart:
@@ -140,9 +144,7 @@ def level_gap(table: pd.DataFrame) -> Section:
     main = base[base["hero_level"] == base["hero_level"].min()]
     claimed, team = main[main["gap"] == _nearest(main["gap"], CLAIMED_GAP)], _nearest(main["team"], TEAM)
     (title, answer), gaps, base_gaps = _answer(claimed), even_gaps(table), even_gaps(base)
-    evens = listed(
-        _gap_in_words(gap, main) for gap in even_gaps(main)["even_gap"]
-    )
+    evens = listed(_gap_in_words(gap, main) for gap in even_gaps(main)["even_gap"])
     findings, charts = (
         [answer, f"For those teams, the gap at which they score 50% is {evens} Levels."],
         [_curves("level-gap-curves", title, main)],

@@ -122,7 +122,11 @@ def _habits(table: pd.DataFrame) -> list[str]:
     old, new = (table.iloc[k, list(table.columns).index("scenario") + 1 :].astype(float) for k in (0, 1))
     change = ((new - old).abs() / (new + old + 1)).drop("survived").sort_values(ascending=False)
     return [
-        (f"uses {name[5:]} {new[name]:.1f} times" if name.startswith("used ") else f"has {name.replace('_', ' ')} of {new[name]:.1f}")
+        (
+            f"uses {name[5:]} {new[name]:.1f} times"
+            if name.startswith("used ")
+            else f"has {name.replace('_', ' ')} of {new[name]:.1f}"
+        )
         + f" (was {old[name]:.1f})"
         for name in map(str, change.index[change > 0.04][:6])
     ]

@@ -6,8 +6,8 @@ from pydantic import Field
 
 from simlab.games.capes_vs_cloaks.cells import henchmen_fight
 from simlab.games.cells import Measure, Tally
-from simlab.studies.capes_vs_cloaks import CapesStudy, Distinct, Teams
 from simlab.studies.about import tactics_in_words
+from simlab.studies.capes_vs_cloaks import CapesStudy, Distinct, Teams
 from simlab.studies.lab import Lab, grid
 
 _COST = {"hp_lost": Tally("damage_taken"), "standing": Tally("survived")}
