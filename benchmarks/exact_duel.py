@@ -71,7 +71,7 @@ def _options(tables, me, foe, wind, foe_wind, hp, foe_hp, energy, foe_energy, kn
 
     For each of the foe's stances: the hit's part of a Punch; a Blast or a Second Wind; a Push; a Push after a Dodge.
     """
-    own, ended = tables[wind, foe_wind, hp], tables[wind, foe_wind, hp, :, :, TURN]
+    own = tables[wind, foe_wind, hp]
     known[:] = 0.0
     for dodged in range(2):
         for attack in range(2):
@@ -138,7 +138,7 @@ def _solve(a, b, for_a, for_b):
 
 
 def solve(a, b):
-    """Each one's chances on its own turn, by winds, its HP and Energy, the stance, the phase, and the foe's HP and Energy."""
+    """Each one's chances on its turn, by winds, its HP and Energy, stance, phase, and the foe's HP and Energy."""
     tables = [
         np.zeros((2, 2, me.brawn + 1, me.will + 1, 2, 4, foe.brawn + 1, foe.will + 1), np.float32)
         for me, foe in ((a, b), (b, a))

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from collections.abc import Callable
 
 from cyclopts import App
 
@@ -11,7 +12,7 @@ from simlab.cli import scenarios, searches, studies
 from simlab.errors import InputError
 
 app = App(name="simlab", help="Monte Carlo balance analysis for tabletop RPG designers.", version=__version__)
-_COMMANDS = (
+_COMMANDS: tuple[Callable[..., None], ...] = (
     *(scenarios.new, scenarios.fight, scenarios.replay, scenarios.rules),
     *(studies.report, studies.compare, studies.tournament, studies.builds),
     *(searches.tactics, searches.best, searches.even, searches.tune, searches.fit, studies.store),

@@ -48,8 +48,9 @@ def print_fight(title: str, result: FightResult) -> None:
     print(f"\nVerdict: {summary['verdict']}. The score is the heroes' wins plus half the draws.")
     rounds = summary["rounds_percentiles"]
     print(
-        f"Rounds: mean {summary['mean_rounds']:.2f} (standard deviation {summary['sd_rounds']:.2f}), median {rounds['50']}, "
-        f"10th to 90th percentile {rounds['10']} to {rounds['90']}, longest {summary['longest']}.\n"
+        f"Rounds: mean {summary['mean_rounds']:.2f} (standard deviation {summary['sd_rounds']:.2f}), "
+        f"median {rounds['50']}, 10th to 90th percentile {rounds['10']} to {rounds['90']}, "
+        f"longest {summary['longest']}.\n"
     )
     if "fighters" in summary:
         _print_fighters(summary["fighters"])
@@ -105,7 +106,9 @@ def print_report(report: Report, brief: bool = False) -> None:
             print(textwrap.fill(printable(finding), 100, subsequent_indent="  ", break_on_hyphens=False))
         for each in () if brief else section.tables:
             print(f"\n{each.title}. {each.note}".rstrip())
-            print_table(list(each.cells), each.cells.values[: _MOST_FOLDED_ROWS if each.folded else None].tolist())
+            print_table(
+                list(each.cells.columns), each.cells.values[: _MOST_FOLDED_ROWS if each.folded else None].tolist()
+            )
             if each.folded and len(each.cells) > _MOST_FOLDED_ROWS:
                 print(f"... and {len(each.cells) - _MOST_FOLDED_ROWS:,} more, which a saved report lists.")
         for heading, text in () if brief else section.code.items():

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
 
@@ -54,8 +54,7 @@ class Layout(NamedTuple):
     words: int
 
 
-@functools.cache
-def layout(record: type) -> Layout:
+def _layout(record: type) -> Layout:
     """Where each field lies. A base class's fields come first, in words of their own."""
     fields, words = {}, 0
     for base in reversed(record.__mro__):
@@ -70,6 +69,9 @@ def layout(record: type) -> Layout:
                 fields[name] = Field(kind, words)
                 words += layout(kind).words if issubclass(kind, Record) else SERIES_LENGTH if kind is Series else 1
     return Layout(fields, words)
+
+
+layout: Callable[[type], Layout] = functools.cache(_layout)
 
 
 def pack(record: type[Record], rows: int, columns: Mapping[str, ArrayLike]) -> NDArray[np.int16]:

@@ -121,8 +121,8 @@ class _Run:
 
     def __init__(self, matchups: Matchups, fights: range, seed: int, tallies: bool, halt: Halt) -> None:
         self.matchups, self.fights, self.tallies, self.halt = matchups, fights, tallies, halt
-        self.sheets = np.require(matchups.sheets, np.int16, "CW")
-        self.seats = np.require(matchups.seats, np.int32, "CW")
+        self.sheets = np.require(matchups.sheets, np.int16, ["C", "W"])
+        self.seats = np.require(matchups.seats, np.int32, ["C", "W"])
         self.keys = stream_keys(seed, matchups.streams)
         self.counts = matchups.no_counts(tallies)
         self.next_job, self.jobs = 0, len(matchups) * len(fights)

@@ -38,7 +38,7 @@ def numbered(names: Sequence[str]) -> list[str]:
 
 
 def place_of(builds: pd.DataFrame, row: int) -> str:
-    """How a problem with that row of a table begins. An index named "row" holds the numbers that a spreadsheet shows."""
+    """How a problem with that row of a table begins. An index named "row" holds a spreadsheet's row numbers."""
     name = builds["name"].iloc[row] if "name" in builds else None
     number = builds.index[row] if builds.index.name == "row" else row + 1
     return f"row {number}" + (f" ({name[:100]})" if isinstance(name, str) else "")

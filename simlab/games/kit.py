@@ -185,5 +185,5 @@ def simple_game(system: str, title: str, credit: str, setting: type[Setting], st
         for side, model in (("heroes", setting.hero), ("villains", setting.villain))
         if model
     }
-    scenario = create_model("Scenario", __base__=(setting, _Scenario), **sides)
+    scenario: Any = create_model("Scenario", __base__=(setting, _Scenario), **sides)
     return Game(system, title, credit, setting, scenario, lambda: starter, **more)

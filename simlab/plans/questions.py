@@ -84,6 +84,6 @@ def comparison(a: Source, b: Source, study: Source | None = None, **keys: Any) -
 
 
 def compare(a: Source, b: Source, study: Source | None = None, **keys: Any) -> pd.DataFrame:
-    """B less A, on the same builds and dice: two scenarios, or two settings over a study (the game's own by default)."""
+    """B less A, on the same builds and dice: two scenarios, or two settings over a study, or the game's own."""
     where = _where(keys)
     return only_table(run(comparison(a, b, study, **keys), **where))

@@ -65,10 +65,8 @@ def _section_files(files: _Files, table: pd.DataFrame, section: Section) -> dict
     charts = []
     for chart in section.charts:
         drawn = images(chart, text := caption(chart, table.attrs))
-        names = {
-            kind: files.add(f"{chart.name}.{kind}", content)
-            for kind, content in {"svg": drawn.svg, "png": drawn.png, "csv": chart.data}.items()
-        }
+        contents: dict[str, bytes | pd.DataFrame] = {"svg": drawn.svg, "png": drawn.png, "csv": chart.data}
+        names = {kind: files.add(f"{chart.name}.{kind}", content) for kind, content in contents.items()}
         source = "data:image/svg+xml;base64," + base64.b64encode(drawn.bare_svg).decode()
         charts.append(
             {

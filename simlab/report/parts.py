@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from simlab.errors import listed
-from simlab.report.words import Row
+from simlab.report.words import some
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -49,7 +48,7 @@ class Section:
     """TOML to paste, by its heading."""
 
 
-def table_of(table: pd.DataFrame, columns: Mapping[str, str | Callable[[Row], Any]]) -> pd.DataFrame:
+def table_of(table: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:
     """Each heading with a column's name, or a function of the row."""
     rows = table.to_dict("records")
     cells = {name: [str(row[of] if isinstance(of, str) else of(row)) for row in rows] for name, of in columns.items()}
@@ -57,7 +56,8 @@ def table_of(table: pd.DataFrame, columns: Mapping[str, str | Callable[[Row], An
 
 
 def caption(chart: Chart, about: Mapping[Any, Any]) -> str:
-    assumed = f" It rests on assumed rules: {listed(about['assumed'])}." * bool(about["assumed"])
+    names = about["assumed"]
+    assumed = f" It rests on assumed rules: {some(names, 3)}." * bool(names)
     return (
         f"{chart.shows} {about['game']}. Builds: {about['builds']}. Tactics: {about['tactics']}. {about['rules']}."
         f"{assumed} {int(chart.data['fights'].sum()):,} fights, seed {about['seed']}."

@@ -145,7 +145,7 @@ def heat_map(
                 in_layout=False,
             )
     if label:
-        ax.figure.colorbar(image, ax=ax, label=label, fraction=0.04, pad=0.02)
+        ax.figure.colorbar(image, ax=ax, label=label, fraction=0.04, pad=0.02, use_gridspec=False)
 
 
 def panels(

@@ -58,6 +58,11 @@ def widest(table: pd.DataFrame, column: str) -> float:
     return float(np.nanmax([table[f"{column}_high"] - table[column], table[column] - table[f"{column}_low"]]))
 
 
+def cell_margin(table: pd.DataFrame, column: str) -> str:
+    """A heat map has no room for intervals."""
+    return f"Each cell is within ±{100 * widest(table, column):.1f} points (95%)."
+
+
 def band(table: pd.DataFrame, name: str = "even") -> tuple[float, float]:
     least, most = table.attrs["bands"][name]
     return least / 100, most / 100

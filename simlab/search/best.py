@@ -32,7 +32,7 @@ def kind_of(row: Mapping[str, Any]) -> tuple[str, ...]:
 
 
 def varied(rows: Sequence[Row], count: int, of_a_kind: int) -> list[int]:
-    """The places of the first `count` rows, passing over those of a kind already seen that often while others remain."""
+    """The places of the first `count` rows, passing over kinds already seen that often while others remain."""
     seen: Counter[tuple[str, ...]] = Counter()
     crowded = []
     for row in rows:
@@ -70,8 +70,9 @@ class Breeder:
             streams, heroes = np.tile(first + np.arange(count), len(numbers)), sum(g.count for g in cell.heroes)
             matchups = setting.matchups(np.concatenate([sheets, *rest]), seats.astype(np.int32), heroes, streams)
             self.lab.count((cell, self.recipe, first), len(matchups) * each)
-            outcomes: Outcomes = self.lab.runner.play(matchups, range(each)).outcomes
-            return outcomes.reshape(len(numbers), count, -1).sum(axis=1)
+            outcomes = self.lab.runner.play(matchups, range(each)).outcomes
+            totals: Outcomes = outcomes.reshape(len(numbers), count, -1).sum(axis=1)
+            return totals
 
         return builds[distinct].iloc[race(len(sheets), play, stats.score_of, budget, finalists)]
 
@@ -113,7 +114,7 @@ def as_groups(lab: Lab, scenario: Mapping[str, Any]) -> Cell:
     for side in SIDES:
         entries = zip(scenario.get(side, []), getattr(whole, side, []), strict=False)
         sides.append([fixed(setting.to_row(entry), checked.count) for entry, checked in entries])
-    return Cell(*sides, changes)
+    return Cell(sides[0], sides[1], changes)
 
 
 def as_roster(lab: Lab, rows: Sequence[Row], label: str) -> pd.DataFrame:

@@ -44,7 +44,8 @@ class _Ladder:
 
     def _merit(self, outcomes: Outcomes) -> NDArray[np.float64]:
         stalling = np.maximum(outcomes[:, DRAW] / outcomes.sum(axis=1) - 0.8 * stats.STALLS_ABOVE, 0)
-        return -np.abs(stats.score_of(outcomes) - self.wanted) - stalling / 4
+        merit: NDArray[np.float64] = -np.abs(stats.score_of(outcomes) - self.wanted) - stalling / 4
+        return merit
 
     def nearest(self) -> list[dict[str, Any]]:
         """The villains' builds."""

@@ -67,7 +67,10 @@ def refit(runner: Runner, setting: Setting, fights: int) -> Fit:
         raise InputError("no generated matchup is contested under these rules, so there is nothing to fit to")
 
     def outcomes(groups: Sequence[_Group], tried: Sequence[Weights], dice: range, rival: Weights) -> NDArray[np.int64]:
-        return np.hstack(runner.each(lambda group: learners_outcomes(runner, *group, tried, dice, rival), groups))
+        def play(group: _Group) -> NDArray[np.int64]:
+            return learners_outcomes(runner, group[0], group[1], tried, dice, rival)
+
+        return np.hstack(runner.each(play, groups))
 
     def scores(generation: int, candidates: Sequence[Weights], centre: Weights) -> NDArray[np.float64]:
         dice = range((generation + 10) * _FIGHTS, (generation + 11) * _FIGHTS)

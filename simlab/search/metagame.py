@@ -36,10 +36,10 @@ def equilibrium(scores: NDArray[np.float64]) -> NDArray[np.float64]:
         A_eq=np.append(np.ones(count), 0)[None],
         b_eq=[1],
     )
-    weights: NDArray[np.float64] = np.where(
-        np.asarray(solved.x)[:count] < _LEAST_WEIGHT, 0, np.asarray(solved.x)[:count]
-    )
-    return (weights / weights.sum()).round(4)
+    shares = np.asarray(solved.x)[:count]
+    shares[shares < _LEAST_WEIGHT] = 0
+    weights: NDArray[np.float64] = (shares / shares.sum()).round(4)
+    return weights
 
 
 class _Pool:
@@ -127,4 +127,4 @@ class Metagame(Search):
         fights = outcomes.sum(axis=1)
         results = {"foe": builds["name"].to_numpy()[foes], **stats.score(outcomes).named("score")}
         results |= stats.rate(outcomes[:, 2], fights).named("draw") | gain.named("reply_gain")
-        return builds.iloc[rows].reset_index(drop=True).assign(**results, pool=tried, fights=fights // 2)
+        return builds.take(rows).reset_index(drop=True).assign(**results, pool=tried, fights=fights // 2)

@@ -62,7 +62,7 @@ class _Side:
             dice, runner = self.new_dice(fights, len(numbers)), self.lab.runner
             return self.own(np.array(runner.each(lambda k: runner.play(loaded[k], dice).outcomes[0], list(numbers))))
 
-        return plays[race(len(plays), play, stats.score_of, budget)[0]]
+        return plays[int(race(len(plays), play, stats.score_of, budget)[0])]
 
     def best_scripts(self, budget: int) -> Play:
         """One entry at a time, with the others at their best so far."""

@@ -64,9 +64,11 @@ class Target:
         return any(is_strong(lab.terms.builds if group.builds is None else group.builds) for group in groups)
 
     def misses(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        least, most = self.band
         if self.aim.within:
-            return np.maximum(values - values.min(), values.max() - values) - self.aim.within / 100
-        return np.maximum(self.band[0] - values, values - self.band[1])
+            least, most = values.max() - self.aim.within / 100, values.min() + self.aim.within / 100
+        misses: NDArray[np.float64] = np.maximum(least - values, values - most)
+        return misses
 
     def read(self, lab: Lab, units: int) -> Reading:
         """The worst of its rows, from their first matchups."""

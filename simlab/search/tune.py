@@ -23,6 +23,7 @@ from simlab.studies.about import in_words
 from simlab.studies.claims import judge
 from simlab.studies.lab import METAGAME, ROUGH_FROM, Lab, case_in_words
 
+_Tried = tuple[Point, Lab, list[dict[str, Any]]]
 NO_CHANGE = "no change"
 _SEARCH_SHARE, _FIT_SHARE, _BUILDS_SHARE = 0.4, 0.06, 0.03
 _LOOKS = (1, 3, 9, 27)
@@ -138,14 +139,15 @@ class Tune(Search):
             with at(entry_label("targets", k)):
                 targets.append(Target(lab, table))
 
-        def tried(point: Point) -> tuple[Point, Lab, list[dict[str, Any]]]:
+        def tried(point: Point) -> _Tried:
             adapted = lab if point == lattice.origin else self._adapted(lab, lattice.changes(point), targets)
             return point, adapted, list(self._targets(adapted, targets))
 
         def worst(rows: list[dict[str, Any]]) -> float:
             return float(max(row["miss"] for row in rows))
 
-        before, others = tried(lattice.origin), []
+        before = tried(lattice.origin)
+        others: list[_Tried] = []
         for point in self._search(lab, lattice, targets)[: 2 * self.proposals] if worst(before[2]) else ():
             fixes = [each[0] for each in others if not worst(each[2])]
             if len(fixes) < self.proposals and not any(lattice.contains(point, fix) for fix in fixes):

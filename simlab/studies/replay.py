@@ -45,9 +45,9 @@ class Narrator(string.Formatter):
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec in self.words:
-            return self.words[format_spec][value]
+            return self.words[format_spec][int(value)]
         if "|" in format_spec:
-            return format_spec.split("|")[value]
+            return format_spec.split("|")[int(value)]
         if format_spec == "bonus":
             return f"{value:+}" if value else ""
         return format(value, format_spec)

@@ -16,7 +16,8 @@ from simlab.errors import whole
 
 MAX_SEED = 2**64 - 1
 MAX_THREADS = 1_024
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 class Where(TypedDict, total=False):

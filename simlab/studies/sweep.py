@@ -160,7 +160,8 @@ class Sweep(Fights):
             raise InputError(f"vary: {quoted(min(taken))} is a column of the result; give those changes another name")
         measures = []
         for combination in itertools.product(*axes.values()):
-            labels, text, changes = dict(zip(axes, (label for label, _ in combination), strict=True)), self.measure, {}
+            labels, text = dict(zip(axes, (label for label, _ in combination), strict=True)), self.measure
+            changes: Changes = {}
             for key, (label, more) in zip(axes, combination, strict=True):
                 changes |= {} if f"{{{key}}}" in text else more
                 text = text.replace(f"{{{key}}}", str(label))

@@ -63,7 +63,7 @@ class Tournament(Study):
 
 
 def ranking(tournament: pd.DataFrame) -> pd.DataFrame:
-    """Each character's results against all the others, best first. The intervals are for this roster, not a population."""
+    """Each character's results against all the others, best first. The intervals are for this roster alone."""
     totals = tournament.groupby("name", observed=True)[["wins", "losses", "draws"]].sum()
     outcomes, fights = totals.to_numpy(), totals.sum(axis=1).to_numpy()
     columns = stats.score(outcomes).named("score") | stats.rate(outcomes[:, 0], fights).named("win")

@@ -82,7 +82,7 @@ def claims(setting: Setting, bands: Bands) -> list[Claim]:
         ),
         Claim(
             "A stats advance is worth an upgrade",
-            "In a Level 1 duel where both have the power, the score of the one that upgraded it against a stats advance",
+            "In a Level 1 duel where both have the power, the score of its upgrade against a stats advance",
             _fair_advances(setting, bands),
         ),
         Claim(

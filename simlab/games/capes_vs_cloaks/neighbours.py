@@ -45,7 +45,7 @@ def _change_pick(row: Row, donor: Row, rng: np.random.Generator, columns: list[s
 def _change_advances(row: Row, rng: np.random.Generator, columns: list[str], cap: int | None) -> None:
     advances = rng.permutation(names_in(row["advances"])).tolist()
     new = str(rng.choice([STATS_ADVANCE, "Blast", *(_power(row[column]) for column in columns)]))
-    for place in range(int(rng.choice([1, rng.integers(len(advances)) + 1, len(advances)]))):
+    for place in range(int(rng.choice([1, int(rng.integers(len(advances))) + 1, len(advances)]))):
         if new == STATS_ADVANCE or cap is None or advances.count(new) < cap:
             advances[place] = new
     row["advances"] = ", ".join(sorted(advances))

@@ -90,9 +90,7 @@ def _profile(roster: Roster, reach: int) -> dict[str, Any]:
     }
     profile |= {name: np.full(count, UNAFFORDABLE) for name in ("aimed_cost", "saved_cost", "cheap_cost", "near_range")}
     profile |= {name: np.full(count, reach) for name in ("punch_range", "attack_range", "cheap_range")}
-    has = roster.by_kit(
-        lambda kit: np.isin(np.arange(len(roster.powers)), list(allowed_actions(kit, roster.powers).values()))
-    )
+    has = roster.by_kit(lambda kit: [k in kit.owned and p.name not in kit.never for k, p in enumerate(roster.powers)])
     for k, power in enumerate(roster.powers):
         if power.effect not in (Effect.DAMAGE, Effect.CONTROL):
             continue

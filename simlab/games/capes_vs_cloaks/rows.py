@@ -53,7 +53,8 @@ def describe(entry: Entry) -> str:
     """As in "60/50/40/40 Flight + Phantasm, Level 3 (Blast ×2, stats)"."""
     if entry.get("kind") == "henchman":
         return "henchman"
-    advances = ", ".join(name + f" ×{n}" * (n > 1) for name, n in Counter(entry.get("advances", [])).items())
+    taken: Counter[str] = Counter(entry.get("advances", []))
+    advances = ", ".join(name + f" ×{n}" * (n > 1) for name, n in taken.items())
     build = f"{'/'.join(str(entry[stat]) for stat in STATS)} {' + '.join(entry.get('powers', []))}".strip()
     return build + f", Level {entry.get('level')}" * bool(entry.get("level")) + f" ({advances})" * bool(advances)
 

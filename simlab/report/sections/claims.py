@@ -70,7 +70,7 @@ def claims(table: pd.DataFrame) -> Section:
         )
         ax.set(xlim=(-3, 103), xlabel="Cases in which the claim is met (%)")
 
-    shows = "The share of each claim's cases that lie in its band. Bars span the cases whose 95% interval reaches across an edge."
+    shows = "The share of each claim's cases that lie in its band. Bars span those whose 95% interval crosses an edge."
     summary = {"Claim": "text", "Verdict": _verdict, "What is measured": "test"}
     details = {
         "Claim": "claim",
@@ -80,7 +80,7 @@ def claims(table: pd.DataFrame) -> Section:
         "Draws": lambda row: words.percent(row["draw"]) + ", stalls" * row["stalls"],
         "Met": lambda row: ("yes" if row["met"] else "no") + ", narrowly" * row["borderline"],
     }
-    note = f"A fight with over {stats.STALLS_ABOVE:.0%} draws stalls, and is never called even. A study file's [bands] sets the bands."
+    note = f"A fight with over {stats.STALLS_ABOVE:.0%} draws stalls, and is never even. [bands] sets the bands."
     return Section(
         "The rules' claims",
         [answer, *map(_finding, by_claim)],

@@ -85,7 +85,7 @@ def _levels_map(base: pd.DataFrame, gaps: pd.DataFrame, team: int) -> Chart:
             ax.set_ylabel("Heroes")
         ax.set_xlabel(_GAP)
 
-    shows = f"The heroes' score against one villain; pale is even. Each cell is within ±{100 * words.widest(base, 'score'):.1f} (95%)."
+    shows = f"The heroes' score against one villain; pale is even. {words.cell_margin(base, 'score')}"
     return Chart(
         "level-gap-by-level",
         title,
@@ -124,9 +124,8 @@ def _gm_table(base: pd.DataFrame, gaps: pd.DataFrame) -> Table:
     def advice(row: Row) -> str:
         if not np.isfinite(row["even_gap"]):
             return _gap_in_words(row["even_gap"], base).replace(" ", " +")
-        return f"+{row['nearest_gap']} ({percent(row['nearest_score'])})" + "*" * (
-            row["nearest_draw"] > stats.STALLS_ABOVE
-        )
+        star = "*" if row["nearest_draw"] > stats.STALLS_ABOVE else ""
+        return f"+{row['nearest_gap']} ({percent(row['nearest_score'])}){star}"
 
     cells = gaps.assign(advice=[advice(row) for row in gaps.to_dict("records")]).pivot(
         index="team", columns="hero_level", values="advice"
@@ -164,8 +163,8 @@ def level_gap(table: pd.DataFrame) -> Section:
         blast, raised = apart[(apart["team"] == team) & (apart["gap"] == claimed["gap"].iloc[0])].sort_values(
             "variant"
         )["score"]
-        text = (f"At a gap of {claimed['gap'].iloc[0]}, a team of {team} scores {percent(blast)} against Blast upgrades "
-                f"and {percent(raised)} against stats advances")  # fmt: skip
+        text = (f"At a gap of {claimed['gap'].iloc[0]}, a team of {team} scores {percent(blast)} "
+                f"against Blast upgrades and {percent(raised)} against stats advances")  # fmt: skip
         findings.append(f"{text}.")
         charts.append(_curves("level-gap-advances", text, apart, "variant"))
     charts += [_levels_map(base, base_gaps, team)] if base["hero_level"].nunique() > 1 else []
@@ -219,7 +218,8 @@ def sensitivity(table: pd.DataFrame) -> Section:
     for name, noun, rows in ("rulings", "ruling", table[is_ruling]), ("styles", "change of play", table[~is_ruling]):
         if len(rows):
             top = rows.iloc[int(rows["gain"].abs().argmax())]
-            title = f"The {noun} that matters most is “{top['change']}”: {words.points(top['gain'])} points for {top['question']}"
+            title = f"The {noun} that matters most is “{top['change']}”"
+            title += f": {words.points(top['gain'])} points for {top['question']}"
             small = (rows.assign(size=rows["gain"].abs()).groupby("change")["size"].max() < 0.02).sum()
             findings.append(
                 f"{title}."

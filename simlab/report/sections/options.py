@@ -45,7 +45,7 @@ def _fields_map(played: pd.DataFrame) -> Chart:
             "Gain in score (points)",
         )
 
-    shows = f"Each power's gain over an empty pick. Each cell is within ±{100 * words.widest(rows, 'gain'):.1f} points (95%)."
+    shows = f"Each power's gain over an empty pick. {words.cell_margin(rows, 'gain')}"
     return Chart(
         "power-value-by-field",
         f"The field matters most to {power} {context}: from {least} to {most}",
@@ -63,13 +63,17 @@ def power_value(table: pd.DataFrame) -> Section:
     for context, rows in main.groupby("context", sort=False):
         most, least = extremes(rows, "power")
         findings.append(
-            f"{words.sentence(str(context))}, the power worth most is {most} and least {least}, in points of score over an empty pick."
+            f"{words.sentence(str(context))}, the power worth most is {most} and least {least}, "
+            "in points of score over an empty pick."
         )
     generated = played[played["context"] != BEST_BUILD]
     ceiling = generated.groupby("power", sort=False)["gain"].max()
     if len(weak := ceiling.index[ceiling < 0.03]):
         findings.append(f"{listed(weak)} gain{'s' * (len(weak) == 1)} under 3 points in every fight tried.")
-    shows = f"Each power's gain over an empty pick ({main['field'].iloc[0]}), on the same builds and dice, against an opposition chosen to be even without it."
+    shows = (
+        f"Each power's gain over an empty pick ({main['field'].iloc[0]}), on the same builds and dice, "
+        "against an opposition chosen to be even without it."
+    )
     charts = [
         gains_chart(
             "power-value-by-fight",
@@ -86,7 +90,7 @@ def power_value(table: pd.DataFrame) -> Section:
         top = scaled.iloc[int(scaled["stat_points"].argmax())]
         title = f"{top['power']} {top['context']} is worth as much as {top['stat_points']:.0f} stat points"
         findings.append(f"{title}, spread evenly over the four stats.")
-        shows = "The stat points, spread evenly, that gain as much as each power. Any that lie off the measured scale are left out."
+        shows = "The stat points, spread evenly, that gain as much as each power. Any off the scale are left out."
         charts.append(
             gains_chart(
                 "power-value-in-stat-points",
@@ -142,8 +146,7 @@ def _pairs_map(name: str, title: str, shows: str, played: pd.DataFrame, value: s
             label,
         )
 
-    margin = f" Each cell is within ±{100 * words.widest(played, value):.1f} points (95%)."
-    return Chart(name, title, shows + margin, played, draw, 1.9 + 0.26 * len(order))
+    return Chart(name, title, f"{shows} {words.cell_margin(played, value)}", played, draw, 1.9 + 0.26 * len(order))
 
 
 def power_pairs(table: pd.DataFrame) -> Section:
@@ -196,10 +199,10 @@ def upgrade_value(table: pd.DataFrame) -> Section:
         better = rows[rows["gain_low"] > 0].sort_values("gain", ascending=False)
         names = listed(f"{row['upgrade']} ({points(row['gain'])})" for row in better.to_dict("records")) or "none"
         findings.append(
-            f"{words.sentence(str(context))}, a stats advance beats {(rows['gain_high'] < 0).sum()} of the {len(rows)} upgrades; "
-            f"clearly better than it, in points of score: {names}."
+            f"{words.sentence(str(context))}, a stats advance beats {(rows['gain_high'] < 0).sum()} "
+            f"of the {len(rows)} upgrades; clearly better than it, in points of score: {names}."
         )
-    shows = "One upgrade in place of one stats advance, for a build that has only that power. Right of the line, the upgrade is better."
+    shows = "One upgrade in place of a stats advance, for a build with only that power. Right of 0, it is better."
     chart = gains_chart(
         "upgrade-value-chart",
         findings[0].split(";")[0],

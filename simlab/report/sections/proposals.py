@@ -52,7 +52,7 @@ def _value(row: Row) -> str:
 
 
 def _side_by_side(rows: pd.DataFrame, index: list[str]) -> pd.DataFrame:
-    grid = rows.pivot_table("cell", index, "proposal", aggfunc="first", sort=False)  # type: ignore[arg-type]
+    grid = rows.pivot_table("cell", index, "proposal", aggfunc="first", sort=False)
     grid = grid.rename(columns=lambda number: f"Proposal {number}" if number else "Before")
     return grid.reset_index().rename(columns={"what": "What", "case": "Case"}).fillna("").astype(str)
 
@@ -71,7 +71,8 @@ def tune(table: pd.DataFrame) -> Section:
         )
     findings = [f"{title}."]
     findings += [
-        f"The search tried {counted(heads['tried'].iloc[0], 'set')} of numbers. As they stand, the rules miss by {100 * worst[0]:.1f} points."
+        f"The search tried {counted(heads['tried'].iloc[0], 'set')} of numbers. "
+        f"As they stand, the rules miss by {100 * worst[0]:.1f} points."
     ] * bool(worst[0])
     claims = table[table["part"] == "claim"]
     verdicts = claims.assign(verdict=claims["case"].str.split(":").str[0]).set_index(["proposal", "what"])["verdict"]
@@ -98,15 +99,15 @@ def tune(table: pd.DataFrame) -> Section:
     height = shown["what"].nunique() * (
         0.3 + max(plots.dots_height(rows["row"], len(heads)) for _, rows in shown.groupby("what"))
     )
-    shows = "Each target before and after, on fresh builds and dice, with tactics fitted again. Bars are 95% intervals; grey is the aim."
+    shows = "Each target on fresh builds and dice, with tactics fitted again. Bars are 95% intervals; grey is the aim."
     cells = targets.assign(cell=[_value(row) + ", missed" * (row["miss"] > 0) for row in targets.to_dict("records")])
     tables = [Table("The targets", _side_by_side(cells, ["what", "case"]), "Intervals are 95%.")]
     if len(effects := table[table["part"] != "target"]):
-        text = [
+        told = [
             row["case"] + (f" scores {words.rate(row, 'value')}" if row["part"] != "claim" else "")
             for row in effects.to_dict("records")
         ]
-        tables.append(Table("Side effects", _side_by_side(effects.assign(cell=text), ["what"])))
+        tables.append(Table("Side effects", _side_by_side(effects.assign(cell=told), ["what"])))
     code = {f"Proposal {row['proposal']}": row["rules"] for row in proposals.to_dict("records")}
     return Section(
         "A house rule",
@@ -140,7 +141,8 @@ def _way(tactics: object) -> str:
 
 def tactics(table: pd.DataFrame) -> Section:
     (given, found), side = table.to_dict("records"), table.attrs["side"]
-    title = f"Better play gains the {side} {words.points(found['gain'])} points: from {percent(given['score'], 1)} to {percent(found['score'], 1)}"
+    title = f"Better play gains the {side} {words.points(found['gain'])} points"
+    title += f": from {percent(given['score'], 1)} to {percent(found['score'], 1)}"
     files = {}
     if found["gain_low"] <= 0:
         title = f"The search found no clearly better way to play the {side}, who score {percent(given['score'], 1)}"

@@ -29,7 +29,7 @@ def _matrix(name: str, title: str, table: pd.DataFrame, order: list[str]) -> Cha
         plots.heat_map(ax := figure.subplots(), rows, "name", "foe", "score", label="Score (%)")
         ax.set_xlabel("Foe")
 
-    shows = f"Each row's score against each column. Each cell is within ±{100 * words.widest(table, 'score'):.1f} points (95%)."
+    shows = f"Each row's score against each column. {words.cell_margin(table, 'score')}"
     return Chart(name, title, shows, table, draw, min(5.6, 1.9 + 0.3 * len(order)))
 
 
@@ -41,7 +41,8 @@ def _roster(table: pd.DataFrame) -> pd.DataFrame:
 def tournament(table: pd.DataFrame) -> Section:
     ranks = ranking(table)
     first, last = ranks.iloc[0], ranks.iloc[-1]
-    title = f"{first['name']} leads with a score of {percent(first['score'])}; {last['name']} is last with {percent(last['score'])}"
+    title = f"{first['name']} leads with a score of {percent(first['score'])}"
+    title += f"; {last['name']} is last with {percent(last['score'])}"
     findings = [f"Of {counted(len(ranks), 'character')}, {title}."]
     if len(close := ranks["name"][1:][ranks["score_high"][1:] >= first["score_low"]]):
         findings.append(f"The leader's interval overlaps that of {words.some(close)}.")
@@ -96,7 +97,8 @@ def metagame(table: pd.DataFrame) -> Section:
     settled = "It has settled" if first["reply_gain"] <= about["tolerance"] else "The budget ran out before it settled"
     findings = [
         f"{title}.",
-        f"{settled}: of a pool of {first['pool']}, the last best reply gains {words.gain(first, 'reply_gain')} points on the mix.",
+        f"{settled}: of a pool of {first['pool']}, "
+        f"the last best reply gains {words.gain(first, 'reply_gain')} points on the mix.",
     ]
     taken = {
         option for cell in _roster(mix).drop(columns="name").to_numpy().ravel() for option in str(cell).split(", ")

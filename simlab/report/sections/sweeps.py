@@ -59,7 +59,7 @@ def _one_fight(table: pd.DataFrame) -> Section:
 
 
 def _sweep_chart(table: pd.DataFrame, title: str, y: str, label: str) -> Chart:
-    x, by, panel = [*table.attrs["axes"], None, None][:3]
+    x, by, panel = [*table.attrs["axes"], "", ""][:3]
     along = pd.api.types.is_numeric_dtype(table[x]) and table[x].nunique() > 1
     lines, even, is_score = table[by].nunique() if by else 1, words.band(table), y == "score"
     as_map = lines > plots.MOST_LINES or (lines > 1 and not along and table[x].nunique() > _MOST_DOTS)
@@ -85,7 +85,7 @@ def _sweep_chart(table: pd.DataFrame, title: str, y: str, label: str) -> Chart:
             else:
                 plots.dots(ax, rows, x, y, by, even if is_score else None, scale)
                 ax.set(xlabel=plots.wrapped(label, 40), ylabel=plots.wrapped(x))
-        plots.legend(figure, by)
+        plots.legend(figure, by or None)
 
     each = 3.6 if as_map else (2.3 if count > 1 else 2.9) if along else min(30, plots.dots_height(table[x], lines))
     shows = f"{label} by {listed(table.attrs['axes'])}"

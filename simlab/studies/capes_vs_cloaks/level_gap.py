@@ -1,6 +1,7 @@
 """How many Levels above a team is an even fight?"""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
@@ -16,20 +17,24 @@ from simlab.studies.lab import Lab, grid
 BASE = "strong advances"
 CLAIMED_GAP = 3
 _HEROES_ADVANCES = {"heroes take Blast upgrades": "Blast", "heroes take stats advances": "stats"}
+
+
+def _heroes_take(advance: str, team: int, gap: int, level: int) -> Cell:
+    return Cell([named(team, level, advance)], [named(1, level + gap)])
+
+
 VARIANTS: dict[str, Callable[[int, int, int], Cell]] = {
     BASE: villain_fight,
-    "villain takes Blast upgrades": lambda *fight: villain_fight(*fight, advances="Blast"),
-    "villain takes stats advances": lambda *fight: villain_fight(*fight, advances="stats"),
-    "uniform builds": lambda *fight: villain_fight(*fight, builds={"kind": "uniform"}),
-    "strong builds": lambda *fight: villain_fight(*fight, builds={"kind": "strong"}),
-    "casual play": lambda *fight: villain_fight(*fight, tactics="casual"),
+    "villain takes Blast upgrades": partial(villain_fight, advances="Blast"),
+    "villain takes stats advances": partial(villain_fight, advances="stats"),
+    "uniform builds": partial(villain_fight, builds={"kind": "uniform"}),
+    "strong builds": partial(villain_fight, builds={"kind": "strong"}),
+    "casual play": partial(villain_fight, tactics="casual"),
     "two villains": lambda team, gap, level: Cell([named(team, level)], [named(2, level + gap)]),
     "a henchman for each hero": lambda team, gap, level: Cell(
         [named(team, level)], [named(1, level + gap), henchmen(team)]
     ),
-} | {
-    name: lambda team, gap, level, advance=advance: Cell([named(team, level, advance)], [named(1, level + gap)])  # type: ignore[misc]
-    for name, advance in _HEROES_ADVANCES.items()
+    **{name: partial(_heroes_take, advance) for name, advance in _HEROES_ADVANCES.items()},
 }
 
 

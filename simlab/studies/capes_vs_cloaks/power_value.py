@@ -9,7 +9,7 @@ from pydantic import Field
 
 from simlab.games.capes_vs_cloaks.cells import NO_POWER, combat_picks, named, with_powers
 from simlab.games.capes_vs_cloaks.roster import STATS
-from simlab.games.cells import Group, Measure, Mix, fixed
+from simlab.games.cells import Cell, Group, Measure, Mix, fixed
 from simlab.studies.capes_vs_cloaks import CapesStudy, setting_of
 from simlab.studies.capes_vs_cloaks.contexts import (
     CONTEXTS,
@@ -145,7 +145,7 @@ class UpgradeValue(CapesStudy):
                 return with_powers(named(count, level + 1, "stats"), *[pick] * (pick != "Blast"))
 
             base, foes = opposition(lab, labels["context"], self.field, subject)
-            upgraded = []
+            upgraded: list[tuple[float, Cell]] = []
             for weight, cell in base:
                 advances = [upgrades[pick], *["stats"] * (cell.heroes[0].set["level"] - 1)]
                 upgraded += with_edit([(weight, cell)], {"set": {"advances": ", ".join(advances)}})
