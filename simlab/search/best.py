@@ -125,7 +125,7 @@ def as_roster(lab: Lab, rows: Sequence[Row], label: str) -> pd.DataFrame:
 
 
 class Best(Search):
-    fights: Budget = 12_000_000
+    fights: Budget = 4_000_000
     among: dict[str, Any] = Field(default_factory=dict)
     """Constraints on the builds, as for generated ones."""
     scenario: dict[str, Any] | None = None

@@ -95,7 +95,7 @@ def _habits(scenario: Scenario, tallies: NDArray[np.int64], side: str, fights: i
 
 
 class Tactics(Search):
-    fights: Budget = 3_000_000
+    fights: Budget = 1_000_000
     scenario: dict[str, Any]
     side: Annotated[str, one_of(*SIDES)] = "heroes"
 
