@@ -34,6 +34,7 @@ def _measured(lab: Lab, cases: Sequence[Case]) -> list[dict[str, Any]]:
         rows.append(
             {
                 "case": case_in_words(case.measure),
+                "of": case.measure.result,
                 **value.named("value"),
                 "least": case.least,
                 "most": case.most,

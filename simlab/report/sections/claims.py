@@ -18,7 +18,8 @@ _VERBS = {
 
 
 def _number(row: Row, value: float) -> str:
-    return (f"{round(100 * value, 1):g}%" if row["percent"] else f"{value:.3g}").replace("-", "−")
+    unit = " points" if row["of"] == "gain" else "%"
+    return (f"{round(100 * value, 1):g}{unit}" if row["percent"] else f"{value:.3g}").replace("-", "−")
 
 
 def _verdict(row: Row) -> str:

@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 from simlab import stats
 from simlab.errors import listed
 from simlab.games.contract import numbered
+from simlab.games.loading import SIDES
 from simlab.report import plots, words
 from simlab.report.parts import Chart, Section, Table, table_of
 from simlab.report.words import Row, counted
@@ -58,14 +59,21 @@ def _one_fight(table: pd.DataFrame) -> Section:
     return Section("One fight", [finding], [Chart("odds", title, shows, rates, draw, 1.5)])
 
 
+def _named(path: str) -> str:
+    """As in "villains' family" for `villains.builds.family`."""
+    first, *rest = [step for step in path.split(".") if step not in ("builds", "set", "rules", "rulings")] or [path]
+    return " ".join([f"{first}'" if first in SIDES and rest else first, *rest]).replace("_", " ")
+
+
 def _sweep_chart(table: pd.DataFrame, title: str, y: str, label: str) -> Chart:
     x, by, panel = [*table.attrs["axes"], "", ""][:3]
     along = pd.api.types.is_numeric_dtype(table[x]) and table[x].nunique() > 1
     lines, even, is_score = table[by].nunique() if by else 1, words.band(table), y == "score"
     as_map = lines > plots.MOST_LINES or (lines > 1 and not along and table[x].nunique() > _MOST_DOTS)
     shown = table[table[panel].isin(table[panel].unique()[:_MOST_PANELS])] if panel else table
-    shown = shown.assign(**{panel: f"{panel} = " + shown[panel].astype(str)}) if panel else shown
+    shown = shown.assign(**{panel: f"{_named(panel)}: " + shown[panel].astype(str)}) if panel else shown
     count, scale = shown[panel].nunique() if panel else 1, 100 if is_score else 1
+    across, down = (words.sentence(_named(axis)) for axis in (x, by))
     columns = 2 if along and not as_map and count > 1 else 1
 
     def draw(figure: Figure) -> None:
@@ -76,19 +84,19 @@ def _sweep_chart(table: pd.DataFrame, title: str, y: str, label: str) -> Chart:
                 plots.heat_map(
                     ax, rows, by, x, y, limits, lambda v: f"{100 * v:.0f}" if is_score else f"{100 * v:.2g}", label
                 )
-                ax.set(xlabel=plots.wrapped(x, 60), ylabel=plots.wrapped(by))
+                ax.set(xlabel=plots.wrapped(across, 60), ylabel=plots.wrapped(down))
             elif along:
                 plots.curves(ax, rows, x, y, by, scale)
-                ax.set(xlabel=plots.wrapped(x, 60 // columns), ylabel=plots.wrapped(label))
+                ax.set(xlabel=plots.wrapped(across, 60 // columns), ylabel=plots.wrapped(label))
                 if is_score:
                     plots.score_axis(ax, even)
             else:
                 plots.dots(ax, rows, x, y, by, even if is_score else None, scale)
-                ax.set(xlabel=plots.wrapped(label, 40), ylabel=plots.wrapped(x))
-        plots.legend(figure, by or None)
+                ax.set(xlabel=plots.wrapped(label, 40), ylabel=plots.wrapped(across))
+        plots.legend(figure, down or None)
 
     each = 3.6 if as_map else (2.3 if count > 1 else 2.9) if along else min(30, plots.dots_height(table[x], lines))
-    shows = f"{label} by {listed(table.attrs['axes'])}"
+    shows = f"{label} by {listed(map(_named, table.attrs['axes']))}"
     shows += (
         f"; each cell is within ±{scale * words.widest(table, y):.2g} (95%)." if as_map else ", with 95% intervals."
     )
@@ -111,15 +119,15 @@ def sweep(table: pd.DataFrame) -> Section:
         )
 
     def case(row: Row) -> str:
-        return ", ".join(f"{axis} = {row[axis]}" for axis in axes)
+        return ", ".join(f"{_named(axis)}: {row[axis]}" for axis in axes)
 
-    rows = known.to_dict("records")
+    rows, names = known.to_dict("records"), [_named(axis) for axis in axes]
     low, high = min(rows, key=lambda row: row[y]), max(rows, key=lambda row: row[y])
     least, most = (words.percent(row[y]) if is_score else f"{row[y]:.3g}" for row in (low, high))
-    title = words.sentence(f"{what} runs from {least} to {most} with {listed(axes)}")
+    title = words.sentence(f"{what} runs from {least} to {most} with {listed(names)}")
     findings = [f"{words.sentence(what)} runs from {least} ({case(low)}) to {most} ({case(high)})."]
     if low[f"{y}_high"] >= high[f"{y}_low"]:
-        title = words.sentence(f"{what} shows no clear change with {listed(axes, 'or')}")
+        title = words.sentence(f"{what} shows no clear change with {listed(names, 'or')}")
         findings = [f"{title}: it stays from {least} to {most}, within sampling error."]
     if is_score:
         verdicts = [stats.verdict(row["score"], row["draw"], words.band(table)) for row in rows]
@@ -132,7 +140,7 @@ def sweep(table: pd.DataFrame) -> Section:
     columns = {axis: axis for axis in axes} | (RATES if is_score else {what: lambda row: words.amount(row, y)})
     label = "Heroes' score (%)" if is_score else words.sentence(what)
     values = Table("Every value", table_of(table, columns), "Intervals are 95%.", folded=len(table) > 12)
-    return Section(f"A sweep of {listed(axes)}", findings, [_sweep_chart(table, title, y, label)], [values])
+    return Section(f"A sweep of {listed(names)}", findings, [_sweep_chart(table, title, y, label)], [values])
 
 
 def extremes(table: pd.DataFrame, label: str, value: str = "gain") -> tuple[str, str]:
