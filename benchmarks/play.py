@@ -74,12 +74,11 @@ def judge():
     print(f"The search on the mirror: {mirror['score'][1]:.1%}, of an exact 70.3%")
     build = {"combat": 40, "brawn": 50, "reflex": 40, "will": 60}
     foe = {"combat": 60, "brawn": 50, "reflex": 40, "will": 40, "powers": ["Super-Stat (Combat)", "Disguise"]}
-    blind_to = {"Force Field": {"buffer": 0}, "Phantasm": {"saved_attacks": 0}, "Flight": {"flight_price": 100}}
+    blind_to = {"Force Field": {"buffer_base": 0}, "Phantasm": {"saved_base": 0}}
     for power, weights in blind_to.items():
-        hero = build | {"powers": [power, "Disguise"]}
-        duel = SYSTEM | {"heroes": [hero], "villains": [foe]}
-        blind = duel | {"heroes": [hero | {"tactics": {"auto": weights}}]}
-        full, (without, found) = score(duel), 100 * simlab.tactics(blind, fights=SEARCH_FIGHTS)["score"]
+        duel = SYSTEM | {"heroes": [build | {"powers": [power, "Disguise"]}], "villains": [foe]}
+        search = simlab.tactics(duel | {"auto": weights}, fights=SEARCH_FIGHTS)
+        full, (without, found) = score(duel), 100 * search["score"]
         print(f"  {power}: {full:.1f} with it, {without:.1f} ignoring it, {found:.1f} after the search")
 
 

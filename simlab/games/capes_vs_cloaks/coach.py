@@ -78,7 +78,8 @@ class _Kind(NamedTuple):
 
 _KINDS = (
     _Kind(0.22, 1, 1, plain=True),
-    _Kind(0.36, 1, 1, (0, 0, 1)),
+    _Kind(0.32, 1, 1, (0, 0, 1)),
+    _Kind(0.04, 1, 2),
     _Kind(0.08, 2, 2),
     _Kind(0.09, 2, 1, (1, 2, 3)),
     _Kind(0.10, 4, 1, (3, 4, 5, 6)),
@@ -91,7 +92,12 @@ _SCRIPTED_SHARE = 0.25
 
 def sparring(setting: Setting, count: int, seed: int) -> Iterator[Sparring]:
     rng = np.random.default_rng(seed)
-    scripted = ["casual", "blaster", *(_random_script(rng, setting) for _ in range(14))]
+    scripted = [
+        "casual",
+        "blaster",
+        to_inline({"actions": ["Dodge"]}),
+        *(_random_script(rng, setting) for _ in range(14)),
+    ]
     passive = [p.name for p in setting.catalog if p.effect in (Effect.NO_COMBAT_RULES, Effect.ARMOUR, Effect.STAT)]
 
     def side(matchups: int, named: int, levels: Sequence[int], henchmen: int, plain: bool) -> pd.DataFrame:

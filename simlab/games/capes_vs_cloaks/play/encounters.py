@@ -40,6 +40,7 @@ def _take_place(arena: Arena, starting: Mask, fighter: Fighter, x: Ints) -> None
     fighter.energy -= cost
     fighter.spent_on_disguise += cost
     fighter.attacks_made = where(starting, 1, fighter.attacks_made)
+    fighter.turns_unmolested = where(starting, 0, fighter.turns_unmolested)
     fighter.energy_price = where(starting, -1, fighter.energy_price)
 
 

@@ -113,6 +113,8 @@ class Sheet(Record):
     """The shortest range of its powers that harm."""
     control_range: Ints
     """0 if it can't control minds."""
+    shields: Mask
+    """Whether it can raise a Force Field, or the like."""
 
 
 class Fighter(Sheet):
@@ -151,6 +153,8 @@ class Fighter(Sheet):
     # What `auto` remembers.
     attacks_made: Ints
     """In its last turn."""
+    turns_unmolested: Ints
+    """Its turns since it was last attacked."""
     energy_price: Ints
     """In 64ths of its own HP, as it judged on its last turn."""
     menace: Ints

@@ -22,6 +22,13 @@ class Leaning(Record):
     energy: Reals
     allies: Reals
     foes: Reals
+    fallback: Reals
+    accuracy: Reals
+    health: Reals
+    target_health: Reals
+    shields: Reals
+    target_shields: Reals
+    has_saved: Reals
 
 
 class Style(Record):
@@ -29,7 +36,11 @@ class Style(Record):
     price: Leaning
     push: Leaning
     roll: Leaning
+    # Factors on the worth of a Dodge, an attack that allows a save, a Force Field and a creature.
     dodge: Leaning
+    saved: Leaning
+    buffer: Leaning
+    creature: Leaning
     # What its own HP is worth.
     caution: Reals
     caution_allies: Reals
@@ -37,6 +48,7 @@ class Style(Record):
     exposure: Reals
     # Putting the end off.
     impatience: Reals
+    off_guard: Reals
     stall: Reals
     stall_outlook: Reals
     stall_margin: Reals
@@ -49,7 +61,6 @@ class Style(Record):
     hits_attackers: Reals
     chases: Reals
     # Actions.
-    saved_attacks: Reals
     knockouts: Reals
     kills: Reals
     grab: Reals
@@ -58,14 +69,14 @@ class Style(Record):
     control: Reals
     control_allies: Reals
     read: Reals
-    creature: Reals
     creature_decoy: Reals
     creature_hunt: Reals
-    buffer: Reals
     buffer_early: Reals
     blink_free: Reals
     blink_near: Reals
     smoke: Reals
+    lasting: Reals
+    healing: Reals
     # Rolling With the Punch, and Second Wind.
     roll_first_price: Reals
     roll_finishing: Reals

@@ -160,7 +160,7 @@ def step(arena: Arena, live: Mask) -> Mask:
     if on_field(arena):
         teleport(arena, me, target, own, plan)
     if any_auto(arena):
-        remember(arena, acting, me, own, plan)
+        remember(arena, acting, me, target, own, plan)
     if anywhere(numbers.second_wind_any_time):
         _second_wind(arena, acting, me)
         _second_wind(arena, (fight.target_spent > 0) & (target.hp > 0), target)

@@ -175,7 +175,7 @@ def _decide(arena: Arena, free_will: Mask, style: Style, me: Fighter, legs: Legs
         effect, worth = where(free_will & (action.cost <= energy), action.effect, NOTHING), reals(0.0)
         legal = possible(arena, own, energy, bars, gap)
         if anywhere(effect == DAMAGE):
-            worth = where(effect == DAMAGE, damage_worth(arena, style, me, target, own, kill_bonus), 0.0)
+            worth = where(effect == DAMAGE, damage_worth(arena, style, me, target, own, kill_bonus, stakes), 0.0)
         if anywhere(effect == CONTROL):  # it has a target of its own
             in_reach = (seen.puppet.seat != NOBODY) & usable(action, energy - where(legs.fly > 0, gap.fare, 0), bars)
             legal = where(effect == CONTROL, in_reach, legal)
@@ -255,7 +255,7 @@ def think(arena: Arena, choosing: Mask, me: Fighter, forced: Mask, rooted: Mask,
 
 
 @rule
-def remember(arena: Arena, live: Mask, me: Fighter, own: Ints, plan: Plan) -> None:
+def remember(arena: Arena, live: Mask, me: Fighter, target: Fighter, own: Ints, plan: Plan) -> None:
     """Keep what later choices need: what anyone saw this fighter do, and its own price for Energy."""
     fight = arena.fight
     attacked = arena.rules.actions[own].effect == DAMAGE
@@ -269,6 +269,8 @@ def remember(arena: Arena, live: Mask, me: Fighter, own: Ints, plan: Plan) -> No
     price = truncated(within(plan.roll_price * (1.0 + nearer) * PRICE_UNIT, 0.0, 30_000.0))
     me.energy_price = where(plan.free_will, price, me.energy_price)
     fight.last_hurt = where((fight.hp_taken > 0) | (fight.lasting_took > 0), fight.round, fight.last_hurt)
+    me.turns_unmolested += one_if(live & (fight.beat == 0))
+    target.turns_unmolested = where(attacked, 0, target.turns_unmolested)
 
 
 @rule

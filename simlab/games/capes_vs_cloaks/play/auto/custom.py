@@ -43,7 +43,7 @@ def _lasting_worth(
     covered = where(borne == NOTHING, 0, where(on_self, me.boon_turns, target.bane_turns))
     turns = highest(lowest(reals(rounds_of(action, own)), stakes.rounds) - covered, 0.0)
     damage = turns * action.lasting_damage
-    return style.creature * turns * (guard + edge) + where(
+    return style.lasting * turns * (guard + edge) + where(
         on_self, -damage * stakes.hp, lowest(damage, reals(target.hp))
     )
 
@@ -56,9 +56,9 @@ def with_custom_worth(
     action = arena.rules.actions[own]
     if anywhere(action.lasts):
         lasting = _lasting_worth(arena, style, me, target, where(action.lasts, own, NOTHING), seen, stakes)
-        worth = where(action.lasts, worth + lasting * chance_to_land(arena, style, me, target, action), worth)
+        worth = where(action.lasts, worth + lasting * chance_to_land(arena, style, me, target, action, stakes), worth)
     if anywhere(action.effect == HEAL):
         lacking = most_hurt(arena, me, legs_of(arena, me, in_hold(me)), own)[1]
         gained = lowest(mean_roll(action, own), reals(lacking))
-        worth = where(action.effect == HEAL, style.buffer * stakes.hp * stakes.delay * highest(gained, 0.0), worth)
+        worth = where(action.effect == HEAL, style.healing * stakes.hp * stakes.delay * highest(gained, 0.0), worth)
     return worth * (would_catch(arena, target, own) + 1)

@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 from simlab.engine.lanes import Mask, Reals, anywhere, highest, ints, lowest, reals, rule, square_root, where, within
-from simlab.games.capes_vs_cloaks.play.auto.odds import TINY, share, supply
+from simlab.games.capes_vs_cloaks.play.auto.odds import TINY, chance, share, supply
 from simlab.games.capes_vs_cloaks.play.auto.survey import Survey, best_blow, power_cost
 from simlab.games.capes_vs_cloaks.play.state import UNAFFORDABLE, Arena, Fighter
 from simlab.games.capes_vs_cloaks.play.style import Leaning, Style
 
 
 class Standing(NamedTuple):
-    """Measures of the fight. The first twelve lie about 0, and the last two are 0 in a duel."""
+    """Measures of the fight. Each lies about 0; `allies` and `foes` are 0 in a duel."""
 
     plenty: Reals
     """The attacks that it can pay for, against those that winning takes."""
@@ -30,6 +30,15 @@ class Standing(NamedTuple):
     energy: Reals
     allies: Reals
     foes: Reals
+    fallback: Reals
+    """What it does with no Energy, against its best attack."""
+    accuracy: Reals
+    health: Reals
+    target_health: Reals
+    shields: Reals
+    target_shields: Reals
+    has_saved: Reals
+    """Whether it has an attack that allows a save."""
 
 
 class Stakes(NamedTuple):
@@ -47,6 +56,7 @@ class Stakes(NamedTuple):
     """How many more it expects to fight."""
     allies: Reals
     foes: Reals
+    now: Standing
 
 
 @rule
@@ -60,13 +70,20 @@ def _whether(mask: Mask) -> Reals:
 
 
 @rule
-def _lean(by: Leaning, now: Standing) -> Reals:
+def _health(fighter: Fighter) -> Reals:
+    return reals(fighter.hp) / reals(highest(fighter.full_hp, 1)) - 0.6
+
+
+@rule
+def lean(by: Leaning, now: Standing) -> Reals:
     total = (
         by.plenty * now.plenty + by.outlook * now.outlook + by.foe_energy * now.foe_energy
         + by.foe_plenty * now.foe_plenty + by.dodgeable * now.dodgeable + by.safety * now.safety
         + by.foe_spent * now.foe_spent + by.pressure * now.pressure + by.target_dodging * now.target_dodging
         + by.can_roll * now.can_roll + by.target_can_roll * now.target_can_roll + by.energy * now.energy
-        + by.allies * now.allies + by.foes * now.foes
+        + by.allies * now.allies + by.foes * now.foes + by.fallback * now.fallback + by.accuracy * now.accuracy
+        + by.health * now.health + by.target_health * now.target_health + by.shields * now.shields
+        + by.target_shields * now.target_shields + by.has_saved * now.has_saved
     )  # fmt: skip
     root = highest(by.base + total, 0.05)
     return root * root
@@ -94,6 +111,7 @@ def weigh_stakes(arena: Arena, style: Style, me: Fighter, target: Fighter, seen:
     rounds_to_fall = per_damage * (me.hp + me.buffer) / exposure + TINY
     per_attack = 1.0 / reals(power_cost(me) + 1)
     attacks, foe_attacks = per_attack * supply(me), threat.attacks_left * per_damage
+    blow = best_blow(arena, me, target, ints(UNAFFORDABLE - 1))
     now = Standing(
         _against(attacks, rounds_to_win),
         _against(seen.side_hp * per_damage, rounds_to_win),
@@ -109,9 +127,15 @@ def weigh_stakes(arena: Arena, style: Style, me: Fighter, target: Fighter, seen:
         _against(attacks, 3.0),
         0.5 - 0.5 * alone,
         0.5 - 0.5 / foes,
+        best_blow(arena, me, target, ints(0)) / blow - 0.4,
+        2.0 * chance(arena.rules.numbers, me.combat) - 1.0,
+        _health(me),
+        _health(target),
+        where(me.shields, 0.5, 0.0),
+        where(target.shields, 0.5, 0.0),
+        where(me.saved_damage > 0, 0.5, 0.0),
     )
-    blow = best_blow(arena, me, target, ints(UNAFFORDABLE - 1))
-    price = _lean(style.price, now) * blow * per_attack * seen.foes_hp / (seen.foes_hp + blow)
+    price = lean(style.price, now) * blow * per_attack * seen.foes_hp / (seen.foes_hp + blow)
 
     # In a race, a point of HP on each side weighs by the ratio of their HP, or equally of their damage.
     dealt = seen.foes_hp / rounds_to_win
@@ -121,7 +145,8 @@ def weigh_stakes(arena: Arena, style: Style, me: Fighter, target: Fighter, seen:
 
     rounds_left = reals(fight.last_round - fight.round + 1)
     delay = _delay(arena, style, seen, now.outlook, rounds_to_win, highest(rounds_left, 1.0))
-    dodge = _lean(style.dodge, now) * threat.dodged * hp * exposure * delay
-    push, roll = _lean(style.push, now) * 2.0 * price, _lean(style.roll, now) * 2.0 * price / hp
+    wariness = share(2.0 - highest(style.off_guard, 0.05) * allies * me.turns_unmolested)
+    dodge = lean(style.dodge, now) * threat.dodged * hp * exposure * delay * wariness
+    push, roll = lean(style.push, now) * 2.0 * price, lean(style.roll, now) * 2.0 * price / hp
     rounds = lowest(lowest(rounds_to_win, rounds_to_fall), rounds_left)
-    return Stakes(price, push, roll, hp, exposure, dodge, delay, rounds, allies, foes)
+    return Stakes(price, push, roll, hp, exposure, dodge, delay, rounds, allies, foes, now)

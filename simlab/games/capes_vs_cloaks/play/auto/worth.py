@@ -14,7 +14,7 @@ from simlab.games.capes_vs_cloaks.play.auto.odds import (
     supply,
     with_edge,
 )
-from simlab.games.capes_vs_cloaks.play.auto.stakes import Stakes
+from simlab.games.capes_vs_cloaks.play.auto.stakes import Stakes, lean
 from simlab.games.capes_vs_cloaks.play.auto.survey import Survey
 from simlab.games.capes_vs_cloaks.play.holds import is_held
 from simlab.games.capes_vs_cloaks.play.modifiers import invulnerability, shield, toughness
@@ -30,11 +30,11 @@ def rolled_chance(arena: Arena, me: Fighter, target: Fighter) -> Reals:
 
 
 @rule
-def chance_to_land(arena: Arena, style: Style, me: Fighter, target: Fighter, action: Action) -> Reals:
+def chance_to_land(arena: Arena, style: Style, me: Fighter, target: Fighter, action: Action, stakes: Stakes) -> Reals:
     numbers = arena.rules.numbers
     lands = where(action.aimed & ~cannot_evade(numbers, target), rolled_chance(arena, me, target), 1.0)
     if anywhere(action.saved_against):
-        lands = where(action.saved_against, fails_save(numbers, target, me) * style.saved_attacks, lands)
+        lands = where(action.saved_against, fails_save(numbers, target, me) * lean(style.saved, stakes.now), lands)
     return lands
 
 
@@ -44,7 +44,9 @@ def mean_roll(action: Action, own: Ints) -> Reals:
 
 
 @rule
-def damage_worth(arena: Arena, style: Style, me: Fighter, target: Fighter, own: Ints, kill_bonus: Reals) -> Reals:
+def damage_worth(
+    arena: Arena, style: Style, me: Fighter, target: Fighter, own: Ints, kill_bonus: Reals, stakes: Stakes
+) -> Reals:
     numbers, action = arena.rules.numbers, arena.rules.actions[own]
     dice, sides = reals(dice_of(action, own)), reals(action.sides)
     mean = mean_roll(action, own) - (toughness(numbers, action, me, target) + invulnerability(action, target))
@@ -60,7 +62,7 @@ def damage_worth(arena: Arena, style: Style, me: Fighter, target: Fighter, own: 
     )
     worth = lowest(hit, reals(target.hp + soak)) + style.knockouts * knocks_out * highest(hp_left, 0.0)
     worth += (kills + knocks_out * (1.0 - kills)) * kill_bonus
-    return worth * chance_to_land(arena, style, me, target, action)
+    return worth * chance_to_land(arena, style, me, target, action, stakes)
 
 
 @rule
@@ -104,9 +106,9 @@ def creature_worth(
 ) -> Reals:
     """Against foes that would strike the creatures down, no more than the actions that this costs them."""
     action = arena.rules.actions[own]
-    help_ = style.creature * advantage_worth(arena, me, target) * lowest(stakes.rounds, reals(action.rounds))
+    help_ = advantage_worth(arena, me, target) * lowest(stakes.rounds, reals(action.rounds))
     decoy = style.creature_decoy * seen.target_threat * stakes.hp * amount_of(action, own)
-    return where(target.auto, lowest(help_, decoy), help_)
+    return lean(style.creature, stakes.now) * where(target.auto, lowest(help_, decoy), help_)
 
 
 @rule
@@ -124,7 +126,7 @@ def creature_hunt_worth(
 @rule
 def buffer_worth(style: Style, me: Fighter, size: Ints, seen: Survey, stakes: Stakes) -> Reals:
     soakable = seen.threat.aimed * stakes.exposure * (stakes.rounds + 1.0) * highest(style.buffer_early, TINY)
-    return style.buffer * stakes.hp * stakes.delay * (lowest(reals(size), soakable) - me.buffer)
+    return lean(style.buffer, stakes.now) * stakes.hp * stakes.delay * (lowest(reals(size), soakable) - me.buffer)
 
 
 @rule
