@@ -76,6 +76,4 @@ def test_a_report_script_draws_a_chart(file, tmp_path):
 @each(ROOT.glob("notebooks/*.ipynb"))
 def test_a_notebook_runs_and_shows_a_chart(file):
     notebook = NotebookClient(nbformat.read(file, 4)).execute()
-    assert any("image/png" in output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", ())) or any(
-        "image/png" in str(state) for state in notebook.metadata.get("widgets", {}).values()
-    )
+    assert "image/png" in (shown := nbformat.writes(notebook)) and '"output_type": "error"' not in shown

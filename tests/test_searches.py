@@ -54,7 +54,14 @@ def test_best_finds_the_enumerated_best():
 
 
 def test_best_is_as_strong_as_the_known_exploit():
-    known = {"combat": 10, "brawn": 60, "reflex": 60, "will": 60, "power 1": "Phantasm", "power 2": "Super-Stat (Reflex)"}
+    known = {
+        "combat": 10,
+        "brawn": 60,
+        "reflex": 60,
+        "will": 60,
+        "power 1": "Phantasm",
+        "power 2": "Super-Stat (Reflex)",
+    }
     benchmark = simlab.study("sweep", heroes=[{"builds": {"roster": [known]}}], villains=[{}], precision=0.5)
     assert simlab.best(fights=1_500_000)["score_high"][0] >= benchmark["score_low"][0]
 
@@ -123,7 +130,9 @@ def test_tune_gives_the_nearest_when_nothing_fixes_it():
 
 
 def test_tactics_nears_the_exact_best_reply_and_its_scenario_plays_so():
-    found = simlab.tactics(SETTING | {"heroes": [SCRIPTED | {"never": ["Grab"]}], "villains": [SCRIPTED]}, fights=300_000)
+    found = simlab.tactics(
+        SETTING | {"heroes": [SCRIPTED | {"never": ["Grab"]}], "villains": [SCRIPTED]}, fights=300_000
+    )
     assert found["score"][0] == pytest.approx(0.5, abs=0.015)
     assert 0.64 < found["score"][1] < 0.7029 + 0.015
     again = simlab.fight(tomllib.loads(found["scenario"][1]), 50_000, seed=3)

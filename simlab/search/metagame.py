@@ -20,6 +20,7 @@ from simlab.search.budget import Budget, Search
 from simlab.studies.about import about, builds_in_words
 from simlab.studies.lab import Lab
 
+USUAL_FIGHTS = 60_000_000
 _MOST_SEARCHES, _REPLIES_A_SEARCH = 40, 5
 _FAILURES_TO_STOP = 2
 """One search can miss a reply."""
@@ -77,7 +78,8 @@ class Settled(NamedTuple):
     tried: int
 
 
-def settle(lab: Lab, among: Mapping[str, Any], fights: int, tolerance: float = 0.02) -> Settled:
+def settle(lab: Lab, among: Mapping[str, Any], fights: int = USUAL_FIGHTS, tolerance: float = 0.02) -> Settled:
+    """It leaves two searches' share of the budget, for the caller to score the mix with."""
     if not lab.game.symmetric:
         raise InputError(f"in {lab.game.system} the two sides play by different rules, so it has no metagame; use best")
     breeder, spent = Breeder(lab, among), lab.fights
@@ -92,14 +94,14 @@ def settle(lab: Lab, among: Mapping[str, Any], fights: int, tolerance: float = 0
         gains = fresh[["score", "score_low", "score_high"]] - 0.5
         best = stats.Estimate(*gains.iloc[int(gains["score"].argmax())])
         failures = failures + 1 if best.value <= tolerance else 0
-        if failures == _FAILURES_TO_STOP or lab.fights - spent + 2 * share > fights:
+        if failures == _FAILURES_TO_STOP or lab.fights - spent + 3 * share > fights:
             return Settled(pool.mix(), best, len(pool.rows))
         if not failures:
             pool.add([reply for reply, gain in zip(replies, gains["score_low"], strict=True) if gain > 0])
 
 
 class Metagame(Search):
-    fights: Budget = 100_000_000
+    fights: Budget = USUAL_FIGHTS
     among: dict[str, Any] = Field(default_factory=dict)
     tolerance: float = Field(default=2, gt=0, le=50)
     """In points: stop once no reply gains more."""
@@ -117,7 +119,7 @@ class Metagame(Search):
 
     def run(self, lab: Lab) -> pd.DataFrame:
         """A row for each build of the mix against each, on fresh dice. `reply_gain` is the last best reply's."""
-        mix, gain, tried = settle(lab, self.among, self.fights * 19 // 20, self.tolerance / 100)
+        mix, gain, tried = settle(lab, self.among, self.fights, self.tolerance / 100)
         unweighted = [{key: cell for key, cell in row.items() if key != "weight"} for row in mix]
         builds = as_roster(lab, unweighted, "Build").assign(weight=[row["weight"] for row in mix])
         again = _Pool(lab, int(np.clip(self.fights // (10 * len(mix) ** 2), 100, 40_000)))

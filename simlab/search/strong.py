@@ -11,7 +11,7 @@ from simlab.studies.casting import Rows
 from simlab.studies.lab import METAGAME, Lab
 
 FILE_NAME = "strong-builds.csv"
-_METAGAME_FIGHTS, _SPECIALITY_FIGHTS = 100_000_000, 1_500_000
+_SPECIALITY_FIGHTS = 1_500_000
 
 
 def shipped(lab: Lab) -> dict[str, Rows]:
@@ -25,13 +25,13 @@ def shipped(lab: Lab) -> dict[str, Rows]:
     return dict(found)
 
 
-def searched(lab: Lab, effort: float = 1.0) -> dict[str, Rows]:
+def searched(lab: Lab) -> dict[str, Rows]:
     from simlab.search.metagame import settle  # SciPy takes a while to import
 
-    found: dict[str, Rows] = {METAGAME: settle(lab, {}, int(_METAGAME_FIGHTS * effort)).mix}
+    found: dict[str, Rows] = {METAGAME: settle(lab, {}).mix}
     breeder, field = Breeder(lab, {}), [Group(builds={})]
     for name, group in (lab.game.specialities(lab.setting) if lab.game.specialities else {}).items():
-        found[name] = breeder.search(Cell([group], field), int(_SPECIALITY_FIGHTS * effort), 1)
+        found[name] = breeder.search(Cell([group], field), _SPECIALITY_FIGHTS, 1)
     return found
 
 
