@@ -126,7 +126,7 @@ def heat_map(
     )
     for axis, names in (ax.xaxis, grid.columns), (ax.yaxis, grid.index):
         shown = range(0, len(names), 1 + len(names) // 25)
-        axis.set_ticks(shown, [wrapped(names[k], 28, 2 if len(names) < 13 else 1) for k in shown])
+        axis.set_ticks(shown, [wrapped(names[k], 32, 2 if len(names) < 13 else 1) for k in shown])
     if sum(len(str(name)) + 1 for name in grid.columns) > 50:
         ax.tick_params("x", rotation=90)
     ax.grid(False)

@@ -3,6 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
+from simlab import stats
 from simlab.errors import listed
 from simlab.games.contract import numbered
 from simlab.report import plots, words
@@ -22,8 +23,10 @@ def scores_chart(name: str, title: str, shows: str, table: pd.DataFrame, label: 
     return Chart(name, title, f"{shows} Bars are 95% intervals.", table, draw, plots.dots_height(table[label]))
 
 
-def _matrix(name: str, title: str, table: pd.DataFrame, order: list[str]) -> Chart:
+def _matrix(name: str, title: str, table: pd.DataFrame, order: list[str], labels: list[str] | None = None) -> Chart:
+    """`labels` replace the rows' names."""
     rows = table.astype(dict.fromkeys(("name", "foe"), pd.CategoricalDtype(order)))
+    rows["name"] = rows["name"].cat.rename_categories(labels or order)
 
     def draw(figure: Figure) -> None:
         plots.heat_map(ax := figure.subplots(), rows, "name", "foe", "score", label="Score (%)")
@@ -100,6 +103,9 @@ def metagame(table: pd.DataFrame) -> Section:
         f"{settled}: of a pool of {first['pool']}, "
         f"the last best reply gains {words.gain(first, 'reply_gain')} points on the mix.",
     ]
+    draws = (table["draw"] * table["weight"] * table["foe"].map(mix.set_index("name")["weight"])).sum()
+    stalls = ", so it stalls" if draws > stats.STALLS_ABOVE else ""
+    findings.append(f"{words.sentence(percent(draws))} of the fights within the mix are draws{stalls}.")
     taken = {
         option for cell in _roster(mix).drop(columns="name").to_numpy().ravel() for option in str(cell).split(", ")
     }
@@ -118,11 +124,12 @@ def metagame(table: pd.DataFrame) -> Section:
         "Countered by": countered_by,
     }
     note = "A counter is a build of the mix that clearly beats it, with that build's score."
+    labels = [f"{k}. {build}" for k, build in enumerate(mix["build"], 1)]
     files = {"metagame-roster.csv": _roster(mix)}
     return Section(
         "The metagame",
         findings,
-        [_matrix("metagame-matrix", title, table, list(mix["name"]))],
+        [_matrix("metagame-matrix", title, table, list(mix["name"]), labels)],
         [Table("The mix", table_of(mix, columns), note)],
         files,
     )

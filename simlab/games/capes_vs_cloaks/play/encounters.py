@@ -1,10 +1,10 @@
 """A fight's frame: setting up, initiative, whose turn it is, and the end. A day is several encounters in a row."""
 
-from simlab.engine.arena import DRAW, HEROES_WIN, VILLAINS_WIN, luck
+from simlab.engine.arena import luck
 from simlab.engine.dice import moment, roll, roll_sum
 from simlab.engine.journal import tell
-from simlab.engine.lanes import Ints, Mask, anywhere, highest, ints, lowest, one_if, rule, where
-from simlab.engine.turns import LAST_TICKET, TICKETS, draw_lots, hand_out_tickets, ticket_after, wait_for
+from simlab.engine.lanes import Ints, Mask, anywhere, highest, ints, one_if, rule, where
+from simlab.engine.turns import LAST_TICKET, draw_lots, hand_out_tickets, pass_turn, settle
 from simlab.games.capes_vs_cloaks.play.lasting import shake_off
 from simlab.games.capes_vs_cloaks.play.state import (
     LOT_DIE,
@@ -83,24 +83,6 @@ def _roll_initiative(arena: Arena, starting: Mask) -> None:
 
 
 @rule
-def pass_turn(arena: Arena, passing: Mask) -> None:
-    """Count who is standing, and where `passing`, go on to the next of them."""
-    fight = arena.fight
-    current, wait, standing, heroes_up = fight.ticket, ints(TICKETS), ints(0), ints(0)
-    for seat in range(len(arena.fighters)):
-        fighter = arena.fighters[seat]
-        if seat == arena.heroes:
-            heroes_up = standing
-        standing += one_if(fighter.hp > 0)
-        wait = where(fighter.hp > 0, lowest(wait, wait_for(fighter.ticket, current)), wait)
-    fight.heroes_up, fight.villains_up = heroes_up, standing - heroes_up
-    passing &= (heroes_up > 0) & (standing > heroes_up)
-    fight.ticket = where(passing, ticket_after(current, wait), current)
-    fight.round += one_if(passing & (fight.ticket <= current))
-    fight.beat = where(passing, 0, fight.beat)
-
-
-@rule
 def _start_encounter(arena: Arena, starting: Mask) -> None:
     fight = arena.fight
     for seat in range(len(arena.fighters)):
@@ -152,7 +134,4 @@ def end_of_fight(arena: Arena, live: Mask) -> Mask:
     moving_on = live & (fight.villains_up == 0) & (fight.encounter < arena.rules.encounters - 1)
     if arena.rules.full and anywhere(moving_on):
         _next_encounter(arena, moving_on)
-    won, lost, drawn = fight.villains_up == 0, fight.heroes_up == 0, fight.round > fight.last_round
-    fight.outcome = where(live, where(won, HEROES_WIN, where(lost, VILLAINS_WIN, DRAW)), fight.outcome)
-    fight.round = lowest(fight.round, fight.last_round)
-    return live & (won | lost | drawn)
+    return settle(fight, live, fight.last_round)

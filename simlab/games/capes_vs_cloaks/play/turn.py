@@ -4,11 +4,11 @@ from simlab.engine.arena import luck
 from simlab.engine.dice import Dice, moment, roll
 from simlab.engine.journal import tell
 from simlab.engine.lanes import Ints, Mask, anywhere, ints, lowest, nowhere, one_if, rule, where
-from simlab.engine.turns import seat_of
+from simlab.engine.turns import pass_turn, seat_of
 from simlab.games.capes_vs_cloaks.play.area import catch_others, dice_seat, next_caught
 from simlab.games.capes_vs_cloaks.play.auto.choice import Plan, no_plan, remember, think, wind_threshold
 from simlab.games.capes_vs_cloaks.play.effects import declare, resolve
-from simlab.games.capes_vs_cloaks.play.encounters import end_of_fight, pass_turn
+from simlab.games.capes_vs_cloaks.play.encounters import end_of_fight
 from simlab.games.capes_vs_cloaks.play.field import Legs, gap_after_moving, legs_of, stay_aloft
 from simlab.games.capes_vs_cloaks.play.healing import go_to_patient, heal
 from simlab.games.capes_vs_cloaks.play.holds import break_free, in_hold, is_held

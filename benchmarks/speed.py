@@ -1,0 +1,208 @@
+"""Times every feature, through the API and the command line. Run: python benchmarks/speed.py [PART...]
+
+Run it on an idle Linux or macOS machine. It works in a temporary folder, with a store of its own.
+"""
+
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import tomllib
+from pathlib import Path
+from unittest import mock
+
+import yardstick
+
+import simlab
+from simlab.engine import run
+from simlab.files import to_toml
+from simlab.report.drawing import images
+from simlab.report.sections import section_of
+
+ROOT = Path(__file__).parents[1]
+CASES = ROOT / "tests" / "cases"
+DUEL = CASES / "capes-vs-cloaks" / "duel.toml"
+GAMES = ("capes-vs-cloaks", "carpg", "powerframe", "cape-and-bureau")
+
+
+def seconds(task):
+    began = time.perf_counter()
+    task()
+    return time.perf_counter() - began
+
+
+def command(*arguments, repeats=1, **environment):
+    """Prints the best time and the peak memory of a whole process."""
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        line = [sys.executable, "-m", "simlab", *map(str, arguments)]
+        process = subprocess.Popen(
+            line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=os.environ | environment
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0, line
+        times.append(time.perf_counter() - began)
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    words = " ".join(getattr(argument, "name", str(argument)) for argument in arguments)
+    print(f"simlab {words:58} {min(times):7.2f} s {megabytes:5.0f} MB", flush=True)
+
+
+def rate(scenario, threads=1, **where):
+    """Fights a second: the best of three runs of about half a second."""
+
+    def playing(fights):
+        return fights / simlab.fight(scenario, fights, threads=threads, tallies=False, **where).counts.seconds
+
+    fights = int(playing(5_000) / 2)
+    return max(playing(fights) for _ in range(3))
+
+
+def actions(scenario):
+    """In the mean fight."""
+    return simlab.fight(scenario, 20_000).fighters.filter(like="used ").drop(columns="used Push").sum(axis=None)
+
+
+def starter(game):
+    Path(f"{game}.toml").write_text(simlab.new(game), "utf-8")
+    return Path(f"{game}.toml")
+
+
+def on_auto(file):
+    table = tomllib.loads(file.read_text())
+    return table | {"distance": 30} | {s: [e | {"tactics": "auto"} for e in table[s]] for s in ("heroes", "villains")}
+
+
+def scripted():
+    yardstick.compare()
+
+
+def start():
+    print("Compiling:")
+    for file in DUEL, *map(starter, GAMES):
+        command("fight", file, "--fights", 1, "--json", NUMBA_CACHE_DIR=tempfile.mkdtemp(dir="."))
+    print("Compiled:")
+    rate(DUEL)
+    command("--help", repeats=5)
+    command("replay", DUEL, repeats=3)
+    for fights in 100_000, 1_000_000:
+        command("fight", DUEL, "--fights", fights, repeats=3)
+        command("fight", DUEL, "--fights", fights, "--json", repeats=3)
+
+
+def engine():
+    for name in "duel", "boss", "henchmen":
+        file = DUEL.with_stem(name)
+        speeds = [rate(scenario) * actions(scenario) / 1e6 for scenario in (file, on_auto(file))]
+        print("{}: {:.1f}M actions/s scripted, {:.1f}M on auto on the field".format(name, *speeds))
+    for scenario in DUEL, on_auto(DUEL):
+        print(f"Two threads: {rate(scenario, 2) / rate(scenario):.2f} times one")
+    big = on_auto(DUEL)
+    big |= {side: [big[side][0] | {"count": 30}] for side in ("heroes", "villains")}
+    print(f"30 against 30 on auto: {1_000 / simlab.fight(big, 1_000, threads=1).counts.seconds:,.0f} fights/s")
+    for file in *sorted(CASES.glob("*/case-*.toml")), *map(starter, GAMES):
+        print(f"{'/'.join(file.parts[-2:])}: {rate(file):,.0f} fights/s")
+
+
+def generated():
+    """Whole calls, packing included. The builds only Blast or Punch, so each round is two actions at most."""
+    setting, tactics = {"distance": 0}, '{ actions = ["Blast"] }'
+
+    def speed(heroes, villains, fights):
+        began = time.perf_counter()
+        results = simlab.matchups(heroes, villains, fights, setting=setting, threads=1, store=False)
+        took = time.perf_counter() - began
+        return (results["mean_rounds"] * fights).sum() / took, took
+
+    for count in 10_000, 100_000, 1_000_000:
+        began = time.perf_counter()
+        sides = [simlab.builds(count, seed=seed, kind="uniform").assign(tactics=tactics) for seed in (1, 2)]
+        making = time.perf_counter() - began
+        one, (many, took) = speed(sides[0][:1], sides[1][:1], 1_000_000)[0], speed(*sides, 32)
+        print(
+            f"{count:,} matchups × 32: made in {making:.2f} s, played in {took:.2f} s, {many / one:.0%} of one's speed"
+        )
+
+
+@contextlib.contextmanager
+def kernel_clock():
+    spent, play = [], run._Run.play
+
+    def timed(self, kernel, *rest):
+        def clocked(*arguments):
+            began = time.thread_time()
+            kernel(*arguments)
+            spent.append(time.thread_time() - began)
+
+        play(self, clocked, *rest)
+
+    with mock.patch.object(run._Run, "play", timed):
+        yield spent
+
+
+def party():
+    return {key: value for key, value in tomllib.loads(simlab.new(GAMES[0])).items() if key != "villains"}
+
+
+def studies():
+    scenario = starter(GAMES[0])
+    rate(scenario)
+    kinds = "level-gap claims henchmen power-value power-pairs upgrade-value stat-value sensitivity best"
+    sweep = {"scenario": scenario, "vary": {"villains.level": range(9), "rules.blast_cost": range(1, 7)}}
+    others = {"sweep": sweep, "even": {"scenario": party()}, "tactics": {"scenario": DUEL}}
+    for kind, keys in (dict.fromkeys(kinds.split(), {}) | others).items():
+        with kernel_clock() as kernels:
+            began, processor = time.perf_counter(), time.process_time()
+            table = simlab.study(kind, store=False, **keys)
+            took, share = time.perf_counter() - began, sum(kernels) / (time.process_time() - processor)
+        drawing = [seconds(lambda chart=chart: images(chart, "")) for chart in section_of(table).charts]
+        print(f"{kind:14} {took:5.1f} s, {share:.0%} of it in kernels; {sum(drawing):.1f} s to draw {len(drawing)}")
+
+
+def commands():
+    for game in GAMES:
+        rate(starter(game))
+    rate(DUEL)
+    command("report", "--quick")
+    for game in GAMES:
+        command("report", "--game", game)
+    print("From the store:")
+    command("report")
+    Path("party.toml").write_text(to_toml(party()), "utf-8")
+    command("even", "party.toml")
+    command("best")
+    for count in 50, 158, 500:
+        command("builds", count, "--out", f"roster-{count}.csv")
+        command("tournament", f"roster-{count}.csv")
+
+
+def long():
+    command("best", "--metagame")
+    command("tune", ROOT / "experiments" / "balance-patch.toml")
+    for fights in 10**6, 10**8, 10**9:
+        command("fight", DUEL, "--fights", fights, "--json")
+
+
+def cluster():
+    from distributed import Client
+
+    scenario, fights = on_auto(DUEL), 5_000_000
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with Client(n_workers=2, threads_per_worker=1, **local) as client:
+        times = []
+        for where in {"threads": 2}, {"scheduler": client}:
+            simlab.fight(scenario, fights // 5, tallies=False, **where)
+            times.append(seconds(lambda where=where: simlab.fight(scenario, fights, tallies=False, **where)))
+    print(f"Two one-thread workers: {times[0] / times[1]:.0%} of two threads")
+
+
+PARTS = {part.__name__: part for part in (scripted, start, engine, generated, studies, commands, cluster, long)}
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        os.environ["SIMLAB_STORE"] = str(Path(folder, "store"))
+        for name in sys.argv[1:] or PARTS:
+            print(f"\n## {name}", flush=True)
+            PARTS[name]()
