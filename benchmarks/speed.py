@@ -152,7 +152,7 @@ def studies():
     kinds = "level-gap claims henchmen power-value power-pairs upgrade-value stat-value sensitivity best"
     sweep = {"scenario": scenario, "vary": {"villains.level": range(9), "rules.blast_cost": range(1, 7)}}
     others = {"sweep": sweep, "even": {"scenario": party()}, "tactics": {"scenario": DUEL}}
-    for kind, keys in (dict.fromkeys(kinds.split(), {}) | others).items():
+    for kind, keys in ({kind: {} for kind in kinds.split()} | others).items():
         with kernel_clock() as kernels:
             began, processor = time.perf_counter(), time.process_time()
             table = simlab.study(kind, store=False, **keys)

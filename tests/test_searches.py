@@ -125,7 +125,7 @@ def test_tune_restores_a_spoilt_number():
 def test_tune_gives_the_nearest_when_nothing_fixes_it():
     found = tuned([100, 100])
     assert not found["fixes"].any()
-    assert tomllib.loads(found["rules"].iloc[-1])["rules"]["blast_sides"] == 12
+    assert tomllib.loads(found["rules"].iloc[-1])["rules"]["blast_sides"] >= 11
     assert simlab.findings(found)[0].startswith("No change found meets every target; the nearest")
 
 

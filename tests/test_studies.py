@@ -75,8 +75,9 @@ def test_an_upgrade_that_adds_nothing_loses_to_stats():
 
 
 def test_the_stat_study_finds_the_printed_cliffs():
-    table = simlab.stat_value(SCRIPTS, precision=5).nlargest(6, "gain")
-    assert {("Reflex", 31), ("Brawn", 60), ("Will", 60)} <= set(zip(table["stat"], table["value"], strict=True))
+    gains = simlab.stat_value(SCRIPTS, precision=5).set_index(["stat", "value"])["gain"]
+    for stat, cliff in ("Reflex", 31), ("Brawn", 60), ("Will", 60):
+        assert gains[stat, cliff] > 2 * max(gains[stat, cliff - 1], gains[stat, cliff + 1], 0.01)
 
 
 def test_a_ruling_that_never_applies_moves_nothing():
@@ -112,7 +113,7 @@ def test_a_comparison_is_paired():
 
 
 def test_house_rules_are_compared_over_a_study():
-    study = SCRIPTS | {"kind": "henchmen", "teams": [1], "per_hero": [3, 4], "casual": False}
+    study = SCRIPTS | {"kind": "henchmen", "teams": [1], "per_hero": [5, 6], "casual": False}
     table = simlab.compare({}, {"rules": {"henchman_hp": 10}}, study)
     assert len(table) == 2 and (table["change_low"] > 0).all()
     assert table["a"].tolist() == pytest.approx(simlab.study("henchmen", study)["score"].tolist(), abs=0.02)

@@ -4,6 +4,7 @@ Each returns a tidy DataFrame, whose `_low` and `_high` columns bound 95% interv
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, cast
 
 import pandas as pd
@@ -25,7 +26,8 @@ def _where(keys: dict[str, Any]) -> Where:
 
 def plan_of(kind: str, file: Source | None = None, /, **keys: Any) -> Plan:
     quick = keys.pop("quick", False)
-    return read_plan(file or {}, quick, {"kind": kind}, **keys)
+    plan = read_plan(file or {}, quick, {"kind": kind}, **keys)
+    return replace(plan, source=file or keys.get("scenario") or {})  # what its errors name
 
 
 def study(kind: str, file: Source | None = None, /, **keys: Any) -> pd.DataFrame:

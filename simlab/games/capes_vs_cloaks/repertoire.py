@@ -118,7 +118,7 @@ def _profile(roster: Roster, reach: int) -> dict[str, Any]:
         profile[f"{kind}_damage"][rows[stronger]] = damage[stronger]
         profile[f"{kind}_cost"][rows[stronger]] = power.cost
         profile["attack_range"][rows] = np.maximum(profile["attack_range"][rows], span)
-    profile["shields"] = has[:, [power.effect == Effect.BUFFER for power in roster.powers]].any(axis=1)
+    profile["shields"] = has @ np.array([power.effect == Effect.BUFFER for power in roster.powers])
     profile["aimed_damage"] = np.maximum(profile["aimed_damage"], profile["punch_damage"])
     return profile
 
