@@ -84,7 +84,7 @@ _KINDS = (
     _Kind(0.09, 2, 1, (1, 2, 3)),
     _Kind(0.10, 4, 1, (3, 4, 5, 6)),
     _Kind(0.03, 3, 3),
-    _Kind(0.06, 1, 0, henchmen=5),
+    _Kind(0.06, 1, 0, henchmen=6),
     _Kind(0.06, 2, 1, (0, 1), 3),
 )
 _SCRIPTED_SHARE = 0.25
@@ -116,7 +116,8 @@ def sparring(setting: Setting, count: int, seed: int) -> Iterator[Sparring]:
 
     near = setting.distance or 30
     far = {"distance": 3 * near, "ceiling": 1_000}
-    places = [({"distance": 0}, 0.4), ({"distance": near}, 0.44), (far if 3 * near <= MAX_POOL else {}, 0.16)]
+    places = [({"distance": 0}, 0.36), ({"distance": near}, 0.4), ({"distance": near, "ceiling": 1_000}, 0.12)]
+    places += [(far if 3 * near <= MAX_POOL else {}, 0.12)]
     for kind in _KINDS:
         for place, part in [({"distance": 0, "round_limit": 300}, 1.0)] if kind.plain else places:
             matchups = max(1, round(count * kind.share * part))

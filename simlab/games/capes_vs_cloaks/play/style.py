@@ -90,3 +90,4 @@ class Style(Record):
     crowd: Reals
     centre: Reals
     flight_price: Reals
+    free_dodge: Reals

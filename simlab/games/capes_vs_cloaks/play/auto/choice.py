@@ -32,6 +32,7 @@ from simlab.games.capes_vs_cloaks.play.auto.worth import (
     creature_hunt_worth,
     creature_worth,
     damage_worth,
+    free_dodge_cost,
     hold_worth,
     rolled_chance,
 )
@@ -84,12 +85,14 @@ class Plan(NamedTuple):
     foes_hp: Reals
     hp_worth: Reals
     exposure: Reals
+    free_dodge: Reals
+    """What it loses by leaving its foes nothing better to do than Dodge."""
 
 
 @rule
 def no_plan() -> Plan:
     no, zero = nowhere(), reals(0.0)
-    return Plan(no, no, ints(NOBODY), ints(NOTHING), no, ~no, ints(0), zero, zero, zero, zero, zero)
+    return Plan(no, no, ints(NOBODY), ints(NOTHING), no, ~no, ints(0), zero, zero, zero, zero, zero, zero)
 
 
 @rule
@@ -237,6 +240,7 @@ def _decide(arena: Arena, free_will: Mask, style: Style, me: Fighter, legs: Legs
         seen.foes_hp,
         stakes.hp,
         stakes.exposure,
+        free_dodge_cost(arena, style, me, target) if on_field(arena) else reals(0.0),
     )
 
 
@@ -251,6 +255,7 @@ def think(arena: Arena, choosing: Mask, me: Fighter, forced: Mask, rooted: Mask,
     return Plan(
         picking, free_will, plan.target, plan.action, plan.at_creature, plan.wants_more | ~free_will,
         plan.next_range, plan.energy_worth, plan.roll_price, plan.foes_hp, plan.hp_worth, plan.exposure,
+        plan.free_dodge,
     )  # fmt: skip
 
 

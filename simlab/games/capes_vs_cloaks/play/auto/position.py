@@ -68,6 +68,7 @@ def _judge(arena: Arena, style: Style, target: Fighter, x: Ints, span: Ints, dan
     harm = (style.near_danger * danger[1] + danger[0]) * (
         style.cover * plan.hp_worth * plan.exposure * (1 / MENACE_UNIT)
     )
+    harm += where(danger[0] == 0, plan.free_dodge, 0.0)
     outranges = plan.next_range >= range_in_force(target, supply(target))
     off_centre = reals(magnitude(2 * x - arena.rules.numbers.length)) * 0.5
     room = where(outranges, style.stand_off, -style.crowd) * across - style.centre * off_centre

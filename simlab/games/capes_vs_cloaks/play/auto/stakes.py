@@ -102,7 +102,7 @@ def _delay(arena: Arena, style: Style, seen: Survey, outlook: Reals, rounds_to_w
 
 @rule
 def weigh_stakes(arena: Arena, style: Style, me: Fighter, target: Fighter, seen: Survey) -> Stakes:
-    fight, threat, hero = arena.fight, seen.threat, me.seat < arena.heroes
+    numbers, fight, threat, hero = arena.rules.numbers, arena.fight, seen.threat, me.seat < arena.heroes
     allies = reals(highest(where(hero, fight.heroes_up, fight.villains_up), 1))
     foes = reals(highest(where(hero, fight.villains_up, fight.heroes_up), 1))
     alone, per_damage = 1.0 / allies, 1.0 / (threat.damage + TINY)
@@ -123,12 +123,12 @@ def weigh_stakes(arena: Arena, style: Style, me: Fighter, target: Fighter, seen:
         threat.attacks_made * per_damage * 0.5 - 0.5,
         _whether(target.dodging),
         _whether(me.rolls_with_punch),
-        _whether(target.rolls_with_punch),
+        _whether(target.rolls_with_punch & (target.full_energy > 0)),
         _against(attacks, 3.0),
         0.5 - 0.5 * alone,
         0.5 - 0.5 / foes,
         best_blow(arena, me, target, ints(0)) / blow - 0.4,
-        2.0 * chance(arena.rules.numbers, me.combat) - 1.0,
+        where(target.reflex <= numbers.auto_hit_reflex, 1.0, 2.0 * chance(numbers, me.combat) - 1.0),
         _health(me),
         _health(target),
         where(me.shields, 0.5, 0.0),

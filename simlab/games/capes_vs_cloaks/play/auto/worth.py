@@ -15,7 +15,7 @@ from simlab.games.capes_vs_cloaks.play.auto.odds import (
     with_edge,
 )
 from simlab.games.capes_vs_cloaks.play.auto.stakes import Stakes, lean
-from simlab.games.capes_vs_cloaks.play.auto.survey import Survey
+from simlab.games.capes_vs_cloaks.play.auto.survey import Survey, best_blow
 from simlab.games.capes_vs_cloaks.play.holds import is_held
 from simlab.games.capes_vs_cloaks.play.modifiers import invulnerability, shield, toughness
 from simlab.games.capes_vs_cloaks.play.rolls import cannot_evade, creature_serves, hard_to_hit
@@ -138,6 +138,17 @@ def cost_of_closing(arena: Arena, style: Style, me: Fighter, target: Fighter, se
     beyond = mine - highest(numbers.move, target.flight) > theirs
     risk = style.cover * seen.target_threat * stakes.hp * stakes.exposure * stakes.delay
     return where((mine > me.punch_range) & (above | beyond), risk, 0.0)
+
+
+@rule
+def free_dodge_cost(arena: Arena, style: Style, me: Fighter, target: Fighter) -> Reals:
+    """What the target's Dodge would take off the fighter's next attack."""
+    numbers, energy = arena.rules.numbers, supply(me)
+    hit = aimed_hit(numbers, where(energy >= me.aimed_cost, me.aimed_damage, me.punch_damage), me, target)
+    plain = chance(numbers, me.combat)
+    dodged = hit * where(creature_serves(arena, me), plain, plain * plain)
+    dodged = where(energy >= me.saved_cost, highest(dodged, saved_attack(numbers, me, target)), dodged)
+    return where(target.auto, style.free_dodge * (best_blow(arena, me, target, energy) - dodged), 0.0)
 
 
 @rule
