@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from simlab.engine.run import Matchups
 from simlab.errors import InputError
 from simlab.files import Model
-from simlab.games.cells import Bands, Claim, Group
+from simlab.games.cells import Bands, Cell, Claim, Group
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -164,8 +164,8 @@ class Game:
     """The constraints that generated builds take."""
     search_space: Mapping[str, Any] = field(default_factory=dict)
     """The recipe that allows every legal build, if the default one doesn't."""
-    specialities: Callable[[Any], Mapping[str, Group]] | None = None
-    """Given a setting, the groups whose best builds its studies use, by name."""
+    specialities: Callable[[Any], Mapping[str, Cell]] | None = None
+    """Given a setting, the fights whose best heroes its studies use, by name."""
     default_tactics: str = "auto"
     """What captions call the play of a fighter with no `tactics`."""
     symmetric: bool = True

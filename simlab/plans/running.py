@@ -33,7 +33,7 @@ class Results:
 
 def _lab(runner: Runner, plan: Plan, table: dict[str, Any], like: Lab | None = None) -> Lab:
     lab = like.under(table) if like else Lab(runner, table, plan.terms)
-    runner.announce("Searching for strong builds")
+    runner.announce("Searching for strong builds" if plan.terms.deep else "Playing")
     lab.learn(strong.searched(lab) if plan.terms.deep else strong.shipped(lab))
     return lab
 

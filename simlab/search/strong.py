@@ -4,7 +4,6 @@ from typing import Any
 
 import pandas as pd
 
-from simlab.games.cells import Cell, Group
 from simlab.games.rosters import records
 from simlab.search.best import Breeder
 from simlab.studies.casting import Rows
@@ -29,9 +28,9 @@ def searched(lab: Lab) -> dict[str, Rows]:
     from simlab.search.metagame import settle  # SciPy takes a while to import
 
     found: dict[str, Rows] = {METAGAME: settle(lab, {}).mix}
-    breeder, field = Breeder(lab, {}), [Group(builds={})]
-    for name, group in (lab.game.specialities(lab.setting) if lab.game.specialities else {}).items():
-        found[name] = breeder.search(Cell([group], field), _SPECIALITY_FIGHTS, 1)
+    breeder = Breeder(lab, {})
+    for name, cell in (lab.game.specialities(lab.setting) if lab.game.specialities else {}).items():
+        found[name] = breeder.search(cell, _SPECIALITY_FIGHTS, 1)
     return found
 
 

@@ -3,8 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL
 from simlab.games.capes_vs_cloaks.play.state import Effect
+from simlab.games.capes_vs_cloaks.recipe import Recipe
 from simlab.games.capes_vs_cloaks.roster import pick_names
 from simlab.games.capes_vs_cloaks.rows import PICKS
 from simlab.games.capes_vs_cloaks.setting import Setting
@@ -45,8 +48,14 @@ def combat_picks(setting: Setting) -> dict[str, str]:
     return {pick: power.name for pick, power in powers.items() if power.effect != Effect.NO_COMBAT_RULES}
 
 
-def specialities(setting: Setting) -> dict[str, Group]:
-    return {NO_POWER: with_powers(named())} | {pick: with_powers(named(), pick) for pick in combat_picks(setting)}
+def specialities(setting: Setting) -> dict[str, Cell]:
+    """Against foes of Levels 0 and 1, who are about even with the best build that has no power."""
+    from simlab.games.rosters import records  # pandas takes a while to import
+
+    foes = (setting.generate(300, np.random.SeedSequence(k), Recipe(level=k, advances=STRONG)) for k in (0, 1))
+    field = [Group(builds={"roster": [row for table in foes for row in records(table)]})]
+    picks = {NO_POWER: (), **{pick: (pick,) for pick in combat_picks(setting)}}
+    return {name: Cell([with_powers(named(), *powers)], field) for name, powers in picks.items()}
 
 
 def ladders(setting: Setting) -> Mapping[str, Iterator[Sequence[Group]]]:

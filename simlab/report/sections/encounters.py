@@ -121,8 +121,10 @@ def _variants_chart(table: pd.DataFrame, gaps: pd.DataFrame, team: int) -> Chart
 
 
 def _gm_table(base: pd.DataFrame, gaps: pd.DataFrame) -> Table:
+    least, most = words.band(base)
+
     def advice(row: Row) -> str:
-        if not np.isfinite(row["even_gap"]):
+        if not np.isfinite(row["even_gap"]) and not least <= row["nearest_score"] <= most:
             return _gap_in_words(row["even_gap"], base).replace(" ", " +")
         star = "*" if row["nearest_draw"] > stats.STALLS_ABOVE else ""
         return f"+{row['nearest_gap']} ({percent(row['nearest_score'])}){star}"
