@@ -1,13 +1,18 @@
-"""Walk the whole-number changes to some house rules: outward from no change, and downhill toward the targets."""
+"""Walk the whole-number changes to some house rules: outward from no change, downhill, and in leaps."""
 
 import heapq
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 Point = tuple[int | None, ...]
 """A value for each rule. None is a rule that is off."""
-_BATCH = 8
-_SIZE_PRICE = 0.01
+_DOWNHILL, _OUTWARD, _LEAPS = 4, 2, 6
+"""The changes of each kind in a batch."""
+_FLOCK = 30
+_SIZE_PRICE = 0.003
 """In score, for going downhill: of two changes that come as near, go on from the smaller."""
 
 
@@ -18,10 +23,12 @@ class Axis(NamedTuple):
     most: int
 
     def size(self, value: int | None) -> float:
-        """A change as a share of the present value. Switching a rule on, or raising one from 0 by 1, counts 1."""
+        """A change as a share of the present value.
+
+        From 0, it is a share of `most`; switching a rule on counts 1."""
         if value is None or self.now is None:
             return float(value != self.now)
-        return abs(value - self.now) / max(self.now, 1)
+        return abs(value - self.now) / max(self.now or self.most, 1)
 
     def near(self, value: int | None, strides: bool) -> set[int | None]:
         if value is None or not self.least <= value <= self.most:
@@ -36,8 +43,37 @@ class Axis(NamedTuple):
         return min(self.now, further) <= value <= max(self.now, further)
 
 
+class _Flock:
+    """Differential evolution, which crosses the ridges and follows the valleys that stop steps along one axis."""
+
+    def __init__(self, axes: Sequence[Axis], seed: int) -> None:
+        self.rng, self.turn = np.random.default_rng(seed), 0
+        self.least, self.most = np.array([(axis.least, axis.most) for axis in axes]).T
+        self.places = self.rng.uniform(self.least - 0.5, self.most + 0.5, (_FLOCK, len(axes)))
+        self.costs = np.full(_FLOCK, np.inf)
+        self.trials: list[tuple[int, NDArray[np.float64], Point]] = []
+
+    def ask(self) -> Point:
+        bird, self.turn = self.turn % _FLOCK, self.turn + 1
+        place = self.places[bird]
+        if self.turn > _FLOCK:
+            leader = self.places[self.rng.choice(self.costs.argsort(kind="stable")[: _FLOCK // 3])]
+            a, b = self.places[self.rng.choice(_FLOCK, 2, replace=False)]
+            place = place + self.rng.uniform(0.4, 1) * (leader - place + a - b)
+            place = np.clip(place, self.least - 0.49, self.most + 0.49)
+        self.trials.append((bird, place, tuple(np.clip(place.round(), self.least, self.most).astype(int).tolist())))
+        return self.trials[-1][2]
+
+    def tell(self, cost: Callable[[Point], float]) -> None:
+        for bird, place, point in self.trials:
+            if cost(point) <= self.costs[bird]:
+                self.places[bird], self.costs[bird] = place, cost(point)
+        self.trials.clear()
+
+
 class Lattice:
-    def __init__(self, axes: Sequence[Axis]) -> None:
+    def __init__(self, axes: Sequence[Axis], seed: int = 0) -> None:
+        self._flock = _Flock(axes, seed)
         self.axes, self.origin = axes, tuple(axis.now for axis in axes)
         self.misses: dict[Point, float] = {}
 
@@ -80,11 +116,16 @@ class Lattice:
                     heapq.heappush(outward, (self.size(near), str(near), near))
                 for near in self._near(point, True):
                     heapq.heappush(downhill, (max(miss, 0) + _SIZE_PRICE * self.size(near), str(near), near))
+            self._flock.tell(lambda point: max(self.misses[point], 0) + _SIZE_PRICE * self.size(point))
+            if not go_on():
+                return
             fixes, batch = self.fixes(inside), []
             bound = self.size(fixes[wanted - 1]) if len(fixes) >= wanted else float("inf")
-            for queue, full in ((downhill, _BATCH * 3 // 4), (outward, _BATCH)) if go_on() else ():
+            for queue, full in (downhill, _DOWNHILL), (outward, _DOWNHILL + _OUTWARD):
                 while queue and len(batch) < full:
                     point = heapq.heappop(queue)[2]
                     new = point not in self.misses and point not in batch
                     if new and self.size(point) <= bound and not any(self.contains(point, fix) for fix in fixes):
                         batch.append(point)
+            leaps = [self._flock.ask() for _ in range(_LEAPS * bool(batch))]
+            batch = [point for point in dict.fromkeys([*batch, *leaps]) if point not in self.misses]

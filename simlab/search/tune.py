@@ -25,11 +25,12 @@ from simlab.studies.lab import METAGAME, ROUGH_FROM, Lab, case_in_words
 
 _Tried = tuple[Point, Lab, list[dict[str, Any]]]
 NO_CHANGE = "no change"
-_SEARCH_SHARE, _FIT_SHARE, _BUILDS_SHARE = 0.4, 0.06, 0.03
+_SEARCH_SHARE, _FIT_SHARE, _BUILDS_SHARE = 0.4, 0.04, 0.03
 _LOOKS = (1, 3, 9, 27)
 _INSIDE = 0.005
 """A change counts as a fix in the search only this far inside its targets, so that most hold on fresh dice."""
-_LEAST_FIGHTS_A_CHANGE = 5_000
+_LEAST_CHANGES = 60
+_FIGHTS_A_CHANGE = 16_000
 """What a change costs to set up, in fights' worth of time."""
 
 
@@ -72,7 +73,8 @@ class Tune(Search):
             return worst.miss
 
         def go_on() -> bool:
-            return max(lab.fights - began, len(lattice.misses) * _LEAST_FIGHTS_A_CHANGE) < self.fights * _SEARCH_SHARE
+            setting_up = (len(lattice.misses) - _LEAST_CHANGES) * _FIGHTS_A_CHANGE
+            return max(lab.fights - began, setting_up) < self.fights * _SEARCH_SHARE
 
         lattice.explore(lambda points: lab.runner.each(miss, points), go_on, self.proposals + 1, _INSIDE)
         nearest = sorted(
@@ -134,7 +136,7 @@ class Tune(Search):
 
     def run(self, lab: Lab) -> pd.DataFrame:
         """For the rules as they stand, then for each proposal: rows for the targets and for the side effects."""
-        targets, lattice = [], Lattice(self._axes(lab))
+        targets, lattice = [], Lattice(self._axes(lab), lab.terms.seed)
         for k, table in enumerate(self.targets):
             with at(entry_label("targets", k)):
                 targets.append(Target(lab, table))

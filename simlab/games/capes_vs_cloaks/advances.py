@@ -16,9 +16,8 @@ from simlab.games.capes_vs_cloaks.roster import STATS, Roster
 Numbers = NDArray[np.int64]
 
 
-def _strength(
-    roster: Roster, rules: HouseRules, has: Numbers, raised: Numbers, advances: Numbers
-) -> NDArray[np.float64]:
+def _strength(roster: Roster, rules: HouseRules, advances: Numbers) -> NDArray[np.float64]:
+    has, raised = roster.may_use, roster.raised_stat
     natural, level = roster.stats + rules.stats_per_advance * advances[:, :1], roster.level
     stats, armour = natural.copy(), np.zeros(len(level))
     for k, power in enumerate(roster.powers):
@@ -50,13 +49,11 @@ def _strength(
 def _strong(roster: Roster, rules: HouseRules, open_: NDArray[np.bool_], cap: int) -> Numbers:
     """The best of all plans that give a power some Levels, and stats the rest; then the same again, for those."""
     powers, rows = roster.powers, np.arange(len(roster.level))
-    has = roster.by_kit(lambda kit: [k in kit.owned and p.name not in kit.never for k, p in enumerate(powers)])
-    raised = roster.by_kit(lambda kit: [kit.raised_stat.get(k, 0) for k in range(len(powers))])
     grows = [p.effect in (Effect.DAMAGE, Effect.STAT, Effect.ARMOUR) for p in powers]
     options = (~(open_ & grows)).argsort(axis=1, kind="stable")[:, : (open_ & grows).sum(axis=1).max()]
     best = np.zeros_like(roster.advances)
     best[:, 0] = roster.level
-    merit = _strength(roster, rules, has, raised, best)
+    merit = _strength(roster, rules, best)
     for _ in range(1 + (cap < roster.level.max())):
         start = best
         for option in options.T:
@@ -65,7 +62,7 @@ def _strong(roster: Roster, rules: HouseRules, open_: NDArray[np.bool_], cap: in
                 plan, moved = start.copy(), np.maximum(room - kept, 0)
                 plan[:, 0] -= moved
                 plan[rows, option] += moved
-                tried = _strength(roster, rules, has, raised, plan)
+                tried = _strength(roster, rules, plan)
                 best, merit = np.where((tried > merit)[:, None], plan, best), np.maximum(tried, merit)
     return best
 
@@ -79,8 +76,8 @@ def with_chosen_advances(
         return roster
     some = replace(roster, kit=roster.kit[rows], stats=roster.stats[rows], level=roster.level[rows])
     some, wanted = replace(some, advances=roster.advances[rows]), np.broadcast_to(wanted, unlisted.shape)[rows]
-    upgradable = {k for k, power in enumerate(roster.powers) if power.held_by == "pick" or power.name == "Blast"}
-    open_ = some.by_kit(lambda kit: [k in upgradable and k in kit.owned for k in range(len(roster.powers))]) == 1
+    upgradable = [power.held_by == "pick" or power.name == "Blast" for power in roster.powers]
+    open_ = (some.owns == 1) & np.array(upgradable)
     cap = int(some.level.max()) if rules.max_upgrades_per_power is None else rules.max_upgrades_per_power
     chosen = (open_ & (np.arange(len(roster.powers)) == wanted[:, None])) * np.minimum(some.level, cap)[:, None]
     chosen[:, 0] = some.level - chosen.sum(axis=1)

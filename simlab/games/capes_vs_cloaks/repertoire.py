@@ -1,6 +1,5 @@
 """The part of a sheet that says what a fighter can do and how it is played."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,25 +10,11 @@ from simlab.engine.records import SERIES_LENGTH
 from simlab.games.capes_vs_cloaks.house_rules import MAX_POOL, HouseRules
 from simlab.games.capes_vs_cloaks.play.state import EIGHTHS, NOTHING, UNAFFORDABLE, UPGRADES_SHIFT, Effect
 from simlab.games.capes_vs_cloaks.powers import Power
-from simlab.games.capes_vs_cloaks.roster import Kit, Roster
+from simlab.games.capes_vs_cloaks.roster import Roster
 from simlab.games.capes_vs_cloaks.tactics import BEST_ATTACK
 
 Column = NDArray[np.int64]
 _TYPICAL_WILL = 45
-
-
-def allowed_actions(kit: Kit, powers: Sequence[Power]) -> dict[str, int]:
-    return {powers[k].name: k for k in kit.owned if powers[k].is_action and powers[k].name not in kit.never}
-
-
-def _listed(kit: Kit, powers: Sequence[Power]) -> list[int]:
-    """A script's list; or for `auto`, all its actions, with attacks first and alike in the same places."""
-    allowed = allowed_actions(kit, powers)
-    if kit.tactics.auto is not None:
-        return sorted(allowed.values(), key=lambda k: (powers[k].effect != Effect.DAMAGE, k))
-    attacks = [name for name, k in allowed.items() if powers[k].effect == Effect.DAMAGE and name != "Punch"]
-    names = [name for entry in kit.tactics.actions or [] for name in (attacks if entry == BEST_ATTACK else [entry])]
-    return [allowed[name] for name in dict.fromkeys(names) if name in allowed]
 
 
 def mean_damage(power: Power, upgrades: Column) -> NDArray[np.float64]:
@@ -61,11 +46,11 @@ def _with_upgrades(roster: Roster, actions: Column) -> Column:
 
 def _action_lists(roster: Roster, combat: Column, rules: HouseRules) -> NDArray[np.int16]:
     powers = roster.powers
-    lengths = roster.by_kit(lambda kit: len(_listed(kit, powers)))
+    lengths = roster.by_kit(lambda kit: len(kit.listed))
     fix = f"at most {SERIES_LENGTH} fit, so drop a power or deny an action with never"
     roster.refuse((lengths > SERIES_LENGTH, lambda row: f"it has {lengths[row]} actions to choose from; {fix}"))
     longest = int(lengths.max(initial=1))
-    lists = roster.by_kit(lambda kit: (_listed(kit, powers) + [NOTHING] * longest)[:longest])
+    lists = roster.by_kit(lambda kit: (kit.listed + [NOTHING] * longest)[:longest])
     ranks = np.flatnonzero(roster.by_kit(lambda kit: BEST_ATTACK in (kit.tactics.actions or [])))
     if len(ranks):
         damage = np.stack(
@@ -90,7 +75,7 @@ def _profile(roster: Roster, reach: int) -> dict[str, Any]:
     }
     profile |= {name: np.full(count, UNAFFORDABLE) for name in ("aimed_cost", "saved_cost", "cheap_cost", "near_range")}
     profile |= {name: np.full(count, reach) for name in ("punch_range", "attack_range", "cheap_range")}
-    has = roster.by_kit(lambda kit: [k in kit.owned and p.name not in kit.never for k, p in enumerate(roster.powers)])
+    has = roster.may_use
     for k, power in enumerate(roster.powers):
         if power.effect not in (Effect.DAMAGE, Effect.CONTROL):
             continue
@@ -126,19 +111,18 @@ def _profile(roster: Roster, reach: int) -> dict[str, Any]:
 def repertoire(roster: Roster, combat: Column, rules: HouseRules, reach: int) -> dict[str, Any]:
     powers, by_kit = roster.powers, roster.by_kit
 
-    def may_roll(kit: Kit) -> bool:
-        return "Roll With the Punch" not in kit.never and all(powers[k].effect != Effect.ARMOUR for k in kit.owned)
-
+    armoured = roster.owns @ np.array([power.effect == Effect.ARMOUR for power in powers]) > 0
+    may_roll = by_kit(lambda kit: "Roll With the Punch" not in kit.never) & ~armoured
     auto = by_kit(lambda kit: kit.tactics.auto is not None)
     return _profile(roster, reach) | {
         "auto": auto,
         "style": by_kit(lambda kit: kit.style),
         "actions": _action_lists(roster, combat, rules),
-        "punch": by_kit(lambda kit: allowed_actions(kit, powers).get("Punch", NOTHING)),
-        "blast": _with_upgrades(roster, by_kit(lambda kit: allowed_actions(kit, powers).get("Blast", NOTHING))),
-        "cheapest": by_kit(lambda kit: min((powers[k].cost for k in _listed(kit, powers)), default=UNAFFORDABLE)),
+        "punch": by_kit(lambda kit: kit.actions.get("Punch", NOTHING)),
+        "blast": _with_upgrades(roster, by_kit(lambda kit: kit.actions.get("Blast", NOTHING))),
+        "cheapest": by_kit(lambda kit: min((powers[k].cost for k in kit.listed), default=UNAFFORDABLE)),
         "pushes": (auto | by_kit(lambda kit: kit.tactics.push)) & by_kit(lambda kit: "Push" not in kit.never),
-        "rolls_with_punch": (auto | by_kit(lambda kit: kit.tactics.roll_with_punch)) & by_kit(may_roll),
+        "rolls_with_punch": (auto | by_kit(lambda kit: kit.tactics.roll_with_punch)) & may_roll,
         "targets_weakest": by_kit(lambda kit: kit.tactics.target == "weakest"),
         "targets_at_random": by_kit(lambda kit: kit.tactics.target == "random"),
         "push_chance": by_kit(lambda kit: kit.tactics.push_percent),

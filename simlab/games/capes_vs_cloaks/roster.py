@@ -5,6 +5,7 @@ Builds share few different kits and lists of advances, so names are read once fo
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,6 +47,7 @@ def read_pick(name: str, powers: Sequence[Power]) -> str:
 class Kit:
     """A build apart from its numbers."""
 
+    powers: Sequence[Power]
     henchman: bool
     picks: tuple[str, ...]
     owned: tuple[int, ...]
@@ -55,6 +57,31 @@ class Kit:
     tactics: Tactics
     style: int
     """Its row among the weights that `auto` plays by."""
+
+    @cached_property
+    def owns(self) -> NDArray[np.bool_]:
+        """For each power."""
+        return np.isin(np.arange(len(self.powers)), self.owned)
+
+    @cached_property
+    def may_use(self) -> NDArray[np.bool_]:
+        return np.array([k in self.owned and power.name not in self.never for k, power in enumerate(self.powers)])
+
+    @cached_property
+    def actions(self) -> dict[str, int]:
+        """The numbers of those that it may take."""
+        return {self.powers[k].name: k for k in self.owned if self.powers[k].is_action and self.may_use[k]}
+
+    @cached_property
+    def listed(self) -> list[int]:
+        """A script's list; or for `auto`, all its actions, with attacks first and alike in the same places."""
+        powers, allowed = self.powers, self.actions
+        if self.tactics.auto is not None:
+            return sorted(allowed.values(), key=lambda k: (powers[k].effect != Effect.DAMAGE, k))
+        attacks = [name for name, k in allowed.items() if powers[k].effect == Effect.DAMAGE and name != "Punch"]
+        entries = self.tactics.actions or []
+        names = [name for entry in entries for name in (attacks if entry == BEST_ATTACK else [entry])]
+        return [allowed[name] for name in dict.fromkeys(names) if name in allowed]
 
 
 def read_kit(
@@ -83,9 +110,8 @@ def read_kit(
     never = read("never", never, lambda name: choose(name, deniable, "an action"))
     listed = ["Blast"] * (not henchman and tactics.auto is None) if tactics.actions is None else tactics.actions
     listed = read("tactics, actions", listed, lambda name: choose(name, [*actions, BEST_ATTACK], "an action"))
-    return Kit(
-        henchman, tuple(picks), owned, picked, frozenset(never), tactics.model_copy(update={"actions": listed}), style
-    )
+    tactics = tactics.model_copy(update={"actions": listed})
+    return Kit(powers, henchman, tuple(picks), owned, picked, frozenset(never), tactics, style)
 
 
 def read_advances(powers: Sequence[Power], advances: Sequence[str]) -> NDArray[np.int64]:
@@ -125,8 +151,23 @@ class Roster:
         """Something that depends only on the kit, for each build."""
         return np.array([value(kit) for kit in self.kits], np.int64)[self.kit]
 
-    def has(self, power: int) -> NDArray[np.int64]:
-        return self.by_kit(lambda kit: power in kit.owned)
+    @cached_property
+    def owns(self) -> NDArray[np.int64]:
+        """By build and power."""
+        return self.by_kit(lambda kit: kit.owns)
+
+    @cached_property
+    def may_use(self) -> NDArray[np.int64]:
+        return self.by_kit(lambda kit: kit.may_use)
+
+    @cached_property
+    def raised_stat(self) -> NDArray[np.int64]:
+        """By build and power, the stat that it raises, if it is such a power."""
+        table = np.zeros((len(self.kits), len(self.powers)), np.int64)
+        for row, kit in zip(table, self.kits, strict=True):
+            for power, stat in kit.raised_stat.items():
+                row[power] = stat
+        return table[self.kit]
 
     def refuse(self, *checks: tuple[NDArray[np.bool_], Callable[[int], str]]) -> None:
         """Each check gives the builds that fail it, and the words for one of them."""
@@ -140,7 +181,7 @@ def check_legal(roster: Roster, rules: HouseRules) -> None:
     bought = ~roster.custom & (roster.by_kit(lambda kit: kit.henchman) == 0)
     total, picks = stats.sum(axis=1), roster.by_kit(lambda kit: len(kit.picks))
     outside = (stats < rules.stat_min) | (stats > rules.stat_max)
-    unowned = (advances > 0) & (roster.by_kit(lambda kit: [k not in (0, *kit.owned) for k in range(len(powers))]) == 1)
+    unowned = (advances > 0) & (roster.owns == 0) & (np.arange(len(powers)) > 0)
     cap = rules.max_upgrades_per_power
     too_many = (advances > (np.inf if cap is None else cap)) & (np.arange(len(powers)) > 0)
     or_custom = "or add custom = true"

@@ -13,7 +13,6 @@ from simlab.games import contract
 from simlab.games.capes_vs_cloaks.advances import with_chosen_advances
 from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL, MAX_POOL, MAX_STAT
 from simlab.games.capes_vs_cloaks.play.state import Effect
-from simlab.games.capes_vs_cloaks.repertoire import allowed_actions
 from simlab.games.capes_vs_cloaks.roster import STATS, Roster, advance_names, read_advances, read_kit
 from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.games.capes_vs_cloaks.sheets import pack_sheets
@@ -141,7 +140,7 @@ class Scenario(Setting, contract.Scenario):
         for (entry, place, _, _), kit, advances in zip(placed, roster.kits, roster.advances, strict=True):
             if entry.level and entry.advances is None:
                 notes.append(f"{place}: simlab picked the advances {', '.join(advance_names(self.catalog, advances))}.")
-            lacking = set(kit.tactics.actions or []) - {BEST_ATTACK, *allowed_actions(kit, self.catalog)}
+            lacking = set(kit.tactics.actions or []) - {BEST_ATTACK, *kit.actions}
             notes += [f"{place} can't use {name}, so its script passes over it." for name in sorted(lacking)]
             if kit.tactics.keep_height and all(self.catalog[k].effect != Effect.FLIGHT for k in kit.owned):
                 notes.append(f"{place} can't fly, so keep_height does nothing.")

@@ -17,7 +17,7 @@ from simlab.games.capes_vs_cloaks.rulings import Rulings
 def _amounts(roster: Roster, effect: Effect) -> dict[int, NDArray[np.int64]]:
     """For each power with that effect, what it gives each build."""
     return {
-        k: roster.has(k) * (power.amount + power.upgrade.amount * roster.advances[:, k])
+        k: roster.owns[:, k] * (power.amount + power.upgrade.amount * roster.advances[:, k])
         for k, power in enumerate(roster.powers)
         if power.effect == effect
     }
@@ -29,7 +29,7 @@ def _bonus(roster: Roster, name: str) -> NDArray[np.int64]:
     for k, power in enumerate(roster.powers):
         size, per_upgrade = getattr(power.passive, name), getattr(power.upgrade.passive, name)
         if size or per_upgrade:
-            total += roster.has(k) * (size + per_upgrade * roster.advances[:, k])
+            total += roster.owns[:, k] * (size + per_upgrade * roster.advances[:, k])
     return total
 
 
@@ -39,7 +39,7 @@ def _character(roster: Roster, rules: HouseRules, rulings: Rulings, heroes_faced
     stats = np.where(henchman[:, None], henchman_stats, roster.stats + rules.stats_per_advance * roster.advances[:, :1])
     _, natural_brawn, _, natural_will = (stats.copy() if rulings.levels_are_natural else roster.stats).T
     for number, bonus in _amounts(roster, Effect.STAT).items():
-        stats[np.arange(len(stats)), roster.by_kit(lambda kit, k=number: kit.raised_stat.get(k, 0))] += bonus  # type: ignore[misc]
+        stats[np.arange(len(stats)), roster.raised_stat[:, number]] += bonus
     combat, brawn, reflex, will = stats.T + [_bonus(roster, stat) for stat in STATS]
     heroes_counted = np.maximum(heroes_faced - rules.villain_bonus_from_hero + 1, 0) * ~henchman
     full_hp = brawn + rules.hp_per_level * level + rules.villain_hp_per_hero * heroes_counted + _bonus(roster, "hp")
@@ -66,8 +66,7 @@ def _passives(roster: Roster, rules: HouseRules) -> dict[str, Any]:
     for k, power in enumerate(roster.powers):
         if power.effect == Effect.FLIGHT:
             speed = np.minimum(power.amount * float(rules.flight_factor_per_upgrade) ** roster.advances[:, k], MAX_POOL)
-            flies = roster.has(k) & roster.by_kit(lambda kit, name=power.name: name not in kit.never)  # type: ignore[misc]
-            flight = np.maximum(flight, speed.astype(np.int64) * flies)
+            flight = np.maximum(flight, speed.astype(np.int64) * roster.may_use[:, k])
     invulnerability = sum(_amounts(roster, Effect.ARMOUR).values())
     return {
         "flight": flight,
@@ -75,7 +74,7 @@ def _passives(roster: Roster, rules: HouseRules) -> dict[str, Any]:
         "armour": invulnerability + _bonus(roster, "armour"),
         "invulnerable": invulnerability > 0,
         "uses": sum(_amounts(roster, Effect.SMOKE).values()),
-        "disguised": sum(roster.has(k) for k, power in enumerate(roster.powers) if power.effect == Effect.SURPRISE),
+        "disguised": sum(roster.owns[:, k] for k, power in enumerate(roster.powers) if power.effect == Effect.SURPRISE),
     }
 
 
