@@ -13,7 +13,7 @@ from simlab.errors import InputError, at, choose
 from simlab.files import entry_label, merged, to_toml
 from simlab.games.cells import Cell, Group, Measure, fixed
 from simlab.games.reference import rules
-from simlab.search.best import Breeder
+from simlab.search.best import Breeder, Row
 from simlab.search.budget import Budget, Search
 from simlab.search.fit import refit
 from simlab.search.lattice import Axis, Lattice, Point
@@ -114,25 +114,31 @@ class Tune(Search):
                     "fights": row["fights"],
                 }
 
-    def _side_effects(self, lab: Lab) -> Iterator[dict[str, Any]]:
+    def _verdicts(self, lab: Lab) -> Iterator[dict[str, Any]]:
         rough = lab.under(lab.table, headline_precision=lab.terms.precision)
         for claim in rough.game.claims(rough.setting, rough.terms.bands) if rough.game.claims else ():
             table = judge(rough, claim)
             case = f"{table['verdict'][0]}: met in {table['met'].sum()} of {len(table)} cases"
             yield {"part": "claim", "what": claim.text, "case": case, "fights": table["fights"].sum()}
+
+    def _strongest(self, lab: Lab, known: list[Row]) -> Iterator[dict[str, Any]]:
+        """It starts from the `known` ones, and adds its own, so that a search's luck doesn't pass for a side effect."""
+        legal: list[Row] = []
+        with contextlib.suppress(InputError):
+            if known:
+                lab.setting.sheets(pd.DataFrame(known), villains=False, foes=np.ones(len(known), np.int64))
+                legal = list(known)
+        duel = Cell([Group()], [Group()])
         with contextlib.suppress(InputError):  # the game can't generate builds
-            if lab.game.symmetric:
-                best = Breeder(lab, {}).search(Cell([Group()], [Group()]), int(self.fights * _BUILDS_SHARE), 1)[0]
-                row = rough.measure([Measure({}, Cell([fixed(best)], [Group()]))]).iloc[0]
-                score = {f"value{end}": row[f"score{end}"] for end in ("", "_low", "_high")}
-                build = lab.setting.describe(lab.setting.to_entry(best))
-                yield {
-                    "part": "best build",
-                    "what": "The strongest duellist found",
-                    "case": build,
-                    **score,
-                    "fights": row["fights"],
-                }
+            known += Breeder(lab, {}).search(duel, int(self.fights * _BUILDS_SHARE), 1, legal)
+            row = lab.measure([Measure({}, duel._replace(heroes=[fixed(known[-1])]))]).iloc[0]
+            yield {
+                "part": "best build",
+                "what": "The strongest duellist found",
+                "case": lab.setting.describe(lab.setting.to_entry(known[-1])),
+                **{f"value{end}": row[f"score{end}"] for end in ("", "_low", "_high")},
+                "fights": row["fights"],
+            }
 
     def run(self, lab: Lab) -> pd.DataFrame:
         """For the rules as they stand, then for each proposal: rows for the targets and for the side effects."""
@@ -156,12 +162,13 @@ class Tune(Search):
                 others.append(tried(point))
         others.sort(key=lambda each: (worst(each[2]), lattice.size(each[0])))
         shown = [each for each in others if not worst(each[2])] or others[:1]
-        tables = []
+        tables, strongest = [], list[Row]()
         for number, (point, adapted, rows) in enumerate([before, *shown]):
             changes = lattice.changes(point)
             labels = {"proposal": number, "change": in_words(changes) or NO_CHANGE, "size": lattice.size(point)}
             labels |= {"fixes": not worst(rows), "tried": len(lattice.misses)}
             block = to_toml({"rules": merged(lab.table, {"rules": changes})["rules"]})
-            effects = self._side_effects(adapted) if self.side_effects and shown else ()
-            tables += [labels | row | {"rules": block} for row in (*rows, *effects)]
+            if self.side_effects and shown:
+                rows += [*self._verdicts(adapted), *(self._strongest(adapted, strongest) if lab.game.symmetric else ())]
+            tables += [labels | row | {"rules": block} for row in rows]
         return pd.DataFrame(tables)
