@@ -33,21 +33,24 @@ def seconds(task):
     return time.perf_counter() - began
 
 
+# A child's peak memory starts from its parent's, so a small process starts each command.
+LAUNCHER = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run([sys.executable, "-m", "simlab", *sys.argv[1:]], capture_output=True, check=True)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
 def command(*arguments, repeats=1, **environment):
     """Prints the best time and the peak memory of a whole process."""
-    times = []
-    for _ in range(repeats):
-        began = time.perf_counter()
-        line = [sys.executable, "-m", "simlab", *map(str, arguments)]
-        process = subprocess.Popen(
-            line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=os.environ | environment
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0, line
-        times.append(time.perf_counter() - began)
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    line = [sys.executable, "-c", LAUNCHER, *map(str, arguments)]
+    runs = (subprocess.check_output(line, env=os.environ | environment).split() for _ in range(repeats))
+    took, memory = min((float(took), int(memory)) for took, memory in runs)
     words = " ".join(getattr(argument, "name", str(argument)) for argument in arguments)
-    print(f"simlab {words:58} {min(times):7.2f} s {megabytes:5.0f} MB", flush=True)
+    print(
+        f"simlab {words:58} {took:7.2f} s {memory / (2**20 if sys.platform == 'darwin' else 2**10):5.0f} MB", flush=True
+    )
 
 
 def rate(scenario, threads=1, **where):
@@ -95,8 +98,9 @@ def start():
 def engine():
     for name in "duel", "boss", "henchmen":
         file = DUEL.with_stem(name)
-        speeds = [rate(scenario) * actions(scenario) / 1e6 for scenario in (file, on_auto(file))]
-        print("{}: {:.1f}M actions/s scripted, {:.1f}M on auto on the field".format(name, *speeds))
+        on_field = tomllib.loads(file.read_text()) | {"distance": 30}
+        speeds = [rate(scenario) * actions(scenario) / 1e6 for scenario in (file, on_field, on_auto(file))]
+        print("{}: {:.1f}M actions/s scripted, {:.1f}M on the field, {:.1f}M on auto there".format(name, *speeds))
     for scenario in DUEL, on_auto(DUEL):
         print(f"Two threads: {rate(scenario, 2) / rate(scenario):.2f} times one")
     big = on_auto(DUEL)
@@ -107,22 +111,22 @@ def engine():
 
 
 def generated():
-    """Whole calls, packing included. The builds only Blast or Punch, so each round is two actions at most."""
+    """The builds only Blast or Punch, once a turn, so rounds count as actions do."""
     setting, tactics = {"distance": 0}, '{ actions = ["Blast"] }'
 
-    def speed(heroes, villains, fights):
-        began = time.perf_counter()
-        results = simlab.matchups(heroes, villains, fights, setting=setting, threads=1, store=False)
-        took = time.perf_counter() - began
-        return (results["mean_rounds"] * fights).sum() / took, took
+    def play(heroes, villains, fights):
+        with kernel_clock() as kernels:
+            began = time.perf_counter()
+            results = simlab.matchups(heroes, villains, fights, setting=setting, threads=1, store=False)
+        return (results["mean_rounds"] * fights).sum(), time.perf_counter() - began, sum(kernels)
 
     for count in 10_000, 100_000, 1_000_000:
-        began = time.perf_counter()
         sides = [simlab.builds(count, seed=seed, kind="uniform").assign(tactics=tactics) for seed in (1, 2)]
-        making = time.perf_counter() - began
-        one, (many, took) = speed(sides[0][:1], sides[1][:1], 1_000_000)[0], speed(*sides, 32)
+        one_rounds, _, one_playing = play(sides[0][:1], sides[1][:1], 1_000_000)
+        rounds, took, playing = play(*sides, 32)
+        shares = (rounds / spent / (one_rounds / one_playing) for spent in (playing, took))
         print(
-            f"{count:,} matchups × 32: made in {making:.2f} s, played in {took:.2f} s, {many / one:.0%} of one's speed"
+            "{:,} matchups × 32: {:.2f} s; {:.0%} of one's speed, or {:.0%} with packing".format(count, took, *shares)
         )
 
 

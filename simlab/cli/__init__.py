@@ -1,5 +1,7 @@
 """The `simlab` command: parse, call the API, print. Commands import what they need only when they run."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -22,6 +24,7 @@ for _order, _command in enumerate(_COMMANDS):
 
 
 def main(arguments: list[str] | None = None) -> None:
+    atexit.register(gc.freeze)  # a last collection over Numba's objects would take a tenth of a second
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

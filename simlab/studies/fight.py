@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simlab import stats
 from simlab.engine.arena import DRAW, OUTCOMES
@@ -25,7 +26,7 @@ _QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9)
 
 
 def _frame(data: Any) -> pd.DataFrame:
-    import pandas as pd  # not needed for --json, and slow to import
+    import pandas as pd  # not needed by the command line, and slow to import
 
     return pd.DataFrame(data)
 
@@ -61,24 +62,25 @@ class FightResult:
     @property
     def fighters(self) -> pd.DataFrame:
         """For each fighter, its survival rate, and the mean per fight of all else that the game tallies."""
+        return _frame(self._fighter_columns())
+
+    def _fighter_columns(self) -> dict[str, NDArray[Any]]:
         if not self.counts.tallies.size:
             raise InputError("these fights were played without tallies; pass tallies=True")
         totals: dict[str, Any] = {}
         for column, total in zip(self.lineup.matchups.tally_columns, self.counts.tallies[0].T, strict=True):
             totals[column] = totals.get(column, 0) + total
         seats = np.arange(len(self.lineup.names))
-        return _frame(
-            {
-                "side": np.where(seats < self.lineup.matchups.heroes, "heroes", "villains"),
-                "name": self.lineup.names,
-                **stats.rate(totals.pop("survived"), self.fights).named("survival"),
-                **{
-                    name: total / self.fights
-                    for name, total in totals.items()
-                    if total.any() or not name.startswith("used ")
-                },
-            }
-        )
+        return {
+            "side": np.where(seats < self.lineup.matchups.heroes, "heroes", "villains"),
+            "name": np.array(self.lineup.names, object),
+            **stats.rate(totals.pop("survived"), self.fights).named("survival"),
+            **{
+                name: total / self.fights
+                for name, total in totals.items()
+                if total.any() or not name.startswith("used ")
+            },
+        }
 
     def summary(self) -> dict[str, Any]:
         """The result in plain values, as `simlab fight --json` prints it."""
@@ -102,7 +104,11 @@ class FightResult:
             "seconds": self.counts.seconds,
             "notes": self.lineup.notes,
         }
-        return summary | ({"fighters": self.fighters.to_dict("records")} if self.counts.tallies.size else {})
+        if self.counts.tallies.size:
+            columns = self._fighter_columns()
+            rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+            summary["fighters"] = [dict(zip(columns, row, strict=True)) for row in rows]
+        return summary
 
     def _tables(self) -> list[pd.DataFrame]:
         return [self.outcomes, *([self.fighters] if self.counts.tallies.size else [])]

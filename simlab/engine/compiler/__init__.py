@@ -9,6 +9,7 @@ from typing import Any
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 from simlab.engine.arena import ENGINE_SOURCES, Ruleset
@@ -38,6 +39,13 @@ class _Announcer(event.Listener):
         """Nothing to add."""
 
 
+class _Cache(FunctionCache):
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba would first import all that it can compile, which takes a third of a warm start. Kernels call none."""
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def compiled_loop(ruleset: Ruleset, *arguments: Any) -> Kernel:
     """The ruleset's kernel for arguments like these, ready to run."""
     signature = tuple(map(numba.typeof, arguments))
@@ -63,5 +71,5 @@ def _dispatcher(ruleset: Ruleset, signature: tuple[Any, ...]) -> Any:
     kernel = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(loop)
     if not (ENGINE_SOURCES.edited_since_import() or ruleset.sources.edited_since_import()):
         with contextlib.suppress(RuntimeError):  # there is no writable folder
-            kernel.enable_caching()
+            kernel._cache = _Cache(loop)
     return kernel
