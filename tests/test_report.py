@@ -99,6 +99,16 @@ def test_names_stay_text(tmp_path):
     assert r"\$x\$" in summary and r"\_a\|b" in summary and "<b>" not in summary
 
 
+def test_a_matrix_shows_each_score_under_its_own_names_in_order_of_rank():
+    roster = pd.DataFrame({"name": list("ABC"), "combat": [30, 90, 60], "brawn": 50, "reflex": 40, "will": 40})
+    table = simlab.tournament(roster.assign(custom=True), **SCRIPTS)
+    ax = simlab.chart(table, "matrix").axes[0]
+    rows, columns = ([label.get_text() for label in axis.get_ticklabels()] for axis in (ax.yaxis, ax.xaxis))
+    assert rows == columns == list("BCA")
+    for name, foe, score in table[["name", "foe", "score"]].itertuples(index=False):
+        assert ax.images[0].get_array()[rows.index(name), columns.index(foe)] == pytest.approx(100 * score)
+
+
 def test_every_chart_of_the_full_study_is_drawn_captioned_and_saved(tmp_path):
     report = simlab.write_report(SCRIPTS | {"precision": 25, "headline_precision": 25}, out=tmp_path)
     shown = Page(tmp_path / "index.html")

@@ -16,6 +16,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from PIL import Image
 
 from simlab.errors import printable
 from simlab.report.parts import Chart
@@ -119,11 +120,26 @@ class Images(NamedTuple):
     """Without the title and the caption, which the page sets as text."""
 
 
+def _compact(svg: bytes) -> bytes:
+    """Without indents, and with shapes to a hundredth of a point. Text is left as it is."""
+
+    def shorter(tag: re.Match[bytes]) -> bytes:
+        return re.sub(rb"\s+", b" ", re.sub(rb"(\d\d\.\d\d)\d+", rb"\1", tag[0].lstrip()))
+
+    return re.sub(rb"(?:\n *)?<[^>]*>", shorter, svg)
+
+
+def _with_palette(png: bytes) -> bytes:
+    """A third of the size, and a chart has few colours to lose."""
+    Image.open(io.BytesIO(png)).convert("RGB").quantize(dither=Image.Dither.NONE).save(file := io.BytesIO(), "png")
+    return file.getvalue()
+
+
 def images(chart: Chart, caption: str) -> Images:
     figure = draw(chart, caption)
     with _styled(chart, caption):
-        svg = _saved(figure, "svg", metadata={"Date": None, "Creator": None})
-        png = _saved(figure, "png", dpi=130, metadata={"Software": None})
+        svg = _compact(_saved(figure, "svg", metadata={"Date": None, "Creator": None}))
+        png = _with_palette(_saved(figure, "png", dpi=130, pil_kwargs={"compress_level": 0}))
     top, height = (72 * inches for inches in figure.body)
     frame = f'height="{height:.1f}pt" viewBox="0 {top:.1f} {72 * WIDTH:g} {height:.1f}"'
     return Images(svg, png, re.sub(rb'height="[^"]*" viewBox="[^"]*"', frame.encode(), svg, count=1))

@@ -76,8 +76,9 @@ def dots(
     """A row for each label, from the top. `mark` is a line or a band to compare with."""
     places = {name: place for place, name in enumerate(table[label].unique())}
     series = list(_series(table.dropna(subset=value), by))
+    apart = 0.7 / max(len(series), 1) if table[label].duplicated().any() else 0
     for k, (rows, style) in enumerate(series):
-        y = rows[label].map(places).astype(float) + (k - (len(series) - 1) / 2) * 0.7 / len(series)
+        y = rows[label].map(places).astype(float) + (k - (len(series) - 1) / 2) * apart
         ax.errorbar(scale * rows[value], y, xerr=_bars(rows, value) * scale / 100, linestyle="", markersize=4, **style)
     for name in places.keys() - set(table.dropna(subset=value)[label]):
         words = "no combat rules" if "played" in table else "never happens"

@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from simlab.errors import listed
+from simlab.games.loading import SIDES
 
 Row = Mapping[Any, Any] | pd.Series
+_CONTAINERS = ("builds", "set", "rules", "rulings", "abilities")
 
 
 def percent(share: float, digits: int = 0) -> str:
@@ -52,6 +54,12 @@ def some(items: Iterable[object], most: int = 4, last: str = "and") -> str:
 
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def path_in_words(path: str) -> str:
+    """As in "villains' family" for `villains.builds.family`."""
+    first, *rest = [step for step in path.split(".") if step not in _CONTAINERS] or [path]
+    return " ".join([f"{first}'" if first in SIDES and rest else first, *rest]).replace("_", " ")
 
 
 def widest(table: pd.DataFrame, column: str) -> float:

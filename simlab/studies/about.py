@@ -21,7 +21,8 @@ def tactics_in_words(lab: Lab) -> str:
 def builds_in_words(lab: Lab, source: Mapping[str, Any] | None) -> str:
     source = lab.terms.builds if source is None else source
     if "roster" in source:
-        return f"a roster of {len(source['roster'])}"
+        rows = source["roster"]
+        return f"[{in_words(rows[0])}]" if len(rows) == 1 else f"a roster of {len(rows)}"
     recipe = source if is_strong(source) else validate(lab.game.recipe, source).model_dump(exclude_none=True)
     return (
         in_words({k: v for k, v in recipe.items() if k == "kind" or k in source}).removeprefix("kind ") or "generated"

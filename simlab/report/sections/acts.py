@@ -64,7 +64,7 @@ def _chart(table: pd.DataFrame, title: str, axis: str | None) -> Chart:
 
 
 def acts(table: pd.DataFrame) -> Section:
-    axis, cases = next(iter(table.attrs["axes"]), None), table.groupby("case", sort=False)
+    axis, cases = next(map(words.path_in_words, table.attrs["axes"]), None), table.groupby("case", sort=False)
     ends, rests = cases.tail(1), cases["rests"].sum()
     drive = _span([f"{value:.1f}" for value in (ends["drive"].min(), ends["drive"].max())])
     lasts = _span([words.percent(value) for value in (ends["score"].min(), ends["score"].max())])

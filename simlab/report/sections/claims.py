@@ -55,7 +55,9 @@ def claims(table: pd.DataFrame) -> Section:
         counted(n, *verbs) for verdict, verbs in _VERBS.items() if (n := (firsts["verdict"] == verdict).sum())
     )
     answer = f"Of the rules' {counted(len(firsts), 'claim')}, {tally}."
-    shares = table.groupby("claim").agg(text=("text", "first"), met=("met", "sum"), cases=("met", "size"))
+    shares = table.groupby("claim").agg(
+        text=("text", "first"), verdict=("verdict", "first"), met=("met", "sum"), cases=("met", "size")
+    )
     sure = table.assign(met=table["met"] & ~table["borderline"]).groupby("claim")["met"].sum()
     shares = shares.assign(
         share=shares["met"] / shares["cases"],
@@ -67,9 +69,15 @@ def claims(table: pd.DataFrame) -> Section:
     def draw(figure: Figure) -> None:
         ax = figure.subplots()
         plots.dots(
-            ax, shares.assign(text=shares["claim"].astype(str) + ". " + shares["text"]), "text", "share", mark=None
+            ax,
+            shares.assign(text=shares["claim"].astype(str) + ". " + shares["text"]),
+            "text",
+            "share",
+            "verdict",
+            mark=None,
         )
         ax.set(xlim=(-3, 103), xlabel="Cases in which the claim is met (%)")
+        plots.legend(figure)
 
     shows = "The share of each claim's cases that lie in its band. Bars span those whose 95% interval crosses an edge."
     summary = {"Claim": "text", "Verdict": _verdict, "What is measured": "test"}
@@ -85,7 +93,7 @@ def claims(table: pd.DataFrame) -> Section:
     return Section(
         "The rules' claims",
         [answer, *map(_finding, by_claim)],
-        [Chart("claims-met", answer.rstrip("."), shows, shares, draw, 0.8 + 0.36 * len(shares))],
+        [Chart("claims-met", answer.rstrip("."), shows, shares, draw, 1.1 + 0.36 * len(shares))],
         [
             Table("Verdicts", table_of(firsts, summary)),
             Table("Every case", table_of(table, details), note, folded=True),

@@ -25,8 +25,8 @@ def scores_chart(name: str, title: str, shows: str, table: pd.DataFrame, label: 
 
 def _matrix(name: str, title: str, table: pd.DataFrame, order: list[str], labels: list[str] | None = None) -> Chart:
     """`labels` replace the rows' names."""
-    rows = table.astype(dict.fromkeys(("name", "foe"), pd.CategoricalDtype(order)))
-    rows["name"] = rows["name"].cat.rename_categories(labels or order)
+    rows = table.astype(dict.fromkeys(("name", "foe"), pd.CategoricalDtype(order, ordered=True)))
+    rows["name"] = rows["name"].cat.rename_categories(dict(zip(order, labels or order, strict=True)))
 
     def draw(figure: Figure) -> None:
         plots.heat_map(ax := figure.subplots(), rows, "name", "foe", "score", label="Score (%)")

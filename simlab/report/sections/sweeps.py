@@ -6,10 +6,9 @@ from matplotlib.figure import Figure
 from simlab import stats
 from simlab.errors import listed
 from simlab.games.contract import numbered
-from simlab.games.loading import SIDES
 from simlab.report import plots, words
 from simlab.report.parts import Chart, Section, Table, table_of
-from simlab.report.words import Row, counted
+from simlab.report.words import Row, counted, path_in_words
 
 RATES = {"Score": words.rate, "Wins": lambda row: words.rate(row, "win"), "Draws": lambda row: words.rate(row, "draw")}
 _MOST_DOTS, _MOST_PANELS = 40, 12
@@ -59,21 +58,15 @@ def _one_fight(table: pd.DataFrame) -> Section:
     return Section("One fight", [finding], [Chart("odds", title, shows, rates, draw, 1.5)])
 
 
-def _named(path: str) -> str:
-    """As in "villains' family" for `villains.builds.family`."""
-    first, *rest = [step for step in path.split(".") if step not in ("builds", "set", "rules", "rulings")] or [path]
-    return " ".join([f"{first}'" if first in SIDES and rest else first, *rest]).replace("_", " ")
-
-
 def _sweep_chart(table: pd.DataFrame, title: str, y: str, label: str) -> Chart:
     x, by, panel = [*table.attrs["axes"], "", ""][:3]
     along = pd.api.types.is_numeric_dtype(table[x]) and table[x].nunique() > 1
     lines, even, is_score = table[by].nunique() if by else 1, words.band(table), y == "score"
     as_map = lines > plots.MOST_LINES or (lines > 1 and not along and table[x].nunique() > _MOST_DOTS)
     shown = table[table[panel].isin(table[panel].unique()[:_MOST_PANELS])] if panel else table
-    shown = shown.assign(**{panel: f"{_named(panel)}: " + shown[panel].astype(str)}) if panel else shown
+    shown = shown.assign(**{panel: f"{path_in_words(panel)}: " + shown[panel].astype(str)}) if panel else shown
     count, scale = shown[panel].nunique() if panel else 1, 100 if is_score else 1
-    across, down = (words.sentence(_named(axis)) for axis in (x, by))
+    across, down = (words.sentence(path_in_words(axis)) for axis in (x, by))
     columns = 2 if along and not as_map and count > 1 else 1
 
     def draw(figure: Figure) -> None:
@@ -96,7 +89,7 @@ def _sweep_chart(table: pd.DataFrame, title: str, y: str, label: str) -> Chart:
         plots.legend(figure, down or None)
 
     each = 3.6 if as_map else (2.3 if count > 1 else 2.9) if along else min(30, plots.dots_height(table[x], lines))
-    shows = f"{label} by {listed(map(_named, table.attrs['axes']))}"
+    shows = f"{label} by {listed(map(path_in_words, table.attrs['axes']))}"
     shows += (
         f"; each cell is within ±{scale * words.widest(table, y):.2g} (95%)." if as_map else ", with 95% intervals."
     )
@@ -119,9 +112,9 @@ def sweep(table: pd.DataFrame) -> Section:
         )
 
     def case(row: Row) -> str:
-        return ", ".join(f"{_named(axis)}: {row[axis]}" for axis in axes)
+        return ", ".join(f"{path_in_words(axis)}: {row[axis]}" for axis in axes)
 
-    rows, names = known.to_dict("records"), [_named(axis) for axis in axes]
+    rows, names = known.to_dict("records"), [path_in_words(axis) for axis in axes]
     low, high = min(rows, key=lambda row: row[y]), max(rows, key=lambda row: row[y])
     least, most = (words.percent(row[y]) if is_score else f"{row[y]:.3g}" for row in (low, high))
     title = words.sentence(f"{what} runs from {least} to {most} with {listed(names)}")
