@@ -89,9 +89,9 @@ class Setting(Model):
         return False
 
     def describe(self, entry: Entry) -> str:
-        """A build in a few words."""
-        cells = (f"{key} {cell}" for key, cell in self.to_row(entry).items() if key != "name")
-        return ", ".join(cells)
+        """A build in a few words, without its zeros."""
+        cells = {key: cell for key, cell in self.to_row(entry).items() if key != "name" and cell != 0}
+        return ", ".join(f"{key.removeprefix('abilities.').replace('.', ' ')} {cell}" for key, cell in cells.items())
 
     def unplayed(self) -> Sequence[str]:
         """Options that a build may take, but that have no rules in a fight. They are never called weak."""

@@ -22,7 +22,8 @@ from simlab.search.race import Numbers, Outcomes, race
 from simlab.studies.about import about
 from simlab.studies.lab import Lab, first_true
 
-_FRESH_SHARE = 0.35
+_FRESH_SHARE = 0.2
+_MOST_TO_CONFIRM = 1_000_000
 _RUNGS_TRIED = (-2, -1, 0, 1)
 """From the first that is hard enough on average. Single builds lie well to either side of their average."""
 
@@ -74,7 +75,7 @@ class _Ladder:
 
 
 class Even(Search):
-    fights: Budget = 120_000
+    fights: Budget = 100_000
     scenario: dict[str, Any]
     """With heroes only."""
     score: float = Field(default=50, ge=0, le=100)
@@ -104,18 +105,23 @@ class Even(Search):
         """A row for each kind of opposition, nearest first. `scenario` is the text of its file."""
         ladders, searching = self._ladders(lab), lab.for_searching()
         budget = self.fights // len(ladders)
-        fights = int(budget * _FRESH_SHARE)
+        first_look = max(1, int(budget * _FRESH_SHARE))
 
         def propose(name: str) -> dict[str, Any]:
-            rows = _Ladder(searching, ladders[name], self.score / 100, budget - fights).nearest()
+            rows = _Ladder(searching, ladders[name], self.score / 100, budget - first_look).nearest()
             villains = [
                 lab.setting.to_entry(row) | ({"count": count} if (count := len(list(alike))) > 1 else {})
                 for row, alike in itertools.groupby(rows)
             ]
             table = merged(lab.table, {**self.scenario, "villains": villains})
-            outcomes = lab.runner.play(load(table).lineup.matchups, range(fights)).outcomes[0]
+            matchups = load(table).lineup.matchups
+            # One that may hit is played until its interval is narrow enough to tell.
+            for fights in first_look, max(first_look, min(int((300 / self.within) ** 2), _MOST_TO_CONFIRM)):
+                outcomes = lab.runner.play(matchups, range(fights)).outcomes[0]
+                score, draws = stats.score(outcomes), stats.rate(outcomes[DRAW], fights)
+                if abs(100 * score.value - self.score) > self.within:
+                    break
             lab.count(table, fights)
-            score, draws = stats.score(outcomes), stats.rate(outcomes[DRAW], fights)
             return {
                 "opposition": name,
                 "villains": "; ".join(f"{v.get('count', 1)} × {lab.setting.describe(v)}" for v in villains),

@@ -30,8 +30,8 @@ _LOOKS = (1, 3, 9, 27)
 _INSIDE = 0.005
 """A change counts as a fix in the search only this far inside its targets, so that most hold on fresh dice."""
 _LEAST_CHANGES = 60
-_FIGHTS_A_CHANGE = 16_000
-"""What a change costs to set up, in fights' worth of time."""
+_FIGHTS_A_ROW = 4_000
+"""What a change costs to set up, and as much again for each row of the targets, in fights' worth of time."""
 
 
 class Tune(Search):
@@ -56,7 +56,7 @@ class Tune(Search):
 
     def _search(self, lab: Lab, lattice: Lattice, targets: Sequence[Target]) -> list[Point]:
         """The changes worth a closer look, the most promising first."""
-        searching, began = lab.for_searching(), lab.fights
+        searching, began, rows = lab.for_searching(), lab.fights, sum(len(target.measures) for target in targets)
 
         def miss(point: Point) -> float:
             try:
@@ -73,7 +73,7 @@ class Tune(Search):
             return worst.miss
 
         def go_on() -> bool:
-            setting_up = (len(lattice.misses) - _LEAST_CHANGES) * _FIGHTS_A_CHANGE
+            setting_up = (len(lattice.misses) - _LEAST_CHANGES) * _FIGHTS_A_ROW * (1 + rows)
             return max(lab.fights - began, setting_up) < self.fights * _SEARCH_SHARE
 
         lattice.explore(lambda points: lab.runner.each(miss, points), go_on, self.proposals + 1, _INSIDE)
@@ -100,12 +100,13 @@ class Tune(Search):
         for target in targets:
             measures = [replace(m, headline=True, spread=False) for m in target.rows(lab)]
             table, result = lab.within(self.fights // (60 * len(measures))).measure(measures), measures[0].result
+            varied = {key for m in measures for key, label in m.labels.items() if label != measures[0].labels.get(key)}
             misses = target.misses(table[result].to_numpy())
             for measure, row, miss in zip(measures, table.to_dict("records"), misses, strict=True):
                 yield {
                     "part": "target",
                     "what": f"{target.study.title or target.kind}: {target.in_words()}",
-                    "case": case_in_words(measure),
+                    "case": case_in_words(measure, varied),
                     **{f"value{end}": row[result + end] for end in ("", "_low", "_high")},
                     "of": result,
                     **dict(zip(("least", "most"), target.band * (np.nan if target.aim.within else 1), strict=True)),

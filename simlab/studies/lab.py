@@ -5,7 +5,7 @@ from __future__ import annotations
 import bisect
 import copy
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Annotated, Any
 
 import numpy as np
@@ -224,8 +224,9 @@ class Lab:
         return [(weight, rung) for weight, rung in ((1 - share, pair[0]), (share, pair[1])) if weight]
 
 
-def case_in_words(measure: Measure) -> str:
-    return ", ".join(f"{key}: {label}" for key, label in measure.labels.items() if key != "opposition")
+def case_in_words(measure: Measure, only: Collection[str] = ()) -> str:
+    labels = {key: label for key, label in measure.labels.items() if key in only or not only}
+    return ", ".join(f"{key}: {label}" for key, label in labels.items() if key != "opposition")
 
 
 def rungs_in_words(weighted: Sequence[tuple[float, int]], names: Sequence[str]) -> str:
