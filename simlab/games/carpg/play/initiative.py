@@ -16,7 +16,7 @@ from simlab.engine.lanes import (
     where,
     within,
 )
-from simlab.games.carpg.play.odds import expected_harm, ready_power, threat
+from simlab.games.carpg.play.odds import expected_harm, power_threat, ready_power, threat
 from simlab.games.carpg.play.state import AUTO, HEAVY, LIGHT, MOST_SPEED, NORMAL, TYPE_COUNT, Fighter, Scene
 from simlab.games.carpg.play.targets import choose_target
 
@@ -59,10 +59,14 @@ def _sturdiest_foe(arena: Scene) -> Ints:
 
 
 @rule
-def _doom(arena: Scene, me: Fighter, incoming: Reals) -> Reals:
+def _doom(arena: Scene, me: Fighter, attacks: Ints) -> Reals:
     """About the chance that the hero falls this round."""
+    incoming = reals(0.0)
+    for seat in range(arena.heroes, len(arena.fighters)):
+        foe = arena.fighters[seat]
+        incoming += where(foe.hp > 0, threat(arena.rules.numbers, me, foe) * attacks + power_threat(foe), 0.0)
     safety = reals(highest(me.hp, 1)) + highest(me.hp - _least_hero_health(arena), 0) * 2  # foes go for the weakest
-    return within(incoming / safety - 0.45, 0.0, 1.0) / highest(arena.fight.heroes_up, 1)
+    return within(incoming / safety - 0.45, 0.0, 1.0)
 
 
 @rule
@@ -81,7 +85,7 @@ def _best_type(arena: Scene, mask: Mask, me: Fighter) -> Ints:
     foe, sturdiest = arena.fighters[choose_target(arena, mask, me)], arena.fighters[_sturdiest_foe(arena)]
     foes, attacks = reals(fight.villains_up), where(numbers.every_action_may_attack, numbers.actions, 1)
     most, hp = where(fight.villains_up > 1, foe.health, foe.hp), reals(highest(foe.hp, 1))
-    doom, by_power = _doom(arena, me, threat(numbers, me, foe) * foes * attacks), ready_power(numbers, mask, me)
+    doom, by_power = _doom(arena, me, attacks), ready_power(numbers, mask, me)
     several, party_attacks = mask & (fight.villains_up > 1), reals(attacks * fight.heroes_up)
     chosen, best, usual, usual_later = ints(NORMAL), reals(-1.0), reals(1.0), reals(1.0)
     for attack_type in range(TYPE_COUNT):

@@ -71,6 +71,14 @@ def threat(numbers: Numbers, me: Fighter, foe: Fighter) -> Reals:
 
 
 @rule
+def power_threat(foe: Fighter) -> Reals:
+    """The harm to expect from an enemy's first power, while it has one to use."""
+    power = power_of(foe, 0)
+    ready = (foe.power_count > 0) & (foe.spent_powers & 1 == 0) & (power[FLAGS] & HEALS == 0)
+    return where(ready, reals(power[AMOUNT]) * 0.5, 0.0)
+
+
+@rule
 def expected_harm(arena: Scene, me: Fighter, foe: Fighter, attack_type: Ints, most: Ints) -> Reals:
     """Of one attack that spends on damage, when harm past `most` is wasted."""
     numbers, style = arena.rules.numbers, arena.rules.attack_types[attack_type]

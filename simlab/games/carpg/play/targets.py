@@ -17,7 +17,7 @@ from simlab.engine.lanes import (
     where,
 )
 from simlab.games.carpg.play.harm import armour_against, moves_short
-from simlab.games.carpg.play.odds import hit_chance, ready_power, threat
+from simlab.games.carpg.play.odds import hit_chance, power_threat, ready_power, threat
 from simlab.games.carpg.play.state import AUTO, RANDOM, STRONGEST, TARGET_DIE, WEAKEST, Fighter, Scene
 
 
@@ -33,7 +33,7 @@ def _urgency(arena: Scene, me: Fighter, foe: Fighter, by_power: Reals) -> Ints:
     harm = highest(reals(me.harm - armour_against(foe, me.weight)) + 1.0, 0.3)
     pace = (hit_chance(numbers, me, foe, ints(0)) + 0.02) / highest(foe.hp / harm + 0.4, 1.0)
     pace = highest(pace, lowest(by_power / highest(foe.hp, 1), 1.0))
-    danger = threat(numbers, me, foe) + where(foe.power_count > 0, reals(foe.harm) * 0.25, 0.0)
+    danger = threat(numbers, me, foe) + power_threat(foe)
     return truncated(lowest(danger * pace * 2000.0, 30000.0))
 
 
