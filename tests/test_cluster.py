@@ -71,6 +71,16 @@ def test_matchups_by_client(farm, count, fights, task_work, monkeypatch):
         simlab.fight(DUEL, 1, scheduler=client)
 
 
+@pytest.mark.parametrize(
+    "keys",
+    [{"kind": "henchmen", "teams": [1], "casual": False, "precision": 5}, {"kind": "best", "fights": 20_000, "top": 2}],
+)
+def test_a_study_and_a_search(farm, keys):
+    keys = keys | {"distance": 0, "tactics": "blaster"}
+    there, here = (simlab.study("sweep", keys, store=False, **where) for where in ({"scheduler": farm[0]}, {}))
+    pd.testing.assert_frame_equal(there, here)
+
+
 @pytest.mark.parametrize("game", ["disputed", "unheard_of"])
 def test_a_worker_with_other_rule_code_or_none_is_refused(farm, game, tmp_path, monkeypatch):
     monkeypatch.setattr(games, "_MODULES", dict(games._MODULES))
