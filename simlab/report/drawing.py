@@ -25,6 +25,7 @@ WIDTH = 6.0
 _FONT = "DejaVu Sans"
 _STYLE: dict[Any, Any] = {
     "font.size": 9,
+    "font.sans-serif": ["Verdana"],  # for viewers without the usual font; an SVG lists these for every label
     "axes.titlesize": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -121,17 +122,17 @@ class Images(NamedTuple):
 
 
 def _compact(svg: bytes) -> bytes:
-    """Without indents, and with shapes to a hundredth of a point. Text is left as it is."""
+    """Without indents or groups' names, and with shapes to a hundredth of a point. Text is left as it is."""
 
     def shorter(tag: re.Match[bytes]) -> bytes:
         return re.sub(rb"\s+", b" ", re.sub(rb"(\d\d\.\d\d)\d+", rb"\1", tag[0].lstrip()))
 
-    return re.sub(rb"(?:\n *)?<[^>]*>", shorter, svg)
+    return re.sub(rb'<g id="[^"]*">', b"<g>", re.sub(rb"(?:\n *)?<[^>]*>", shorter, svg))
 
 
 def _with_palette(png: bytes) -> bytes:
     """A third of the size, and a chart has few colours to lose."""
-    Image.open(io.BytesIO(png)).convert("RGB").quantize(dither=Image.Dither.NONE).save(file := io.BytesIO(), "png")
+    Image.open(io.BytesIO(png)).convert("RGB").quantize(96, dither=Image.Dither.NONE).save(file := io.BytesIO(), "png")
     return file.getvalue()
 
 

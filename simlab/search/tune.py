@@ -29,6 +29,8 @@ _SEARCH_SHARE, _FIT_SHARE, _BUILDS_SHARE = 0.4, 0.04, 0.03
 _LOOKS = (1, 3, 9, 27)
 _INSIDE = 0.005
 """A change counts as a fix in the search only this far inside its targets, so that most hold on fresh dice."""
+_WORTH_ADAPTING = 0.01
+"""New weights that gain less only add their own noise to the side effects."""
 _LEAST_CHANGES = 60
 _FIGHTS_A_ROW = 4_000
 """What a change costs to set up, and as much again for each row of the targets, in fights' worth of time."""
@@ -90,7 +92,7 @@ class Tune(Search):
         if lab.game.coach and lab.terms.tactics in (None, "auto"):
             fit = refit(lab.runner, adapted.setting, int(self.fights * _FIT_SHARE))
             adapted.count("refit", fit.fights)
-            if fit.gain.low > 0:
+            if fit.gain.low > _WORTH_ADAPTING:
                 adapted = lab.under(merged(table, {"auto": fit.weights}))
         if any(target.needs_strong_builds(lab) for target in targets):
             adapted.learn({METAGAME: settle(adapted, {}, self.fights // 4).mix})
@@ -123,7 +125,7 @@ class Tune(Search):
             yield {"part": "claim", "what": claim.text, "case": case, "fights": table["fights"].sum()}
 
     def _strongest(self, lab: Lab, known: list[Row]) -> Iterator[dict[str, Any]]:
-        """It starts from the `known` ones, and adds its own, so that a search's luck doesn't pass for a side effect."""
+        """It must beat the `known` one to replace it, so that a search's luck doesn't pass for a side effect."""
         legal: list[Row] = []
         with contextlib.suppress(InputError):
             if known:
@@ -131,12 +133,14 @@ class Tune(Search):
                 legal = list(known)
         duel = Cell([Group()], [Group()])
         with contextlib.suppress(InputError):  # the game can't generate builds
-            known += Breeder(lab, {}).search(duel, int(self.fights * _BUILDS_SHARE), 1, legal)
-            row = lab.measure([Measure({}, duel._replace(heroes=[fixed(known[-1])]))]).iloc[0]
+            found = [*legal, *Breeder(lab, {}).search(duel, int(self.fights * _BUILDS_SHARE), 1, legal)]
+            table = lab.measure([Measure({}, duel._replace(heroes=[fixed(build)]), headline=True) for build in found])
+            row = table.iloc[place := int(table["score"].argmax())]
+            known[:] = [found[place]]
             yield {
                 "part": "best build",
                 "what": "The strongest duellist found",
-                "case": lab.setting.describe(lab.setting.to_entry(known[-1])),
+                "case": lab.setting.describe(lab.setting.to_entry(known[0])),
                 **{f"value{end}": row[f"score{end}"] for end in ("", "_low", "_high")},
                 "fights": row["fights"],
             }
@@ -168,7 +172,9 @@ class Tune(Search):
             changes = lattice.changes(point)
             labels = {"proposal": number, "change": in_words(changes) or NO_CHANGE, "size": lattice.size(point)}
             labels |= {"fixes": not worst(rows), "tried": len(lattice.misses)}
-            block = to_toml({"rules": merged(lab.table, {"rules": changes})["rules"]})
+            block = to_toml(
+                {"rules": {}} | {key: adapted.table[key] for key in ("rules", "auto") if key in adapted.table}
+            )
             if self.side_effects and shown:
                 rows += [*self._verdicts(adapted), *(self._strongest(adapted, strongest) if lab.game.symmetric else ())]
             tables += [labels | row | {"rules": block} for row in rows]

@@ -86,7 +86,8 @@ def tune(table: pd.DataFrame) -> Section:
             ]
             text += f" {listed(moved)}." if moved else " No claim changes its verdict."
         findings.append(text)
-    shown = targets.assign(row=targets["case"].where(targets["case"] != "", targets["what"]), rules=targets["change"])
+    rules = [f"proposal {number}" if number else "before" for number in targets["proposal"]]
+    shown = targets.assign(row=targets["case"].where(targets["case"] != "", targets["what"]), rules=rules)
 
     def draw(figure: Figure) -> None:
         for ax, rows in plots.panels(figure, shown, "what", share=False):
