@@ -3,7 +3,6 @@
 import re
 import runpy
 import shlex
-import shutil
 import tomllib
 from pathlib import Path
 from unittest import mock
@@ -27,8 +26,8 @@ def each(files):
 
 
 @pytest.fixture(autouse=True)
-def _in_a_copy(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "experiments", tmp_path / "experiments")
+def _in_a_folder_of_its_own(tmp_path, monkeypatch):
+    (tmp_path / "experiments").symlink_to(ROOT / "experiments")
     monkeypatch.chdir(tmp_path)
     with mock.patch.dict(games._MODULES):
         yield
@@ -59,7 +58,7 @@ def test_a_page(file, tmp_path, monkeypatch):
             assert read_rows("example.csv", simlab.games.loading.load_setting(None), Path())
         for command in re.findall(r"(?m)^simlab (?!.*--scheduler)(.*)", block) if language == "sh" else ():
             arguments = shlex.split(command, comments=True)
-            main(arguments + ["--quick"] * (arguments[0] == "report"))
+            main(arguments + ["--quick"] * (arguments[0] == "report" and "--quick" not in arguments))
 
 
 @each(ROOT.glob("experiments/*.toml"))

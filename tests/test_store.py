@@ -186,7 +186,7 @@ def test_a_stopped_run_resumes(unbroken, stop):
         try:
             wait_until(lambda: any(not file.suffix for file in Store().files()))
             run.send_signal(getattr(signal, stop))
-            assert run.wait(300) != 0
+            assert run.wait(60) != 0
         finally:
             run.kill()
     printed, messages = finish(long_run())

@@ -101,8 +101,8 @@ class Halt:
         if threads == 1 and threading.current_thread() is not threading.main_thread():
             return [task() for task in tasks]
         with ThreadPoolExecutor(threads) as pool:
-            futures = [pool.submit(task) for task in tasks]
             try:
+                futures = [pool.submit(task) for task in tasks]
                 while (state := wait(futures, 0.5, FIRST_EXCEPTION)).not_done:
                     _results(future for future in futures if future in state.done)
                 return _results(futures)

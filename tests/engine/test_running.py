@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from helpers.capes import fighter, matchups_of, numbers_of, scenario
-from helpers.processes import TRIPLE_CRITICALS, copy_of_d20, finish, start_game
+from helpers.processes import TRIPLE_CRITICALS, copy_of_d20, finish, start_game, wait_until
 
-from simlab.engine.run import interpret, play
+from simlab.engine.run import Halt, interpret, play
 
 SHOW = "show(simlab.fight(duel, 30_000, threads=1))"
 SHOW_ON_NUMPY = """
@@ -61,3 +61,15 @@ def test_a_rule_file_is_compiled_once_and_again_after_an_edit(tmp_path):
     game = copy_of_d20(tmp_path)
     first, again, edited = run(game), run(game), run(copy_of_d20(tmp_path, TRIPLE_CRITICALS))
     assert [first[1], again[1], edited[1]] == [True, False, True] and first[0] == again[0] != edited[0]
+
+
+def test_ctrl_c_while_threads_are_starting_stops_them():
+    halt, stopped = Halt(), []
+
+    def tasks():
+        yield lambda: stopped.append(wait_until(lambda: halt.flag[0]))
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        halt.together(tasks(), 2)
+    assert halt.flag[0] and all(stopped)
