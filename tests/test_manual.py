@@ -1,5 +1,8 @@
 """The examples in the docs, the experiments and the notebooks all run."""
 
+import ast
+import inspect
+import json
 import re
 import runpy
 import shlex
@@ -7,9 +10,7 @@ import tomllib
 from pathlib import Path
 from unittest import mock
 
-import nbformat
 import pytest
-from nbclient import NotebookClient
 
 import simlab
 from simlab import games
@@ -74,5 +75,17 @@ def test_a_report_script_draws_a_chart(file, tmp_path):
 
 @each(ROOT.glob("notebooks/*.ipynb"))
 def test_a_notebook_runs_and_shows_a_chart(file):
-    notebook = NotebookClient(nbformat.read(file, 4)).execute()
-    assert "image/png" in (shown := nbformat.writes(notebook)) and '"output_type": "error"' not in shown
+    """In this process: under a Jupyter kernel driven by a script, a notebook with widgets now and then hangs."""
+    names, shown = {}, []
+    for cell in json.loads(file.read_text("utf-8"))["cells"]:
+        if cell["cell_type"] == "code":
+            code = ast.parse("".join(cell["source"]))
+            last = (
+                code.body.pop().value
+                if isinstance(code.body[-1], ast.Expr)
+                else ast.Constant(None, lineno=1, col_offset=0)
+            )
+            exec(compile(code, file.name, "exec"), names)
+            shown.append(eval(compile(ast.Expression(last), file.name, "eval"), names))
+    shown += [value.widget.result for value in names.values() if inspect.isfunction(value) and hasattr(value, "widget")]
+    assert any(value._repr_png_().startswith(b"\x89PNG") for value in shown if hasattr(value, "_repr_png_"))
