@@ -257,7 +257,6 @@ def nowhere() -> Mask:
     return from_bits(0)
 
 
-@rule
 def one_if(mask: Mask) -> Ints:
     return where(mask, 1, 0)
 

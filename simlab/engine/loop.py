@@ -93,9 +93,10 @@ def _deal(batch: Batch, desk: Desk, idle: int, job: int) -> tuple[int, int]:
         if desk.fights_left[lane] == 0 and job < batch.stop:
             job = _take_run(batch, desk, lane, job)
         if desk.fights_left[lane]:
+            matchup, number = desk.matchup[lane], desk.next_fight[lane]
             for word in range(4):
-                digit = (desk.next_fight[lane] >> (_DIGIT_BITS * word)) & ((1 << _DIGIT_BITS) - 1)
-                desk.fight_cells[word, lane] = batch.keys[desk.matchup[lane], word] ^ digit
+                digit = (number >> (_DIGIT_BITS * word)) & ((1 << _DIGIT_BITS) - 1)
+                desk.fight_cells[word, lane] = batch.keys[matchup, word] ^ digit
             desk.next_fight[lane] += 1
             desk.fights_left[lane] -= 1
             dealt |= 1 << lane

@@ -101,7 +101,7 @@ def unpack(record: type[Record], packed: NDArray[np.int16], name: str) -> NDArra
 
 def _aligned_zeros(rows: int, words: int, width: int = WIDTH) -> NDArray[np.int16]:
     size = rows * words * width
-    spare = np.zeros(size + WIDTH, np.int16)
+    spare = np.zeros(size + WIDTH + 4 * words * width, np.int16)
     start = -spare.ctypes.data % (2 * WIDTH) // 2
     return spare[start : start + size].reshape(rows, words, width)
 
@@ -199,6 +199,9 @@ class Catalog(Cells, Generic[R]):
         self.record = record
         self.cells = _aligned_zeros(1, layout(record).words)[0]
         self.cells[:, :rows] = pack(record, rows, columns).T
+        # For processors that look up only bytes, the rows' low bytes follow, and then their high ones.
+        values = self.cells[:, :CATALOG_ROWS]
+        self.cells[:, CATALOG_ROWS:] = np.hstack([values, values >> 8]).astype(np.int8).view(np.int16)
 
     def __getitem__(self, index: Ints) -> R:
         """Only the index's low five bits count, so the others may carry something else."""

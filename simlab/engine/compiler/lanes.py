@@ -11,9 +11,11 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
 from simlab.engine import journal, lanes
+from simlab.engine.compiler import masks
+from simlab.engine.compiler.instructions import high_product, intrinsic
 from simlab.engine.compiler.target import WIDTH
 
-_ELEMENTS = {"Mask": ir.IntType(1), "Ints": ir.IntType(16), "Reals": ir.FloatType()}
+_ELEMENTS = {"Mask": masks.VECTOR.element, "Ints": ir.IntType(16), "Reals": ir.FloatType()}
 _WIDE = ir.VectorType(ir.IntType(32), WIDTH)
 _BITS = ir.IntType(WIDTH)
 
@@ -45,12 +47,6 @@ def spread(builder: Any, value: Any, kind: Any, to: LanesType) -> Any:
     return builder.shuffle_vector(first, first, _WIDE(None))
 
 
-def intrinsic(builder: Any, name: str, *values: Any) -> Any:
-    """Call an LLVM function whose result has the type of its first argument."""
-    kind = ir.FunctionType(values[0].type, [value.type for value in values])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
-
-
 def _common(*kinds: Any) -> LanesType | None:
     """The type in which an operation on these is done, if they may mix."""
     if all(kind == MASK for kind in kinds):
@@ -66,6 +62,8 @@ def define(function: Any, result: Callable[..., Any], emit: Callable[..., Any], 
     """`result` maps argument types to the result's type, or None. `emit` is a Numba lowering function."""
 
     class Template(AbstractTemplate):
+        prefer_literal = function is lanes.where
+
         def generic(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
             kind = None if keywords else result(*arguments)
             return kind and kind(*arguments)
@@ -108,27 +106,28 @@ for _name, _emitters in {
 
 
 def _comparing(sign: str) -> dict[LanesType, Callable[..., Any]]:
-    return {INTS: lambda b, x, y: b.icmp_signed(sign, x, y), REALS: lambda b, x, y: b.fcmp_ordered(sign, x, y)}
+    return {
+        INTS: lambda b, x, y: masks.compared(b, sign, x, y),
+        REALS: lambda b, x, y: masks.from_flags(b, b.fcmp_ordered(sign, x, y)),
+    }
 
 
-def _selecting(compare: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda b, x, y: b.select(compare(b, x, y), x, y)
+def _selecting(sign: str) -> dict[LanesType, Callable[..., Any]]:
+    return {
+        INTS: lambda b, x, y: b.select(b.icmp_signed(sign, x, y), x, y),
+        REALS: lambda b, x, y: b.select(b.fcmp_ordered(sign, x, y), x, y),
+    }
 
 
 for _name, _sign in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}.items():
     _binary(getattr(operator, _name), _comparing(_sign), MASK)
-for _function, _sign in (lanes.lowest, "<"), (lanes.highest, ">"):
-    _binary(_function, {kind: _selecting(compare) for kind, compare in _comparing(_sign).items()})
+_binary(lanes.lowest, _selecting("<"))
+_binary(lanes.highest, _selecting(">"))
 
 
-def _high_product(builder: Any, a: Any, b: Any) -> Any:
-    product = builder.mul(builder.zext(a, _WIDE), builder.zext(b, _WIDE))
-    return builder.trunc(builder.lshr(product, _WIDE([16] * WIDTH)), INTS.vector)
-
-
-_binary(lanes.high_product, {INTS: _high_product})
+_binary(lanes.high_product, {INTS: high_product})
 _binary(lanes.low_product, {INTS: _B.mul})
-_binary(lanes.carries, {INTS: lambda b, x, y: b.icmp_unsigned("<", b.add(x, y), x)}, MASK)
+_binary(lanes.carries, {INTS: lambda b, x, y: masks.from_flags(b, b.icmp_unsigned("<", b.add(x, y), x))}, MASK)
 
 
 def _fixed(function: Any, takes: tuple[Any, ...], gives: Any, emit: Callable[..., Any]) -> None:
@@ -139,18 +138,23 @@ def _fixed(function: Any, takes: tuple[Any, ...], gives: Any, emit: Callable[...
 
 
 def _mask_bits(builder: Any, mask: Any) -> Any:
-    return builder.zext(builder.bitcast(mask, _BITS), cgutils.intp_t)
+    return builder.zext(builder.bitcast(masks.to_flags(builder, mask), _BITS), cgutils.intp_t)
 
 
-_fixed(operator.invert, (MASK,), MASK, lambda b, mask: b.xor(mask, MASK.vector([1] * WIDTH)))
+def _bits_mask(builder: Any, bits: Any) -> Any:
+    return masks.from_flags(builder, builder.bitcast(builder.trunc(bits, _BITS), masks.FLAGS))
+
+
+_fixed(operator.invert, (MASK,), MASK, masks.inverted)
+_fixed(lanes.one_if, (MASK,), INTS, masks.one_if)
 _fixed(operator.neg, (INTS,), INTS, lambda b, x: b.sub(INTS.vector(None), x))
 _fixed(operator.neg, (REALS,), REALS, _B.fneg)
 _fixed(lanes.truncated, (REALS,), INTS, lambda b, x: b.trunc(b.fptosi(x, _WIDE), INTS.vector))
 _fixed(lanes.square_root, (REALS,), REALS, lambda b, x: intrinsic(b, f"llvm.sqrt.v{WIDTH}f32", x))
-_fixed(lanes.anywhere, (MASK,), types.boolean, lambda b, mask: cgutils.is_not_null(b, b.bitcast(mask, _BITS)))
+_fixed(lanes.anywhere, (MASK,), types.boolean, masks.any_set)
 _fixed(lanes.how_many, (MASK,), types.intp, lambda b, mask: b.ctpop(_mask_bits(b, mask)))
 _fixed(lanes.to_bits, (MASK,), types.intp, _mask_bits)
-_fixed(lanes.from_bits, (types.intp,), MASK, lambda b, bits: b.bitcast(b.trunc(bits, _BITS), MASK.vector))
+_fixed(lanes.from_bits, (types.intp,), MASK, _bits_mask)
 _fixed(lanes.first_lane, (types.intp,), types.intp, lambda b, bits: b.cttz(bits, cgutils.true_bit))
 _fixed(lanes.in_lane, (INTS, types.intp), types.intp, lambda b, x, i: b.sext(b.extract_element(x, i), cgutils.intp_t))
 
@@ -161,7 +165,12 @@ def _convert(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 def _where(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     choices = zip(values[1:], signature.args[1:], strict=True)
-    return builder.select(values[0], *(spread(builder, *each, signature.return_type) for each in choices))
+    a, b = (spread(builder, *each, signature.return_type) for each in choices)
+    literals = {getattr(kind, "literal_value", None) for kind in signature.args[1:]}
+    simple = signature.return_type == MASK or (
+        signature.return_type == INTS and (literals & {0, -1} or None not in literals)
+    )
+    return (masks.select_by_logic if simple else masks.select)(builder, values[0], a, b)
 
 
 define(lanes.ints, lambda kind: INTS if isinstance(kind, types.Integer) else None, _convert)

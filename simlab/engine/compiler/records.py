@@ -20,8 +20,9 @@ from numba.extending import (
 )
 
 from simlab.engine import lanes
+from simlab.engine.compiler import masks
+from simlab.engine.compiler.instructions import load_unchanging, look_up_ints, look_up_reals
 from simlab.engine.compiler.lanes import INTS, MASK, REALS, define
-from simlab.engine.compiler.permute import look_up_ints, look_up_reals
 from simlab.engine.compiler.target import WIDTH
 from simlab.engine.lanes import Ints, Mask, Reals
 from simlab.engine.records import (
@@ -53,7 +54,6 @@ _MEMBERS = {
 }
 _STRIDE = lanes.WIDTH // WIDTH
 """What all lanes share is laid out alike on every processor, so that it can be hashed and sent to others."""
-_SHARED_WORD = ir.VectorType(INTS.vector.element, lanes.WIDTH)
 _MEMBER_TYPES = {"cells": types.CPointer(INTS), "rows": types.intp, "index": INTS, "copy": types.CPointer(INTS)}
 
 
@@ -117,6 +117,8 @@ class _View:
         self.context, self.builder, self.kind = context, builder, kind
         self.members = {name: builder.extract_value(value, k) for k, name in enumerate(_MEMBERS[kind.form])}
         self.fields, self.words = layout(kind.record)
+        if "rows" in self.members:
+            builder.assume(builder.icmp_signed(">", self.members["rows"], cgutils.intp_t(0)))
 
     def at(self, pointer: Any, word: Any) -> Any:
         word = cgutils.intp_t(word) if isinstance(word, int) else word
@@ -162,12 +164,8 @@ class _View:
             return builder.load(found)
         cell = self.at(self.members["copy" if self.kind.form == PICKED else "cells"], word)
         if self.kind.form == ENTRY:
-            entries = builder.load(builder.bitcast(cell, _SHARED_WORD.as_pointer()))
-            return (look_up_reals if kind is Reals else look_up_ints)(builder, entries, self.members["index"])
-        vector = builder.load(cell)
-        if self.kind.form == CONSTANTS:
-            vector.set_metadata("invariant.load", builder.module.add_metadata([]))
-        return vector
+            return (look_up_reals if kind is Reals else look_up_ints)(builder, cell, self.members["index"])
+        return load_unchanging(builder, cell) if self.kind.form == CONSTANTS else builder.load(cell)
 
     def update(self, word: int, change: Callable[[Any], Any]) -> None:
         builder = self.builder
@@ -220,7 +218,7 @@ def _either(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     a, b = (_View(context, builder, signature.return_type, value) for value in values[1:])
     copy = a.scratch_row()
     for word in range(a.words):  # those that nothing reads cost nothing
-        builder.store(builder.select(values[0], a.read(word), b.read(word)), a.at(copy, word))
+        builder.store(masks.select(builder, values[0], a.read(word), b.read(word)), a.at(copy, word))
     return cgutils.make_anonymous_struct(builder, [copy])
 
 
@@ -254,7 +252,11 @@ def _get(context: Any, builder: Any, kind: ViewType, value: Any, name: str) -> A
     if issubclass(field.kind, Record):
         return builder.insert_value(value, view.at(view.members["cells"], field.word), 0)
     word = view.read(field.word, field.kind)
-    return builder.icmp_signed("!=", builder.and_(word, _all(field.bit)), _all(0)) if field.kind is Mask else word
+    return (
+        masks.compared(builder, "==", builder.and_(word, _all(field.bit)), _all(field.bit))
+        if field.kind is Mask
+        else word
+    )
 
 
 @lower_setattr_generic(ViewType)
@@ -264,7 +266,7 @@ def _set(context: Any, builder: Any, signature: Any, values: Any, name: str) -> 
     if view.kind.form in (ENTRY, CONSTANTS) or signature.args[1] != (MASK if field.kind is Mask else INTS):
         raise TypeError(f"can't write {signature.args[1]} to {name} of {view.kind}")
     if field.kind is Mask:
-        bit = builder.select(value, _all(field.bit), _all(0))
+        bit = masks.select_by_logic(builder, value, _all(field.bit), _all(0))
         view.update(field.word, lambda old: builder.or_(builder.and_(old, _all(~field.bit)), bit))
     else:
         view.update(field.word, lambda old: value)

@@ -4,7 +4,7 @@ from simlab.engine.dice import Dice
 from simlab.engine.journal import tell
 from simlab.engine.lanes import Mask, anywhere, ints, nowhere, rule, where
 from simlab.games.capes_vs_cloaks.play.rolls import levels_above, roll_under, spend_read
-from simlab.games.capes_vs_cloaks.play.state import BREAK_FREE_DIE, NOBODY, Arena, Fighter, on_field
+from simlab.games.capes_vs_cloaks.play.state import BREAK_FREE_DIE, NOBODY, Arena, Fighter, on_field, sheet_of
 
 
 @rule
@@ -47,7 +47,9 @@ def leave_hold(arena: Arena, leaving: Mask, me: Fighter) -> None:
 @rule
 def break_free(arena: Arena, struggling: Mask, me: Fighter, dice: Dice) -> None:
     numbers, holder = arena.rules.numbers, arena.fighters[me.partner]
-    number = me.brawn + where(numbers.resolve_on_brawn_saves, numbers.resolve_per_level * levels_above(me, holder), 0)
+    number = sheet_of(arena, me).brawn + where(
+        numbers.resolve_on_brawn_saves, numbers.resolve_per_level * levels_above(me, holder), 0
+    )
     advantage = spend_read(struggling & numbers.telepathy_helps_saves, me, holder)
     free = roll_under(numbers, struggling, dice, BREAK_FREE_DIE, number, advantage, nowhere())
     tell(struggling, "{:name} makes a Brawn save{:| with advantage}: {dice} against {}, and {:stays held|breaks free}.",

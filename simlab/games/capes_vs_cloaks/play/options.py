@@ -23,6 +23,7 @@ from simlab.games.capes_vs_cloaks.play.state import (
     Fighter,
     any_custom,
     on_field,
+    sheet_of,
 )
 
 
@@ -67,4 +68,5 @@ def energy_for_action(arena: Arena, me: Fighter, pushing: Mask) -> Ints:
 @rule
 def forced_attack(arena: Arena, me: Fighter) -> Ints:
     """Blast if it can pay, else Punch."""
-    return where(arena.rules.actions[me.blast].cost <= me.energy, me.blast, me.punch)
+    blast = sheet_of(arena, me).blast
+    return where(arena.rules.actions[blast].cost <= me.energy, blast, me.punch)

@@ -2,7 +2,7 @@
 
 from simlab.engine.dice import Dice, roll
 from simlab.engine.journal import show_die, tell
-from simlab.engine.lanes import Ints, Mask, anywhere, highest, lowest, nowhere, rule, where
+from simlab.engine.lanes import Ints, Mask, anywhere, highest, lowest, rule, where
 from simlab.games.capes_vs_cloaks.play.state import AIM_DIE, HOLD, NOBODY, Action, Arena, Fighter, Numbers
 
 
@@ -73,9 +73,7 @@ def takes_effect(arena: Arena, acting: Mask, me: Fighter, target: Fighter, actio
     disadvantage = aimed & hard_to_hit(me, target)
     number = where(saving, will_save_number(numbers, target, me), me.combat)
     rolling = (aimed & ~automatic) | saving
-    made = (
-        roll_under(numbers, rolling, dice, AIM_DIE, number, advantage, disadvantage) if anywhere(rolling) else nowhere()
-    )
+    made = roll_under(numbers, rolling, dice, AIM_DIE, number, advantage, disadvantage)
 
     tell(automatic, "  It hits without a roll: {:name} has Reflex {}.", target.seat, target.reflex)
     tell(aimed & ~automatic,

@@ -308,6 +308,12 @@ def any_custom(arena: Arena) -> bool:
 
 
 @rule
+def sheet_of(arena: Arena, fighter: Fighter) -> Sheet:
+    """For a seldom-used rule. What it read from `fighter` itself would be fetched on every step."""
+    return arena.fighters[fighter.seat]
+
+
+@rule
 def upgrades(own: Ints) -> Ints:
     return own >> UPGRADES_SHIFT
 

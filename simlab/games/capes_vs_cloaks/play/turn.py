@@ -25,6 +25,7 @@ from simlab.games.capes_vs_cloaks.play.state import (
     any_auto,
     any_custom,
     on_field,
+    sheet_of,
 )
 
 
@@ -33,7 +34,8 @@ def _second_wind(arena: Arena, mask: Mask, me: Fighter) -> None:
     below = where(me.auto, wind_threshold(arena, me), me.second_wind_below) if any_auto(arena) else me.second_wind_below
     taking = mask & (me.winds_left > 0) & (me.energy < below)
     if anywhere(taking):
-        me.energy = where(taking, lowest(me.energy + me.wind_energy, me.full_energy), me.energy)
+        sheet = sheet_of(arena, me)
+        me.energy = where(taking, lowest(me.energy + sheet.wind_energy, sheet.full_energy), me.energy)
         me.winds_left -= one_if(taking)
         tell(taking, "{:name} takes a Second Wind, and has {} Energy.", me.seat, me.energy)
 
@@ -43,8 +45,9 @@ def _open_turn(arena: Arena, opening: Mask, me: Fighter, dice: Dice) -> tuple[Ma
     """All that comes before the first action. Returns where that action is forced, and where it is used up."""
     forced, struggling = opening & me.controlled, opening & is_held(me)
     arena.fight.began_controlled = where(opening, forced, arena.fight.began_controlled)
-    if anywhere(opening & (me.dodging | me.controlled)):
+    if anywhere(opening & me.dodging):
         me.dodging &= ~opening
+    if anywhere(forced):
         me.controlled &= ~opening
     _second_wind(arena, opening, me)
     if arena.rules.full:
@@ -137,11 +140,11 @@ def step(arena: Arena, live: Mask) -> Mask:
     fight.spent, fight.target_spent, fight.hp_taken = ints(0), ints(0), ints(0)
     me = arena.fighters[seat_of(fight.ticket)]
     tell(live, "{:round}", fight.round)
-    victim, spreading, fallen = ints(NOBODY), ints(NOTHING), nowhere()
+    victim, spreading, caught, fallen = ints(NOBODY), ints(NOTHING), nowhere(), nowhere()
     if any_custom(arena):
         victim, spreading = next_caught(arena)
-        fallen = bear_effects(arena, live & (fight.beat == 0), me)
-    acting = live & ~fallen & (victim == NOBODY)
+        caught, fallen = victim != NOBODY, bear_effects(arena, live & (fight.beat == 0), me)
+    acting = live & ~fallen & ~caught
     dice = moment(luck(fight), fight.round, dice_seat(me, victim), fight.beat)
     forced, used_up = _open_turn(arena, acting & (fight.beat == 0), me, dice)
     choosing, pushing = acting & ~used_up, fight.beat >= _free_actions(arena, me)
@@ -152,18 +155,18 @@ def step(arena: Arena, live: Mask) -> Mask:
     seat = plan.target
     if anywhere(live & ~plan.picked_target):
         seat = where(plan.picked_target, seat, scripted_target(arena, choosing, me, forced, legs, dice))
-    target = arena.fighters[where(victim == NOBODY, seat, victim)]
+    target = arena.fighters[where(caught, victim, seat)]
     own, wished = _choose(arena, choosing, me, legs, target, forced, pushing, plan)
 
     _act(arena, me, legs, target, own, pushing, plan, dice)
-    resolve(arena, me, target, where(victim == NOBODY, own, spreading), plan.at_creature, dice)
+    resolve(arena, me, target, where(caught, spreading, own), plan.at_creature, dice)
     if on_field(arena):
         teleport(arena, me, target, own, plan)
     if any_auto(arena):
         remember(arena, acting, me, target, own, plan)
     if anywhere(numbers.second_wind_any_time):
         _second_wind(arena, acting, me)
-        _second_wind(arena, (fight.target_spent > 0) & (target.hp > 0), target)
+        _second_wind(arena, (fight.target_spent > 0) & (target.hp > 0), arena.fighters[target.seat])
 
     ends = _ends_turn(arena, acting, me, pushing & (own == NOTHING), plan, dice)
     if on_field(arena):
