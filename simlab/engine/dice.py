@@ -8,7 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simlab.engine.journal import show_die
-from simlab.engine.lanes import Ints, Mask, anywhere, carries, high_product, ints, low_product, one_if, rule, where
+from simlab.engine.lanes import (
+    Ints,
+    Mask,
+    anywhere,
+    carries,
+    high_product,
+    low_product,
+    needed_now,
+    one_if,
+    rule,
+    where,
+)
 
 Dice = tuple[Ints, Ints, Ints, Ints]
 
@@ -39,9 +50,24 @@ def moment(luck: Dice, round_number: Ints | int, seat: Ints | int, beat: Ints | 
 
 
 @rule
+def _draw(dice: Dice, purpose: int) -> Dice:
+    return scramble((dice[0], dice[1], dice[2] ^ (purpose >> 2), dice[3]))
+
+
+@rule
+def shake(dice: Dice, purpose: int) -> None:
+    """Changes nothing. Hashing is a long chain, so for dice that most steps roll, it pays to start it early."""
+    a, b, c, d = _draw(dice, purpose)
+    needed_now(a)
+    needed_now(b)
+    needed_now(c)
+    needed_now(d)
+
+
+@rule
 def roll(dice: Dice, purpose: int, sides: Ints | int) -> Ints:
     """A die from 1 to `sides`, drawn from 32 bits."""
-    words = scramble((dice[0], dice[1], dice[2] ^ (purpose >> 2), dice[3]))
+    words = _draw(dice, purpose)
     coarse, fine = words[purpose & 3], words[(purpose + 1) & 3]
     return high_product(coarse, sides) + one_if(carries(low_product(coarse, sides), high_product(fine, sides))) + 1
 
@@ -53,16 +79,23 @@ def _counted(mask: Mask, face: Ints) -> Ints:
 
 
 @rule
+def _four(mask: Mask, dice: Dice, purpose: int, count: Ints, sides: Ints) -> Ints:
+    """The sum of the first four of `count` dice."""
+    first = purpose >> 2 << 2  # shows the compiler that they share one scramble
+    total = _counted(mask & (count > 0), roll(dice, first, sides))
+    total += _counted(mask & (count > 1), roll(dice, first | 1, sides))
+    if anywhere(mask & (count > 2)):
+        total += _counted(mask & (count > 2), roll(dice, first | 2, sides))
+        total += _counted(mask & (count > 3), roll(dice, first | 3, sides))
+    return total
+
+
+@rule
 def roll_sum(mask: Mask, dice: Dice, purpose: int, count: Ints, sides: Ints) -> Ints:
     """The sum of `count` dice. They use up that many purposes from `purpose`, a multiple of 4."""
-    total, done = ints(0), 0
+    total, done = _four(mask, dice, purpose, count, sides), 4
     while anywhere(mask & (count > done)):
-        first = (purpose + done) >> 2 << 2  # shows the compiler that these four share one scramble
-        total += _counted(mask & (count > done), roll(dice, first, sides))
-        total += _counted(mask & (count > done + 1), roll(dice, first | 1, sides))
-        if anywhere(mask & (count > done + 2)):
-            total += _counted(mask & (count > done + 2), roll(dice, first | 2, sides))
-            total += _counted(mask & (count > done + 3), roll(dice, first | 3, sides))
+        total += _four(mask, dice, purpose + done, count - done, sides)
         done += 4
     return total
 

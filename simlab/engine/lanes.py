@@ -205,6 +205,10 @@ def truncated(number: Reals) -> Ints:
     return _checked(np.clip(number.values, -1e6, 1e6).astype(np.int32))
 
 
+def needed_now(number: Ints) -> None:
+    """Has compiled code work this out here. It would otherwise wait for the first use."""
+
+
 def anywhere(mask: Mask) -> bool:
     return bool(np.count_nonzero(_flags(mask)))
 

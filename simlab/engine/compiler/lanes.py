@@ -13,7 +13,7 @@ from numba.extending import lower_builtin, models, register_model
 from simlab.engine import journal, lanes
 from simlab.engine.compiler import masks
 from simlab.engine.compiler.instructions import high_product, intrinsic
-from simlab.engine.compiler.target import WIDTH
+from simlab.engine.compiler.target import ONLY_AVX2, WIDTH
 
 _ELEMENTS = {"Mask": masks.VECTOR.element, "Ints": ir.IntType(16), "Reals": ir.FloatType()}
 _WIDE = ir.VectorType(ir.IntType(32), WIDTH)
@@ -173,6 +173,13 @@ def _where(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return (masks.select_by_logic if simple else masks.select)(builder, values[0], a, b)
 
 
+def _needed_now(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    if ONLY_AVX2:  # with wider vectors, the chains of their halves already overlap
+        builder.asm(ir.FunctionType(ir.VoidType(), [INTS.vector]), "", "x", values, side_effect=True)
+    return context.get_dummy_value()
+
+
+define(lanes.needed_now, lambda kind: types.none if kind == INTS else None, _needed_now)
 define(lanes.ints, lambda kind: INTS if isinstance(kind, types.Integer) else None, _convert)
 define(lanes.reals, lambda kind: _common(kind, REALS), _convert)
 define(lanes.where, lambda mask, a, b: _common(a, b) if mask == MASK else None, _where)

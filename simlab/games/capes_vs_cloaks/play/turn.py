@@ -1,7 +1,7 @@
 """A fighter's turn. One step is one action, by whoever is next in each lane."""
 
 from simlab.engine.arena import luck
-from simlab.engine.dice import Dice, moment, roll
+from simlab.engine.dice import Dice, moment, roll, shake
 from simlab.engine.journal import tell
 from simlab.engine.lanes import Ints, Mask, anywhere, ints, lowest, nowhere, one_if, rule, where
 from simlab.engine.turns import pass_turn, seat_of
@@ -17,9 +17,11 @@ from simlab.games.capes_vs_cloaks.play.movement import move_after_acting, move_i
 from simlab.games.capes_vs_cloaks.play.options import energy_for_action, forced_attack, possible, situation
 from simlab.games.capes_vs_cloaks.play.script import scripted_action, scripted_target
 from simlab.games.capes_vs_cloaks.play.state import (
+    AIM_DIE,
     NOBODY,
     NOTHING,
     PUSH_DIE,
+    SUMMED_DICE,
     Arena,
     Fighter,
     any_auto,
@@ -146,6 +148,8 @@ def step(arena: Arena, live: Mask) -> Mask:
         caught, fallen = victim != NOBODY, bear_effects(arena, live & (fight.beat == 0), me)
     acting = live & ~fallen & ~caught
     dice = moment(luck(fight), fight.round, dice_seat(me, victim), fight.beat)
+    shake(dice, AIM_DIE)
+    shake(dice, SUMMED_DICE)
     forced, used_up = _open_turn(arena, acting & (fight.beat == 0), me, dice)
     choosing, pushing = acting & ~used_up, fight.beat >= _free_actions(arena, me)
 
