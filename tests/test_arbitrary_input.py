@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import simlab
 from simlab.engine.run import interpret, play
 from simlab.errors import InputError
-from simlab.games.capes_vs_cloaks.roster import pick_names
+from simlab.games.capes_vs_cloaks.kits import pick_names
 from simlab.games.capes_vs_cloaks.rows import COLUMNS
 from simlab.games.loading import load_setting
 from simlab.games.rosters import csv_bytes, read_rows

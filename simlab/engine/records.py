@@ -76,19 +76,20 @@ layout: Callable[[type], Layout] = functools.cache(_layout)
 
 def pack(record: type[Record], rows: int, columns: Mapping[str, ArrayLike]) -> NDArray[np.int16]:
     """Lay out one value, or one for each row, of every field as an array of (rows, words)."""
-    fields, words = layout(record)
-    packed = np.zeros((words, rows), np.int16)
-    for name, (kind, word, bit) in fields.items():
-        values = np.asarray(columns[name])
-        if values.size and np.abs(values).max() > LARGEST:
-            raise OverflowError(f"{name} doesn't fit a 16-bit lane")
+    packed = np.zeros((rows, layout(record).words), np.int16)
+    write_fields(record, packed, {name: columns[name] for name in layout(record).fields})
+    return packed
+
+
+def write_fields(record: type[Record], packed: NDArray[np.int16], columns: Mapping[str, ArrayLike]) -> None:
+    for name, column in columns.items():
+        (kind, word, bit), values = layout(record).fields[name], np.asarray(column)
         if kind is Mask:
-            packed[word] |= values.astype(bool) * np.int16(bit)
-        elif kind is Series:
-            packed[word : word + SERIES_LENGTH] = values.T
+            packed[:, word] = packed[:, word] & ~bit | values.astype(bool) * np.int16(bit)
+        elif np.abs(values).max(initial=0) > LARGEST:
+            raise OverflowError(f"{name} doesn't fit a 16-bit lane")
         else:
-            packed[word] = values
-    return np.ascontiguousarray(packed.T)
+            unpack(record, packed, name)[...] = values
 
 
 def unpack(record: type[Record], packed: NDArray[np.int16], name: str) -> NDArray[np.int16]:
@@ -210,10 +211,15 @@ class Catalog(Cells, Generic[R]):
         return cast(R, Row(self.record, cells))
 
 
-def weight_names(record: type, prefix: str = "") -> list[str]:
+def _weight_names(record: type, prefix: str = "") -> tuple[str, ...]:
     """Word by word. A field of an inner record is named as in `outer_inner`."""
     fields = layout(record).fields.items()
-    return [n for name, f in fields for n in ([prefix + name] if f.kind is Reals else weight_names(f.kind, f"{name}_"))]
+    return tuple(
+        n for name, f in fields for n in ([prefix + name] if f.kind is Reals else _weight_names(f.kind, f"{name}_"))
+    )
+
+
+weight_names: Callable[[type], tuple[str, ...]] = functools.cache(_weight_names)
 
 
 def _weights_at(record: type, values: NDArray[np.float32]) -> SimpleNamespace:
@@ -231,7 +237,7 @@ class Weights(Cells, Generic[R]):
     def __init__(self, record: type[R], rows: Sequence[Mapping[str, float]]) -> None:
         self.record, self.rows, names = record, rows, weight_names(record)
         self.cells = _aligned_zeros(1, len(names))[0].view(np.float32)
-        self.cells[:, : len(rows)] = [[row[name] for row in rows] for name in names]
+        self.cells[:, : len(rows)] = np.transpose([[row[name] for name in names] for row in rows])
 
     def __getitem__(self, index: Ints) -> R:
         return cast(R, _weights_at(self.record, self.cells[:, index.values % WEIGHT_ROWS]))

@@ -1,5 +1,6 @@
 """From house rules, rulings and powers to the constants that the rules play with."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simlab.engine.records import SERIES_LENGTH, Catalog, Switch, Weights, constants, unpack
+from simlab.engine.records import SERIES_LENGTH, Catalog, Switch, Weights, constants, layout, unpack
 from simlab.games.capes_vs_cloaks.play import state
 from simlab.games.capes_vs_cloaks.play.state import Action, Book, Effect, Numbers, Sheet
 from simlab.games.capes_vs_cloaks.play.style import Style
@@ -53,6 +54,17 @@ def _action(power: Power, reach: int) -> dict[str, int]:
     }
 
 
+@functools.lru_cache(64)
+def _actions(powers: tuple[Power, ...], reach: int) -> Catalog[Action]:
+    actions = [_action(power, reach) for power in powers]
+    return Catalog(Action, len(actions), {name: [action[name] for action in actions] for name in actions[0]})
+
+
+@functools.lru_cache(64)
+def _numbers(values: tuple[tuple[str, Any], ...], distances: tuple[int, ...]) -> Numbers:
+    return constants(Numbers, {**dict(values), "distances": [distances + (0,) * (SERIES_LENGTH - len(distances))]})
+
+
 def make_book(
     numbers: Mapping[str, Any],
     powers: Sequence[Power],
@@ -61,12 +73,12 @@ def make_book(
     distances: Sequence[int],
 ) -> Book:
     """`numbers` holds the setting, its house rules and its rulings. `distances` has one for each encounter."""
-    actions = [_action(power, numbers["reach"]) for power in powers]
-    derived = {
+    numbers = {
+        **numbers,
         "knockout_on_total": numbers["knockout_damage"] == "total",
         "prone_move": numbers["move"] * (100 - numbers["stand_up_percent"]) // 100,
-        "distances": [[*distances, *[0] * (SERIES_LENGTH - len(distances))]],
     }
+    values = tuple((name, numbers[name]) for name in layout(Numbers).fields if name != "distances")
     on_field, any_auto = any(distances), bool(unpack(Sheet, sheets, "auto").any())
     any_custom = any(power.area or power.lasting or power.effect == Effect.HEAL for power in powers)
     optional = (
@@ -76,8 +88,8 @@ def make_book(
         or (unpack(Sheet, sheets, "push_chance") < 100).any()
     )
     return Book(
-        constants(Numbers, {**numbers, **derived}),
-        Catalog(Action, len(actions), {name: [action[name] for action in actions] for name in actions[0]}),
+        _numbers(values, tuple(distances)),
+        _actions(tuple(powers), numbers["reach"]),
         Weights(Style, styles),
         int(unpack(Sheet, sheets, "actions").any(axis=0).sum()),
         len(distances),

@@ -3,7 +3,7 @@
 import itertools
 
 from simlab.games.capes_vs_cloaks.cells import combat_picks, henchmen_fight, named, villain_fight, with_powers
-from simlab.games.capes_vs_cloaks.roster import STATS
+from simlab.games.capes_vs_cloaks.kits import STATS
 from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.games.cells import Bands, Case, Cell, Claim, Measure, within
 

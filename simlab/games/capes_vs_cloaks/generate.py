@@ -1,7 +1,9 @@
 """Seeded, legal builds. Stats, powers and advances draw on separate dice, so changing one leaves the others."""
 
+import functools
 import itertools
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,9 +11,10 @@ from numpy.typing import NDArray
 
 from simlab.errors import InputError, folded
 from simlab.games.capes_vs_cloaks.house_rules import HouseRules
+from simlab.games.capes_vs_cloaks.kits import STATS, STATS_ADVANCE, pick_names, read_advances, read_pick
 from simlab.games.capes_vs_cloaks.powers import Power
 from simlab.games.capes_vs_cloaks.recipe import Recipe
-from simlab.games.capes_vs_cloaks.roster import STATS, STATS_ADVANCE, pick_names, read_advances, read_pick
+from simlab.games.distinct import distinct
 
 Spans = list[tuple[int, int]]
 Numbers = NDArray[np.int64]
@@ -111,14 +114,23 @@ def _advances(
 
 
 def _advance_texts(powers: Sequence[Power], owned: Numbers, spent: Numbers) -> pd.Categorical:
-    both = pd.DataFrame(np.column_stack([spent, owned * (spent[:, 2:] > 0)]))
-    group = both.groupby(list(both.columns), sort=False).ngroup().to_numpy()
-    texts = []
-    for row in np.unique(group, return_index=True)[1]:
-        names = [STATS_ADVANCE, "Blast", *(powers[k].name for k in owned[row])]
-        texts.append(", ".join(sorted(np.repeat(names, spent[row]))))
-    codes, unique = pd.factorize(np.array(texts))
-    return pd.Categorical.from_codes(codes[group], pd.Index(unique))
+    firsts, group = distinct(*spent.T, *(owned * (spent[:, 2:] > 0)).T)
+    texts: dict[str, int] = {}
+    codes = []
+    for picks, counts in zip(owned[firsts].tolist(), spent[firsts].tolist(), strict=True):
+        names = [STATS_ADVANCE, "Blast", *(powers[k].name for k in picks)]
+        text = ", ".join(sorted(name for name, count in zip(names, counts, strict=True) for _ in range(count)))
+        codes.append(texts.setdefault(text, len(texts)))
+    return _categories(np.array(codes)[group], tuple(texts))
+
+
+@functools.lru_cache(64)
+def _dtype(names: tuple[str, ...]) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(list(names))
+
+
+def _categories(codes: Numbers, names: tuple[str, ...]) -> pd.Categorical:
+    return pd.Categorical.from_codes(codes, dtype=_dtype(names), validate=False)
 
 
 def generate(
@@ -137,11 +149,10 @@ def generate(
     names = pick_names(powers)
     picks = _picks(count, for_powers, recipe, powers, rules.powers_per_hero)
     owned = np.array([number for number, _ in names.values()])[picks]
-    builds = pd.DataFrame(stats, columns=list(STATS))
-    for k, codes in enumerate(picks.T):
-        builds[f"power {k + 1}"] = pd.Categorical.from_codes(codes, pd.Index(list(names)))
-    builds["level"] = recipe.level
-    if isinstance(recipe.advances, str) and folded(recipe.advances) == "strong":
-        return builds.assign(advances="")
-    spent = _advances(for_advances, recipe, powers, owned, rules.max_upgrades_per_power)
-    return builds.assign(advances=_advance_texts(powers, owned, spent))
+    columns: dict[str, Any] = dict(zip(STATS, stats.T, strict=True))
+    columns |= {f"power {k + 1}": _categories(codes, tuple(names)) for k, codes in enumerate(picks.T)}
+    columns |= {"level": np.full(count, recipe.level), "advances": ""}
+    if not (isinstance(recipe.advances, str) and folded(recipe.advances) == "strong"):
+        spent = _advances(for_advances, recipe, powers, owned, rules.max_upgrades_per_power)
+        columns["advances"] = _advance_texts(powers, owned, spent)
+    return pd.DataFrame(columns)

@@ -9,9 +9,9 @@ import pandas as pd
 from simlab.errors import folded
 from simlab.games.capes_vs_cloaks.generate import Spans, generate, spans_of
 from simlab.games.capes_vs_cloaks.house_rules import HouseRules
+from simlab.games.capes_vs_cloaks.kits import STATS, STATS_ADVANCE
 from simlab.games.capes_vs_cloaks.powers import Power
 from simlab.games.capes_vs_cloaks.recipe import Recipe
-from simlab.games.capes_vs_cloaks.roster import STATS, STATS_ADVANCE
 from simlab.games.capes_vs_cloaks.rows import names_in
 
 Row = dict[Any, Any]

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from simlab.files import from_inline, lower_keys, to_inline
-from simlab.games.capes_vs_cloaks.roster import STATS
+from simlab.games.capes_vs_cloaks.kits import STATS
 from simlab.games.contract import Entry
 
 PICKS = tuple(f"power {k}" for k in range(1, 9))

@@ -12,8 +12,9 @@ from simlab.files import Model, Name, entry_label, one_of
 from simlab.games import contract
 from simlab.games.capes_vs_cloaks.advances import with_chosen_advances
 from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL, MAX_POOL, MAX_STAT
+from simlab.games.capes_vs_cloaks.kits import STATS, Loadouts, advance_names, read_advances, read_kit
 from simlab.games.capes_vs_cloaks.play.state import Effect
-from simlab.games.capes_vs_cloaks.roster import STATS, Roster, advance_names, read_advances, read_kit
+from simlab.games.capes_vs_cloaks.roster import Roster
 from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.games.capes_vs_cloaks.sheets import pack_sheets
 from simlab.games.capes_vs_cloaks.tactics import BEST_ATTACK, NamedTactics, read_tactics
@@ -124,12 +125,10 @@ class Scenario(Setting, contract.Scenario):
             raise InputError(*problems)
         entries = [each.entry for each in placed]
         roster = Roster(
-            self.catalog,
-            kits,
+            Loadouts(self.catalog, kits, np.array(advances)),
             np.arange(len(kits)),
             np.array([[getattr(entry, stat) or 0 for stat in STATS] for entry in entries]),
             np.array([entry.level for entry in entries]),
-            np.array(advances),
             np.array([entry.custom for entry in entries]),
             lambda row: placed[row].place,
         )
@@ -137,7 +136,8 @@ class Scenario(Setting, contract.Scenario):
 
     def _notes(self, placed: list[_Placed], roster: Roster) -> list[str]:
         notes, inert = [], set()
-        for (entry, place, _, _), kit, advances in zip(placed, roster.kits, roster.advances, strict=True):
+        loadouts = roster.loadouts[roster.loadout]
+        for (entry, place, _, _), kit, advances in zip(placed, loadouts.kits, loadouts.advances, strict=True):
             if entry.level and entry.advances is None:
                 notes.append(f"{place}: simlab picked the advances {', '.join(advance_names(self.catalog, advances))}.")
             lacking = set(kit.tactics.actions or []) - {BEST_ATTACK, *kit.actions}

@@ -10,15 +10,16 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simlab.errors import InputError, at, choose, quoted, suggestion
-from simlab.games.capes_vs_cloaks.advances import with_chosen_advances
+from simlab.games.capes_vs_cloaks.advances import STRONG, with_chosen_advances
 from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL, MAX_STAT, HouseRules
+from simlab.games.capes_vs_cloaks.kits import STATS, Kit, Loadouts, read_advances, read_kit, read_pick
 from simlab.games.capes_vs_cloaks.powers import Power
-from simlab.games.capes_vs_cloaks.roster import STATS, Kit, Roster, read_advances, read_kit, read_pick
+from simlab.games.capes_vs_cloaks.roster import MOST_PROBLEMS, Roster
 from simlab.games.capes_vs_cloaks.rows import COLUMNS, every_level, names_in
 from simlab.games.capes_vs_cloaks.tactics import read_tactics
 from simlab.games.contract import place_of
+from simlab.games.distinct import distinct
 
-_MOST_PROBLEMS = 1_000
 T = TypeVar("T")
 
 
@@ -36,8 +37,9 @@ def _all_at_once(*checks: Callable[[], object]) -> None:
 class _Readers:
     """Studies pack thousands of tables that repeat the same few kits and advances, so each is read once."""
 
-    def __init__(self, powers: Sequence[Power]) -> None:
-        self.powers = powers
+    def __init__(self, outlines: Sequence[tuple[Any, ...]]) -> None:
+        """Names are read without the powers' numbers, so that these serve under any house rules."""
+        self.powers = [Power(*outline) for outline in outlines]
         self.kit = functools.lru_cache(8_192)(self._kit)
         self.advances = functools.lru_cache(8_192)(self._advances)
 
@@ -64,38 +66,42 @@ class _Readers:
             raise
 
     def _advances(self, cell: Any) -> NDArray[np.int64]:
-        """The count of each advance, and last, the one that it takes at every Level, or -1."""
+        """The count of each advance, and last, the one that it takes at every Level, or `STRONG`."""
         if name := every_level(cell):
             return np.append(read_advances(self.powers, []), read_advances(self.powers, [name]).argmax())
-        return np.append(read_advances(self.powers, names_in(cell)), -1)
+        return np.append(read_advances(self.powers, names_in(cell)), STRONG)
 
 
 _readers = functools.lru_cache(16)(_Readers)
 
 
+def _coded(builds: pd.DataFrame, column: str) -> tuple[NDArray[np.integer], list[Any]]:
+    """Each cell as a place in a list of values, whose last is the blank."""
+    if column not in builds:
+        return np.full(len(builds), -1), [""]
+    cells = builds[column].array
+    try:
+        codes, values = (cells.codes, cells.categories) if isinstance(cells, pd.Categorical) else cells.factorize()
+    except TypeError:
+        raise InputError(f'{column}: give text in each cell, as in "Blast, stats", not a list') from None
+    return codes.astype(np.int64), [*values.tolist(), ""]
+
+
 def _read_distinct(
     builds: pd.DataFrame, columns: list[str], read: Callable[..., T], problems: list[str]
-) -> tuple[list[T], NDArray[np.int64]]:
+) -> tuple[list[T], NDArray[np.intp]]:
     """Read each different combination of these cells once. Returns the results, and each row's place in them."""
-    group, cells = np.zeros(len(builds), np.int64), []
-    for column in columns:
-        codes, values = np.full(len(builds), -1), []
-        if column in builds:
-            try:
-                codes, distinct = pd.factorize(builds[column])
-            except TypeError:
-                raise InputError(f'{column}: give text in each cell, as in "Blast, stats", not a list') from None
-            values = distinct.tolist()
-        group = pd.factorize(group * (len(values) + 1) + codes)[0]
-        cells.append((codes, [*values, ""]))
-    results = []
-    for k, row in enumerate(np.unique(group, return_index=True)[1]):
+    coded, results = [_coded(builds, column) for column in columns], []
+    firsts, group = distinct(*(codes for codes, _ in coded))
+    for k, cells in enumerate(
+        zip(*([values[c] for c in codes[firsts].tolist()] for codes, values in coded), strict=True)
+    ):
         try:
-            results.append(read(*(values[codes[row]] for codes, values in cells)))
+            results.append(read(*cells))
         except InputError as error:
-            rows = np.flatnonzero(group == k)[:_MOST_PROBLEMS].tolist()
+            rows = np.flatnonzero(group == k)[:MOST_PROBLEMS].tolist()
             problems += [f"{place_of(builds, each)}, {problem}" for each in rows for problem in error.problems]
-            if len(problems) >= _MOST_PROBLEMS:
+            if len(problems) >= MOST_PROBLEMS:
                 break
     return results, group
 
@@ -103,43 +109,58 @@ def _read_distinct(
 def _numbers(
     builds: pd.DataFrame, column: str, least: int, most: int, may_be_blank: Any, problems: list[str]
 ) -> NDArray[np.int64]:
-    cells = builds[column] if column in builds else pd.Series(np.nan, builds.index)
+    if column not in builds:
+        return np.zeros(len(builds), np.int64)
+    cells = builds[column]
+    values = cells.to_numpy()
+    if values.dtype.kind in ("ib" if most == 1 else "i") and least <= values.min() and values.max() <= most:
+        return values.astype(np.int64)
     numbers, blank = pd.to_numeric(cells, errors="coerce").to_numpy(float, na_value=np.nan), cells.isna().to_numpy()
     fine = (numbers >= least) & (numbers <= most) & (numbers == np.floor(numbers))
     if not pd.api.types.is_any_real_numeric_dtype(cells):  # neither "1e2" nor true is a stat
         wanted = r"\d+(\.0)?" + "|True|False" * (most == 1)
         fine &= cells.astype(str).str.fullmatch(wanted, na=False).to_numpy(bool)
     fix = "give true or false" if most == 1 else f"give a whole number from {least} to {most:,}"
-    for k in np.flatnonzero(~fine & ~(blank & may_be_blank))[:_MOST_PROBLEMS].tolist():
+    for k in np.flatnonzero(~fine & ~(blank & may_be_blank))[:MOST_PROBLEMS].tolist():
         found = "it is empty" if blank[k] else f"got {quoted(cells.iloc[k])}"
         problems.append(f"{place_of(builds, k)}, {column}: {found}; {fix}")
     return np.where(fine, numbers, 0).astype(np.int64)
 
 
-def read_table(builds: pd.DataFrame, powers: Sequence[Power], rules: HouseRules) -> Roster:
-    places = [int(found[1]) for column in builds if (found := re.fullmatch(r"power (\d\d?)", str(column)))]
+def _picks(builds: pd.DataFrame) -> list[str]:
+    """Checks the columns' names, and gives those that hold powers."""
+    names = builds.columns.tolist()
+    places = [int(found[1]) for name in names if (found := re.fullmatch(r"power (\d\d?)", str(name)))]
     picks = [f"power {place + 1}" for place in range(max(places, default=0))]
     if builds.columns.has_duplicates:
         raise InputError(f"two columns are called {builds.columns[builds.columns.duplicated()][0]}; keep one")
-    if unknown := [str(column) for column in builds if column not in (*COLUMNS, *picks)]:
-        raise InputError(*(f"unknown column {quoted(column)}; {suggestion(column, COLUMNS)}" for column in unknown))
-    henchman = np.zeros(len(builds), np.bool_)
-    if "kind" in builds:
-        henchman = (builds["kind"].astype(str).str.strip().str.lower() == "henchman").to_numpy(bool)
+    if unknown := [str(name) for name in names if name not in (*COLUMNS, *picks)]:
+        raise InputError(*(f"unknown column {quoted(name)}; {suggestion(name, COLUMNS)}" for name in unknown))
+    return picks
+
+
+def read_table(builds: pd.DataFrame, powers: Sequence[Power], rules: HouseRules) -> Roster:
+    picks, (codes, kinds) = _picks(builds), _coded(builds, "kind")
+    henchman = np.array([str(kind).strip().lower() == "henchman" for kind in kinds])[codes]
     if (absent := [stat for stat in STATS if stat not in builds]) and not henchman.all():
         raise InputError(*(f"there is no column {stat}; add it" for stat in absent))
 
     problems: list[str] = []
-    readers = _readers(tuple(powers))
-    stats = [_numbers(builds, stat, int(stat == "brawn"), MAX_STAT, henchman, problems) for stat in STATS]
+    readers = _readers(tuple((power.name, power.effect, power.held_by) for power in powers))
+    stats = np.array([_numbers(builds, stat, int(stat == "brawn"), MAX_STAT, henchman, problems) for stat in STATS])
     kits, kit_of = _read_distinct(builds, ["kind", "never", "tactics", *picks], readers.kit, problems)
     level = _numbers(builds, "level", 0, MAX_LEVEL, True, problems)
     read, read_of = _read_distinct(builds, ["advances"], readers.advances, problems)
     custom = _numbers(builds, "custom", 0, 1, True, problems) == 1
     if problems:
         raise InputError(*problems)
-    advances, wanted = np.array(read)[read_of, :-1], np.array(read)[read_of, -1]
-    roster = Roster(powers, kits, kit_of, np.stack(stats, 1), level, advances, custom, lambda k: place_of(builds, k))
-    built = roster.stats.any(axis=1) | (roster.level > 0) | (roster.by_kit(lambda kit: len(kit.picks)) > 0)
-    roster.refuse((henchman & built, lambda row: "a henchman has no stats, powers or Levels; leave those cells empty"))
-    return with_chosen_advances(roster, rules, advances.sum(axis=1) == 0, wanted)
+    firsts, loadout = distinct(kit_of, read_of)
+    listed = np.array(read)[read_of[firsts]]
+    loadouts = Loadouts(powers, [kits[k] for k in kit_of[firsts].tolist()], listed[:, :-1])
+    roster = Roster(loadouts, loadout, stats.T, level, custom, lambda row: place_of(builds, row))
+    if henchman.any():
+        built = stats.any(axis=0) | (level > 0) | (loadouts.by_kit(lambda kit: len(kit.picks)) > 0)[loadout]
+        roster.refuse(
+            (henchman & built, lambda _: "a henchman has no stats, powers or Levels; leave those cells empty")
+        )
+    return with_chosen_advances(roster, rules, loadouts.advances.sum(axis=1) == 0, listed[:, -1])

@@ -8,7 +8,7 @@ import pandas as pd
 from pydantic import Field
 
 from simlab.games.capes_vs_cloaks.cells import NO_POWER, combat_picks, named, with_powers
-from simlab.games.capes_vs_cloaks.roster import STATS
+from simlab.games.capes_vs_cloaks.kits import STATS
 from simlab.games.cells import Cell, Group, Measure, Mix, fixed
 from simlab.studies.capes_vs_cloaks import CapesStudy, setting_of
 from simlab.studies.capes_vs_cloaks.contexts import (

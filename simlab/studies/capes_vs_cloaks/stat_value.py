@@ -4,7 +4,7 @@ import pandas as pd
 from pydantic import Field
 
 from simlab.games.capes_vs_cloaks.cells import named
-from simlab.games.capes_vs_cloaks.roster import STATS
+from simlab.games.capes_vs_cloaks.kits import STATS
 from simlab.games.cells import Cell, Measure
 from simlab.studies.capes_vs_cloaks import CapesStudy, setting_of
 from simlab.studies.lab import Lab
