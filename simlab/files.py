@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 import typing
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -14,6 +15,7 @@ from pydantic_core import ErrorDetails
 from simlab.errors import InputError, choose, printable, quoted, suggestion
 
 MAX_FILE_BYTES = 1_000_000
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -40,7 +42,7 @@ def to_inline(value: Any) -> str:
         return f"{{ {', '.join(map(_assignment, value.items()))} }}" if value else "{}"
     if isinstance(value, (list, tuple)):
         return f"[{', '.join(map(to_inline, value))}]"
-    return json.dumps(value, ensure_ascii=False)
+    return _to_json(value)
 
 
 def _assignment(pair: tuple[str, Any]) -> str:
@@ -88,20 +90,19 @@ class Model(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _fold_keys(cls, table: Any) -> Any:
-        return lower_keys(table) if isinstance(table, Mapping) else table
+        return lower_keys(table) if isinstance(table, (dict, Mapping)) else table
 
 
 def lower_keys(table: Mapping[str, Any]) -> dict[str, Any]:
-    lowered: dict[str, Any] = {}
-    for key, value in table.items():
-        if str(key).lower() in lowered:
-            raise InputError(f"{key} is given twice, in different letter case; keep one")
-        lowered[str(key).lower()] = value
+    lowered = {str(key).lower(): value for key, value in table.items()}
+    if len(lowered) < len(table):
+        twice = Counter(str(key).lower() for key in table).most_common(1)[0][0]
+        raise InputError(f"{twice} is given twice, in different letter case; keep one")
     return lowered
 
 
 def one_of(*choices: str) -> BeforeValidator:
-    return BeforeValidator(lambda word: choose(word, choices, "allowed here"))
+    return BeforeValidator(lambda word: word if word in choices else choose(word, choices, "allowed here"))
 
 
 def _plain_name(name: str) -> str:

@@ -100,10 +100,14 @@ def unpack(record: type[Record], packed: NDArray[np.int16], name: str) -> NDArra
     return packed[:, word] & np.int16(bit) if kind is Mask else packed[:, word]
 
 
+def _address(array: NDArray[Any]) -> int:
+    return int(array.__array_interface__["data"][0])
+
+
 def _aligned_zeros(rows: int, words: int, width: int = WIDTH) -> NDArray[np.int16]:
     size = rows * words * width
     spare = np.zeros(size + WIDTH + 4 * words * width, np.int16)
-    start = -spare.ctypes.data % (2 * WIDTH) // 2
+    start = -_address(spare) % (2 * WIDTH) // 2
     return spare[start : start + size].reshape(rows, words, width)
 
 
@@ -115,7 +119,7 @@ class Cells:
 
     @property
     def address(self) -> int:
-        return self.cells.ctypes.data
+        return _address(self.cells)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         cells = state["cells"]
@@ -237,7 +241,7 @@ class Weights(Cells, Generic[R]):
     def __init__(self, record: type[R], rows: Sequence[Mapping[str, float]]) -> None:
         self.record, self.rows, names = record, rows, weight_names(record)
         self.cells = _aligned_zeros(1, len(names))[0].view(np.float32)
-        self.cells[:, : len(rows)] = np.transpose([[row[name] for name in names] for row in rows])
+        self.cells[:, : len(rows)] = np.transpose([list(map(row.__getitem__, names)) for row in rows])
 
     def __getitem__(self, index: Ints) -> R:
         return cast(R, _weights_at(self.record, self.cells[:, index.values % WEIGHT_ROWS]))

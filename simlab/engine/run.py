@@ -121,8 +121,8 @@ class _Run:
 
     def __init__(self, matchups: Matchups, fights: range, seed: int, tallies: bool, halt: Halt) -> None:
         self.matchups, self.fights, self.tallies, self.halt = matchups, fights, tallies, halt
-        self.sheets = np.require(matchups.sheets, np.int16, ["C", "W"])
-        self.seats = np.require(matchups.seats, np.int32, ["C", "W"])
+        self.sheets = np.require(matchups.sheets, np.int16, ["C", "W", "A"])
+        self.seats = np.require(matchups.seats, np.int32, ["C", "W", "A"])
         self.keys = stream_keys(seed, matchups.streams)
         self.counts = matchups.no_counts(tallies)
         self.next_job, self.jobs = 0, len(matchups) * len(fights)
@@ -141,7 +141,7 @@ class _Run:
         # Lanes that never get a fight still compute, so they need sane numbers.
         fighters.cells[:, : matchups.sheets.shape[1]] = matchups.sheets[matchups.seats[0], :, None]
         desk = Desk(fighters.cells, fight.cells[0], *np.zeros((3, width), np.int64))
-        return Arena(fighters, fight[0], matchups.rules, matchups.heroes), desk
+        return Arena(fighters, fight[0], matchups.rules, int(matchups.heroes)), desk
 
     def batch(self, jobs: range) -> tuple[Batch, Counts, slice]:
         """Those jobs, the empty counts that they will fill, and the matchups that they belong to."""
@@ -152,6 +152,10 @@ class _Run:
             self.sheets, self.seats[rows], self.keys[rows], self.fights.start, fights, jobs.start - skipped,
             jobs.stop - skipped, counts.by_matchup, counts.lengths, counts.tallies, self.halt.flag,
         ), counts, rows  # fmt: skip
+
+    def arguments(self, width: int) -> tuple[Arena[Any, Any, Any], Batch, Desk]:
+        arena, desk = self.workplace(width)
+        return arena, self.batch(range(1))[0], desk
 
     def play(self, kernel: Kernel, arena: Arena[Any, Any, Any], desk: Desk, jobs: range) -> None:
         batch, counts, rows = self.batch(jobs)
@@ -181,8 +185,7 @@ def play(
     from simlab.engine import compiler  # Numba takes a while to import
 
     run, threads = _Run(matchups, fights, seed, tallies, halt or Halt()), threads or cores()
-    sample_arena, sample_desk = run.workplace(compiler.WIDTH)
-    kernel = compiler.compiled_loop(matchups.ruleset, sample_arena, run.batch(range(1))[0], sample_desk)
+    kernel = compiler.compiled_loop(matchups.ruleset, matchups.rules, lambda: run.arguments(compiler.WIDTH))
 
     def work() -> None:
         arena, desk = run.workplace(compiler.WIDTH)

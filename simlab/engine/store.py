@@ -38,7 +38,7 @@ def _digest(part: Any) -> bytes:
 
 def _key(matchups: Matchups, seed: int, tallies: bool) -> str:
     frame = matchups.ruleset.identity, matchups.heroes, matchups.longest, len(matchups.tally_columns) * tallies, seed
-    return _digest((repr(frame), matchups.rules, matchups.sheets[matchups.seats], matchups.streams)).hex()
+    return _digest((repr(frame), matchups.rules, matchups.sheets.take(matchups.seats, axis=0), matchups.streams)).hex()
 
 
 def _extended(stored: NDArray[np.int64], row: NDArray[np.int64], first_fight: int) -> NDArray[np.int64]:
@@ -118,14 +118,16 @@ class Store:
         body, path = zlib.compress(stretches.astype("<i8").tobytes(), 1), self.folder / key[:2] / key
         partial = path.with_suffix(f".{uuid.uuid4().hex}")
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
+            if not path.parent.is_dir():
+                path.parent.mkdir(parents=True, exist_ok=True)
             partial.write_bytes(hashlib.sha256(key.encode() + body).digest() + body)
             partial.replace(path)
-        except OSError as error:
-            self._warn(f"Can't save counts in {self.folder} ({error.strerror}); set SIMLAB_STORE to another folder.")
-        finally:
+        except BaseException as error:
             with contextlib.suppress(OSError):
                 partial.unlink()
+            if not isinstance(error, OSError):
+                raise
+            self._warn(f"Can't save counts in {self.folder} ({error.strerror}); set SIMLAB_STORE to another folder.")
 
     def _warn(self, message: str) -> None:
         if message not in self._warned:

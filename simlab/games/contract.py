@@ -105,6 +105,10 @@ class Setting(Model):
         """`count` legal builds, one a row. A larger count gives the same builds, and more."""
         raise InputError(f"{self.system} can't generate builds; give a scenario or a roster")
 
+    def creation_rules(self) -> Any:
+        """All of the setting that `generate` depends on, in plain values. Studies share builds where it is equal."""
+        return self.model_dump()
+
     def neighbours(self, builds: pd.DataFrame, seed: np.random.SeedSequence, recipe: Any) -> pd.DataFrame:
         """For each of those generated builds, one like it that the recipe allows too. Searches climb by these."""
         return self.generate(len(builds), seed, recipe)

@@ -5,9 +5,9 @@ In a table of builds, a nested key is a column such as `weapon.weight`, and a li
 
 from __future__ import annotations
 
+import functools
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -17,7 +17,7 @@ from pydantic import Field, create_model
 from simlab.engine.arena import Ruleset
 from simlab.engine.records import Record, layout, pack
 from simlab.engine.run import Matchups
-from simlab.errors import InputError, at
+from simlab.errors import InputError
 from simlab.files import Model, Name, entry_label, from_inline, models_in, to_inline, validate
 from simlab.games import contract
 from simlab.games.cells import MAX_FIGHTERS
@@ -43,10 +43,19 @@ class Entry(Model):
 
 def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in table.items():
-        if isinstance(value, Mapping) and value and key != "tactics":
+        if isinstance(value, (int, str)):
+            yield prefix + key, value
+        elif isinstance(value, Mapping) and value and key != "tactics":
             yield from _flat(value, f"{prefix}{key}.")
         else:
             yield prefix + key, to_inline(value) if isinstance(value, (Mapping, list)) else value
+
+
+@functools.lru_cache(256)
+def _paths(columns: tuple[str, ...]) -> list[tuple[str, list[str], str]]:
+    """Each column, the tables that it lies in, and its own key. Outer ones come first."""
+    split = sorted(((column, column.split(".")) for column in columns), key=lambda each: len(each[1]))
+    return [(column, parts[:-1], parts[-1]) for column, parts in split]
 
 
 def _columns(model: type[Model], prefix: str = "") -> Iterator[str]:
@@ -128,15 +137,16 @@ class Setting(contract.Setting):
 
     def to_entry(self, row: Mapping[str, Any]) -> contract.Entry:
         entry: contract.Entry = {}
-        for column, cell in sorted(row.items(), key=lambda item: item[0].count(".")):
-            *parents, key = column.split(".")
-            table = entry
+        for column, parents, key in _paths(tuple(row)):
+            table, cell = entry, row[column]
             for parent in parents:
                 table = table.setdefault(parent, {})
                 if not isinstance(table, dict):
                     raise InputError(f"{column}: {parent} is given too; keep one of them")
-            with at(column):
-                table[key] = cell if key == "name" else from_inline(cell)
+            try:
+                table[key] = from_inline(cell) if isinstance(cell, str) and key != "name" else cell
+            except InputError as error:
+                raise error.at(column) from None
         return entry
 
     def _table(self, entries: Sequence[contract.Entry]) -> pd.DataFrame:
@@ -156,7 +166,7 @@ class Setting(contract.Setting):
 
 
 class _Scenario(Setting, contract.Scenario):
-    @cached_property
+    @functools.cached_property
     def lineup(self) -> Lineup:
         sides = {side: getattr(self, side) for side in ("heroes", "villains")[: 2 if self.villain else 1]}
         problems = [f"{side}: there are none; add a [[{side}]] table" for side, entries in sides.items() if not entries]

@@ -30,13 +30,15 @@ Grid = list[list[Any]]
 
 def records(builds: pd.DataFrame) -> list[dict[str, Any]]:
     """Each row in plain values, without its blank cells."""
+    names, blank = [str(name) for name in builds.columns], builds.isna().to_numpy().tolist()
     return [
-        {str(key): _plain(cell) for key, cell in row.items() if not pd.isna(cell) and cell != ""}
-        for row in builds.to_dict("records")
+        {name: _plain(cell) for name, cell, empty in zip(names, row, blanks, strict=True) if not empty and cell != ""}
+        for row, blanks in zip(builds.to_numpy(object).tolist(), blank, strict=True)
     ]
 
 
 def _plain(cell: Any) -> Any:
+    cell = cell.item() if isinstance(cell, np.generic) else cell
     return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
 
 

@@ -31,8 +31,12 @@ def is_strong(builds: Mapping[str, Any] | None) -> bool:
 
 def edited(builds: pd.DataFrame, group: Group) -> pd.DataFrame:
     cells = {key: to_inline(cell) if isinstance(cell, (dict, list)) else cell for key, cell in group.set.items()}
-    builds = builds.drop(columns=[key for key in cells if key in builds])
-    builds = builds.assign(**{key: cell for key, cell in cells.items() if cell != ""})
+    builds = builds.copy(deep=False)
+    for column, cell in cells.items():
+        if cell != "":
+            builds[column] = cell
+        elif column in builds:
+            del builds[column]
     for column, more in group.add.items():
         if column not in builds or pd.to_numeric(builds[column], errors="coerce").isna().any():
             raise InputError(f"add: not every build has a number under {column}; set it, or name another column")
@@ -49,7 +53,9 @@ class Casting:
         self.table, self.seed, self.block, self.default_builds, self.tactics = table, seed, block, builds, tactics
         self.strong: Rows = []
         """What `kind = "strong"` draws from."""
-        self._settings, self._drawn, self._packed = Memo(64), Memo(96), Memo(192)
+        self.generated = Memo(96)
+        """Castings of other settings may share this."""
+        self._settings, self._sampled, self._packed = Memo(64), Memo(96), Memo(192)
 
     def setting(self, changes: Mapping[str, Any]) -> Setting:
         def make() -> Setting:
@@ -62,11 +68,13 @@ class Casting:
         """One block. `place` is the side, the group, the member and the block's number."""
         source = self.default_builds if group.builds is None else group.builds
 
-        def draw() -> pd.DataFrame:
-            setting, seed = self.setting(changes), np.random.SeedSequence(self.seed, spawn_key=place)
-            if "roster" not in source and not is_strong(source):
-                with at("builds"):
-                    return setting.generate(self.block, seed, validate(find_game(setting.system).recipe, source))
+        setting, seed = self.setting(changes), np.random.SeedSequence(self.seed, spawn_key=place)
+
+        def generate() -> pd.DataFrame:
+            with at("builds"):
+                return setting.generate(self.block, seed, validate(find_game(setting.system).recipe, source))
+
+        def sample() -> pd.DataFrame:
             if len(source) > 1:
                 raise InputError("builds: a roster, or strong builds, takes no constraints; change columns under set")
             if not (rows := source.get("roster", self.strong)):
@@ -80,7 +88,10 @@ class Casting:
             drawn = pool.sample(self.block, replace=True, weights=weights, random_state=np.random.default_rng(seed))
             return drawn.reset_index(drop=True)
 
-        return self.as_played(self._drawn.get(key_of(changes, source, place), draw), group)
+        if "roster" in source or is_strong(source):
+            return self.as_played(self._sampled.get(key_of(changes, source, place), sample), group)
+        key = key_of(setting.system, setting.creation_rules(), self.seed, self.block, source, place)
+        return self.as_played(self.generated.get(key, generate), group)
 
     def as_played(self, builds: pd.DataFrame, group: Group) -> pd.DataFrame:
         if self.tactics is not None and "tactics" not in group.set:

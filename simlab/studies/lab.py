@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import bisect
 import copy
+import functools
 import itertools
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from simlab import stats
-from simlab.engine.run import Counts
+from simlab.engine.run import Counts, Matchups
 from simlab.errors import InputError, choose, listed
 from simlab.files import Model
 from simlab.games.cells import Bands, Cell, Measure, Mix, Tally
@@ -46,6 +47,26 @@ class Terms(Model):
     bands: Bands = Bands()
     deep: bool = False
     """Search for strong builds anew."""
+
+
+class _Played(NamedTuple):
+    """Some matchups of one cell."""
+
+    sample: Sample
+    tallies: NDArray[np.int64]
+    """By matchup, side and column."""
+    columns: tuple[str, ...]
+    sizes: tuple[int, int]
+
+    @classmethod
+    def of(cls, matchups: Matchups, counts: Counts, fights: int) -> _Played:
+        sample = rates(counts.outcomes) | {
+            "rounds": counts.rounds / fights,
+            "fights": np.full(len(matchups), float(fights)),
+        }
+        heroes, villains = counts.tallies[:, : matchups.heroes], counts.tallies[:, matchups.heroes :]
+        tallies = np.stack([heroes.sum(axis=1), villains.sum(axis=1)], axis=1)
+        return cls(sample, tallies, matchups.tally_columns, (heroes.shape[1], villains.shape[1]))
 
 
 def mix_of(cells: Cell | Mix | None) -> Mix:
@@ -86,6 +107,7 @@ class Lab:
         """The same builds and dice, in another setting."""
         other = Lab(self.runner, table, self.terms.model_copy(update=terms))
         other._fights, other.notes, other.first = self._fights, self.notes, self.first
+        other.casting.generated = self.casting.generated
         return other
 
     def for_searching(self) -> Lab:
@@ -113,44 +135,42 @@ class Lab:
         """All different fights so far, whether they were played just now or stored."""
         return sum(self._fights.values())
 
-    def _play(self, cell: Cell, first: int, count: int, fights: int | None, tallies: bool) -> tuple[Counts, Any]:
-        def play() -> tuple[Counts, Any]:
-            matchups = self.casting.matchups(cell, self.first + first, count)
-            each = fights or max(4, 32 // matchups.seats.shape[1])
-            self.count((cell, self.first + first, fights), count * each)
-            counts = self.runner.play(matchups, range(each), tallies=tallies)
-            sides = np.split(counts.tallies, [matchups.heroes], axis=1)
-            counts.tallies = np.stack([side.sum(axis=1) for side in sides], axis=1)
-            return counts, (matchups.tally_columns, [side.shape[1] for side in sides])
+    def _play(self, cell: Cell, first: int, count: int, fights: int | None, tallies: bool) -> _Played:
+        matchups = self.casting.matchups(cell, self.first + first, count)
+        each = fights or max(4, 32 // matchups.seats.shape[1])
+        self.count((cell, self.first + first, fights), count * each)
+        return _Played.of(matchups, self.runner.play(matchups, range(each), tallies=tallies), each)
 
-        return self._played.get(key_of(cell, first, count, fights, tallies), play)
-
-    def _cell_sample(self, cell: Cell, tallies: Mapping[str, Tally], unit: int) -> Sample:
-        counts, (columns, sizes) = self._play(cell, unit * self.unit, self.unit, None, bool(tallies))
-        fights = counts.outcomes.sum(axis=1)
-        sample = rates(counts.outcomes) | {"rounds": counts.rounds / fights, "fights": fights.astype(float)}
+    def _cell_sample(self, cell: Cell, tallies: Mapping[str, Tally], units: int) -> Sample:
+        key = key_of(cell, bool(tallies))
+        parts = [
+            self._played.get(
+                (key, k), functools.partial(self._play, cell, k * self.unit, self.unit, None, bool(tallies))
+            )
+            for k in range(units)
+        ]
+        sample = {name: np.concatenate([part.sample[name] for part in parts]) for name in parts[0].sample}
 
         def total(column: str, villains: bool) -> NDArray[np.float64]:
+            columns = parts[0].columns
             named = np.array(columns) == choose(column, columns, f"a tally of {self.game.system}")
-            summed: NDArray[np.float64] = counts.tallies[:, int(villains), named].sum(axis=1) / fights
-            return summed
+            sums = np.concatenate([part.tallies[:, int(villains), named] for part in parts]).sum(axis=1)
+            means: NDArray[np.float64] = sums / sample["fights"]
+            return means
 
-        for name, (column, per, villains) in tallies.items():
-            sample[name] = total(column, villains)
-            sample[f"{name} per"] = total(per, villains) if per else np.full(self.unit, float(sizes[villains]))
+        for name, (column, per_column, villains) in tallies.items():
+            # A ratio of sums, as values whose mean and spread are the ratio's.
+            values = total(column, villains)
+            per = total(per_column, villains) if per_column else np.full(len(values), float(parts[0].sizes[villains]))
+            ratio = values.sum() / per.sum() if per.any() else np.nan
+            sample[name] = ratio + (values - ratio * per) / (per.mean() or 1)
         return sample
 
     def sample(self, cells: Cell | Mix | None, tallies: Mapping[str, Tally], units: int) -> Sample:
         """Each matchup's values, for the first `units` of them, mixed by the cells' weights."""
         mixed: Sample = {}
         for weight, cell in mix_of(cells):
-            parts = [self._cell_sample(cell, tallies, unit) for unit in range(units)]
-            whole = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-            for name in tallies:  # a ratio of sums, as values whose mean and spread are the ratio's
-                per = whole.pop(f"{name} per")
-                ratio = whole[name].sum() / per.sum() if per.any() else np.nan
-                whole[name] = ratio + (whole[name] - ratio * per) / (per.mean() or 1)
-            for name, values in whole.items():
+            for name, values in self._cell_sample(cell, tallies, units).items():
                 mixed[name] = mixed.get(name, 0.0) + (values if name == "fights" else weight * values)
         return mixed
 
@@ -186,8 +206,9 @@ class Lab:
         for name in "score", "win", "draw", *measure.tallies:
             row |= (_mean_tally if name in measure.tallies else stats.mean_share)(sample[name]).named(name)
         if measure.spread:
-            counts = self._play(mix_of(measure.cells)[0][1], 0, self.unit // 2, _SPREAD_FIGHTS, False)[0]
-            row |= stats.spread(stats.score_of(counts.outcomes), self.even)
+            cell = mix_of(measure.cells)[0][1]
+            played = self._played.get(key_of(cell), lambda: self._play(cell, 0, self.unit // 2, _SPREAD_FIGHTS, False))
+            row |= stats.spread(played.sample["score"], self.even)
         return row | {"mean_rounds": rounds, "matchups": units * self.unit, "fights": int(fights)}
 
     @property

@@ -22,7 +22,8 @@ from simlab.engine.loop import Kernel, fight_loop
 __all__ = ["WIDTH", "compiled_loop", "lanes", "records"]
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_kernels: dict[tuple[Ruleset, Any], Kernel] = {}
+_kernels: dict[tuple[Ruleset, Any], tuple[Kernel, Any]] = {}
+"""Each is called without its dispatcher, which would work the types out again, but which keeps its code alive."""
 _registered: set[Callable[..., Any]] = set()
 _lock = threading.Lock()
 
@@ -46,17 +47,16 @@ class _Cache(FunctionCache):
             return self._load_overload(signature, context)
 
 
-def compiled_loop(ruleset: Ruleset, *arguments: Any) -> Kernel:
-    """The ruleset's kernel for arguments like these, ready to run."""
-    signature = tuple(map(numba.typeof, arguments))
+def compiled_loop(ruleset: Ruleset, rules: Any, sample: Callable[[], tuple[Any, ...]]) -> Kernel:
+    """The kernel for rules of that type. `sample` gives arguments for it; all but the rules always have one type."""
+    key = ruleset, numba.typeof(rules)
     with _lock:
-        if (ruleset, signature) not in _kernels:
-            kernel = _dispatcher(ruleset, signature)
-            with event.install_listener("numba:compile", _Announcer(kernel)):
-                kernel.compile(signature)
-            kernel.disable_compile()
-            _kernels[ruleset, signature] = kernel
-        return _kernels[ruleset, signature]
+        if key not in _kernels:
+            signature = tuple(map(numba.typeof, sample()))
+            dispatcher = _dispatcher(ruleset, signature)
+            with event.install_listener("numba:compile", _Announcer(dispatcher)):
+                _kernels[key] = dispatcher.compile(signature), dispatcher
+        return _kernels[key][0]
 
 
 def _dispatcher(ruleset: Ruleset, signature: tuple[Any, ...]) -> Any:

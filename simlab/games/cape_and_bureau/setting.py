@@ -123,6 +123,9 @@ class Setting(kit.Setting):
     def build(self, rng: np.random.Generator, recipe: Recipe) -> contract.Entry:
         return {"dice": sorted(rng.choice(self._earned(recipe.dice), len(WORKED_EXAMPLES)).tolist())}
 
+    def creation_rules(self) -> Any:
+        return self.rules.most_dice
+
     def neighbour(self, entry: contract.Entry, rng: np.random.Generator, recipe: Recipe) -> contract.Entry:
         dice = list(_choices(entry["dice"]))
         dice[rng.integers(len(dice))] = int(rng.choice(self._earned(recipe.dice)))

@@ -1,11 +1,14 @@
 """Powers and actions as records. The rules know effects and traits, never a power's name."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from simlab.games.capes_vs_cloaks.house_rules import HouseRules
 from simlab.games.capes_vs_cloaks.play.state import Effect
 from simlab.games.capes_vs_cloaks.rulings import Rulings
+
+Holder = Literal["pick", "everyone", "named", "henchman", "nobody"]
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ class Upgrade:
 class Power:
     name: str
     effect: Effect
-    held_by: Literal["pick", "everyone", "named", "henchman", "nobody"] = "pick"
+    held_by: Holder = "pick"
     cost: int = 0
     range: int = 0
     roll: Literal["aimed", "save", "none"] = "none"
@@ -70,6 +73,11 @@ class Power:
     @property
     def is_action(self) -> bool:
         return self.effect < Effect.ARMOUR
+
+
+def outlines(powers: Sequence[Power]) -> tuple[tuple[str, Effect, Holder], ...]:
+    """The powers without their numbers, which is all that choosing among them, or reading their names, needs."""
+    return tuple((power.name, power.effect, power.held_by) for power in powers)
 
 
 DAMAGE_STEPS = ("toughness", "invulnerability", "roll_with_punch", "fly_back", "force_field", "knockout")

@@ -17,10 +17,11 @@ from simlab.games.capes_vs_cloaks import rows
 from simlab.games.capes_vs_cloaks.book import make_book
 from simlab.games.capes_vs_cloaks.custom_powers import CustomPowers
 from simlab.games.capes_vs_cloaks.house_rules import MAX_POOL, HouseRules
+from simlab.games.capes_vs_cloaks.kits import STATS
 from simlab.games.capes_vs_cloaks.play import RULESET
 from simlab.games.capes_vs_cloaks.play.state import Effect
 from simlab.games.capes_vs_cloaks.play.tally import COLUMNS
-from simlab.games.capes_vs_cloaks.powers import Power, printed_powers
+from simlab.games.capes_vs_cloaks.powers import Power, outlines, printed_powers
 from simlab.games.capes_vs_cloaks.recipe import Recipe
 from simlab.games.capes_vs_cloaks.rulings import Rulings
 from simlab.games.capes_vs_cloaks.sheets import pack_sheets
@@ -29,6 +30,11 @@ from simlab.games.kit import MAX_ROUNDS
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_CREATION_RULES = (
+    "point_buy", "stat_min", "stat_max", "powers_per_hero", "max_upgrades_per_power",
+    *(f"quick_start_{stat}" for stat in STATS),
+)  # fmt: skip
 
 
 class Setting(contract.Setting):
@@ -97,6 +103,9 @@ class Setting(contract.Setting):
         from simlab.games.capes_vs_cloaks.generate import generate
 
         return generate(count, seed, recipe, self.rules, self.catalog)
+
+    def creation_rules(self) -> Any:
+        return [getattr(self.rules, name) for name in _CREATION_RULES], outlines(self.catalog)
 
     def neighbours(self, builds: pd.DataFrame, seed: np.random.SeedSequence, recipe: Recipe) -> pd.DataFrame:
         from simlab.games.capes_vs_cloaks.neighbours import neighbours

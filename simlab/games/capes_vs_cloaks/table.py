@@ -13,7 +13,7 @@ from simlab.errors import InputError, at, choose, quoted, suggestion
 from simlab.games.capes_vs_cloaks.advances import STRONG, with_chosen_advances
 from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL, MAX_STAT, HouseRules
 from simlab.games.capes_vs_cloaks.kits import STATS, Kit, Loadouts, read_advances, read_kit, read_pick
-from simlab.games.capes_vs_cloaks.powers import Power
+from simlab.games.capes_vs_cloaks.powers import Power, outlines
 from simlab.games.capes_vs_cloaks.roster import MOST_PROBLEMS, Roster
 from simlab.games.capes_vs_cloaks.rows import COLUMNS, every_level, names_in
 from simlab.games.capes_vs_cloaks.tactics import read_tactics
@@ -37,9 +37,8 @@ def _all_at_once(*checks: Callable[[], object]) -> None:
 class _Readers:
     """Studies pack thousands of tables that repeat the same few kits and advances, so each is read once."""
 
-    def __init__(self, outlines: Sequence[tuple[Any, ...]]) -> None:
-        """Names are read without the powers' numbers, so that these serve under any house rules."""
-        self.powers = [Power(*outline) for outline in outlines]
+    def __init__(self, outlined: Sequence[tuple[Any, ...]]) -> None:
+        self.powers = [Power(*outline) for outline in outlined]
         self.kit = functools.lru_cache(8_192)(self._kit)
         self.advances = functools.lru_cache(8_192)(self._advances)
 
@@ -146,7 +145,7 @@ def read_table(builds: pd.DataFrame, powers: Sequence[Power], rules: HouseRules)
         raise InputError(*(f"there is no column {stat}; add it" for stat in absent))
 
     problems: list[str] = []
-    readers = _readers(tuple((power.name, power.effect, power.held_by) for power in powers))
+    readers = _readers(outlines(powers))
     stats = np.array([_numbers(builds, stat, int(stat == "brawn"), MAX_STAT, henchman, problems) for stat in STATS])
     kits, kit_of = _read_distinct(builds, ["kind", "never", "tactics", *picks], readers.kit, problems)
     level = _numbers(builds, "level", 0, MAX_LEVEL, True, problems)

@@ -83,5 +83,8 @@ class Setting(kit.Setting):
     def build(self, rng: np.random.Generator, recipe: Recipe) -> Entry:
         return Builder(rng, recipe, self.rules, self.rulings).build()
 
+    def creation_rules(self) -> Any:
+        return dict(self.rules), self.rulings.advance_points_keep, self.rulings.abilities_share_category
+
     def neighbour(self, entry: Entry, rng: np.random.Generator, recipe: Recipe) -> Entry:
         return Builder(rng, recipe, self.rules, self.rulings).neighbour(entry)

@@ -84,5 +84,8 @@ class Setting(kit.Setting):
     def generate(self, count: int, seed: np.random.SeedSequence, recipe: Recipe) -> pd.DataFrame:
         return generated(count, np.random.default_rng(seed), recipe, self.rules.max_ability)
 
+    def creation_rules(self) -> Any:
+        return self.rules.max_ability
+
     def neighbour(self, entry: contract.Entry, rng: np.random.Generator, recipe: Any) -> contract.Entry:
         return neighbour_of(entry, rng, recipe, self.rules.max_ability)
