@@ -44,6 +44,11 @@ def _bounded(share: Any, variance: Any, trials: Any) -> Estimate:
     return _wilson(share, trials * np.divide(coin, variance, out=np.ones_like(coin), where=variance > 0))
 
 
+def for_the_other_side(outcomes: NDArray[np.int64]) -> NDArray[np.int64]:
+    """With wins and losses swapped."""
+    return outcomes[..., [1, 0, 2]]
+
+
 def score_of(outcomes: NDArray[np.int64]) -> NDArray[np.float64]:
     """Wins plus half the draws, as a share. The last axis holds wins, losses and draws."""
     score: NDArray[np.float64] = (outcomes[..., 0] + outcomes[..., 2] / 2) / outcomes.sum(axis=-1)

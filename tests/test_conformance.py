@@ -20,6 +20,7 @@ import simlab
 from simlab import games
 from simlab.cli import main
 from simlab.engine.run import interpret, play
+from simlab.files import merged
 from simlab.games.cells import Bands
 from simlab.games.loading import load_setting, setting_keys
 from simlab.games.rosters import records
@@ -155,6 +156,26 @@ def test_generated_builds_are_seeded_legal_and_survive_a_scenario_file(game, sta
         for sheet, entry in zip(sheets, entries, strict=True):
             matchups = simlab.load({**starter, "heroes": [entry]}).lineup.matchups
             assert matchups.sheets[matchups.seats[0, 0]].tolist() == sheet.tolist(), entry
+
+
+def test_settings_with_the_same_creation_rules_generate_the_same_builds(game, starter, setting):
+    if not generates(game, setting):
+        pytest.skip("it generates none")
+    varied = {"capes-vs-cloaks": [{"kind": "uniform", "level": 4}], "carpg": [{"milestones": 6}]}.get(game.system, [])
+    recipes = [game.recipe(**keys) for keys in ({}, *varied)]
+
+    def drawn(setting):
+        return [records(setting.generate(12, np.random.SeedSequence(3), recipe)) for recipe in recipes]
+
+    expected = drawn(setting)
+    for rule in simlab.rules(game.system).query("section != 'scenario'").itertuples():
+        for value in [not rule.default] if isinstance(rule.default, bool) else {rule.least, rule.most} - {None}:
+            try:
+                other = load_setting(merged(setting_keys(starter), {rule.section: {rule.name: value}}))
+            except simlab.InputError:
+                continue
+            if other.creation_rules() == setting.creation_rules():
+                assert drawn(other) == expected, rule.name
 
 
 def test_the_recorded_replay_still_matches(game, starter):

@@ -8,18 +8,7 @@ from numpy.typing import NDArray
 
 from simlab.engine.arena import OUTCOMES, Arena, Ledger, Ruleset, luck
 from simlab.engine.dice import scramble
-from simlab.engine.lanes import (
-    Mask,
-    anywhere,
-    first_lane,
-    from_bits,
-    how_many,
-    in_lane,
-    nowhere,
-    rule,
-    to_bits,
-    where,
-)
+from simlab.engine.lanes import Mask, anywhere, first_lane, from_bits, how_many, in_lane, nowhere, rule, to_bits, where
 
 ROUNDS, SQUARED_ROUNDS, COUNT_COLUMNS = range(len(OUTCOMES), len(OUTCOMES) + 3)
 MAX_FIGHTS = 10**12

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from simlab.engine.arena import OUTCOMES, Arena, Ruleset
 from simlab.engine.dice import stream_keys
 from simlab.engine.lanes import WIDTH
-from simlab.engine.loop import COUNT_COLUMNS, ROUNDS, SQUARED_ROUNDS, Batch, Desk, Kernel, fight_loop
+from simlab.engine.loop import COUNT_COLUMNS, ROUNDS, Batch, Desk, Kernel, fight_loop
 from simlab.engine.records import Table
 
 _BATCH_SECONDS = 0.1
@@ -72,10 +72,6 @@ class Counts:
     @property
     def rounds(self) -> NDArray[np.int64]:
         return self.by_matchup[:, ROUNDS]
-
-    @property
-    def squared_rounds(self) -> NDArray[np.int64]:
-        return self.by_matchup[:, SQUARED_ROUNDS]
 
     def add(self, more: "Counts", rows: slice = slice(None)) -> None:
         """Count in further fights of the matchups in `rows`."""

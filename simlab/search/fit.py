@@ -43,7 +43,7 @@ def learners_outcomes(
     batches = (candidates[first : first + trials.capacity] for first in range(0, len(candidates), trials.capacity))
     outcomes = np.concatenate([runner.play(trials(batch, incumbent), fights).outcomes for batch in batches])
     outcomes = outcomes.reshape(len(candidates), len(villains_learn), -1)
-    return np.where(villains_learn[:, None], outcomes[..., [1, 0, 2]], outcomes)
+    return np.where(villains_learn[:, None], stats.for_the_other_side(outcomes), outcomes)
 
 
 def _contested(runner: Runner, coach: Coach, setting: Setting, count: int, seed: int) -> Iterator[_Group]:

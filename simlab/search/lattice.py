@@ -4,14 +4,12 @@ import heapq
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+from simlab.search.flock import Flock
 
 Point = tuple[int | None, ...]
 """A value for each rule. None is a rule that is off."""
 _DOWNHILL, _OUTWARD, _LEAPS = 4, 2, 6
 """The changes of each kind in a batch."""
-_FLOCK = 30
 _SIZE_PRICE = 0.003
 """In score, for going downhill: of two changes that come as near, go on from the smaller."""
 
@@ -23,9 +21,7 @@ class Axis(NamedTuple):
     most: int
 
     def size(self, value: int | None) -> float:
-        """A change as a share of the present value.
-
-        From 0, it is a share of `most`; switching a rule on counts 1."""
+        """A change as a share of the present value, or from 0, of `most`. Switching a rule on counts 1."""
         if value is None or self.now is None:
             return float(value != self.now)
         return abs(value - self.now) / max(self.now or self.most, 1)
@@ -43,42 +39,17 @@ class Axis(NamedTuple):
         return min(self.now, further) <= value <= max(self.now, further)
 
 
-class _Flock:
-    """Differential evolution, which crosses the ridges and follows the valleys that stop steps along one axis."""
-
-    def __init__(self, axes: Sequence[Axis], seed: int) -> None:
-        self.rng, self.turn = np.random.default_rng(seed), 0
-        self.least, self.most = np.array([(axis.least, axis.most) for axis in axes]).T
-        self.places = self.rng.uniform(self.least - 0.5, self.most + 0.5, (_FLOCK, len(axes)))
-        self.costs = np.full(_FLOCK, np.inf)
-        self.trials: list[tuple[int, NDArray[np.float64], Point]] = []
-
-    def ask(self) -> Point:
-        bird, self.turn = self.turn % _FLOCK, self.turn + 1
-        place = self.places[bird]
-        if self.turn > _FLOCK:
-            leader = self.places[self.rng.choice(self.costs.argsort(kind="stable")[: _FLOCK // 3])]
-            a, b = self.places[self.rng.choice(_FLOCK, 2, replace=False)]
-            place = place + self.rng.uniform(0.4, 1) * (leader - place + a - b)
-            place = np.clip(place, self.least - 0.49, self.most + 0.49)
-        self.trials.append((bird, place, tuple(np.clip(place.round(), self.least, self.most).astype(int).tolist())))
-        return self.trials[-1][2]
-
-    def tell(self, cost: Callable[[Point], float]) -> None:
-        for bird, place, point in self.trials:
-            if cost(point) <= self.costs[bird]:
-                self.places[bird], self.costs[bird] = place, cost(point)
-        self.trials.clear()
-
-
 class Lattice:
     def __init__(self, axes: Sequence[Axis], seed: int = 0) -> None:
-        self._flock = _Flock(axes, seed)
+        self._flock = Flock([(axis.least, axis.most) for axis in axes], seed)
         self.axes, self.origin = axes, tuple(axis.now for axis in axes)
         self.misses: dict[Point, float] = {}
 
     def size(self, point: Point) -> float:
         return sum(axis.size(value) for axis, value in zip(self.axes, point, strict=True))
+
+    def _cost(self, point: Point, miss: float) -> float:
+        return max(miss, 0) + _SIZE_PRICE * self.size(point)
 
     def changes(self, point: Point) -> dict[str, int | None]:
         return {axis.name: value for axis, value in zip(self.axes, point, strict=True) if value != axis.now}
@@ -115,8 +86,8 @@ class Lattice:
                 for near in self._near(point, False):
                     heapq.heappush(outward, (self.size(near), str(near), near))
                 for near in self._near(point, True):
-                    heapq.heappush(downhill, (max(miss, 0) + _SIZE_PRICE * self.size(near), str(near), near))
-            self._flock.tell(lambda point: max(self.misses[point], 0) + _SIZE_PRICE * self.size(point))
+                    heapq.heappush(downhill, (self._cost(near, miss), str(near), near))
+            self._flock.tell(lambda point: self._cost(point, self.misses[point]))
             if not go_on():
                 return
             fixes, batch = self.fixes(inside), []

@@ -63,7 +63,7 @@ class _Pool:
         self.lab.count(("pool", self.lab.first, self.rows), len(pairs) * self.fights)
         self.outcomes = np.pad(self.outcomes, [(0, count - known), (0, count - known), (0, 0)])
         self.outcomes[pairs[:, 0], pairs[:, 1]] += played
-        self.outcomes[pairs[:, 1], pairs[:, 0]] += played[:, [1, 0, 2]]
+        self.outcomes[pairs[:, 1], pairs[:, 0]] += stats.for_the_other_side(played)
 
     def mix(self) -> list[Row]:
         """The builds of its equilibrium with their weights, the most played first."""

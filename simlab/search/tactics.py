@@ -53,7 +53,7 @@ class _Side:
         return range(self.next_fight - fights, self.next_fight)
 
     def own(self, outcomes: Outcomes) -> Outcomes:
-        return outcomes[..., [1, 0, 2]] if self.side == "villains" else outcomes
+        return stats.for_the_other_side(outcomes) if self.side == "villains" else outcomes
 
     def best_of(self, plays: Sequence[Play], budget: int) -> Play:
         loaded = [self.matchups(play) for play in plays]

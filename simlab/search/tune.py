@@ -122,6 +122,8 @@ class Tune(Search):
         for claim in rough.game.claims(rough.setting, rough.terms.bands) if rough.game.claims else ():
             table = judge(rough, claim)
             case = f"{table['verdict'][0]}: met in {table['met'].sum()} of {len(table)} cases"
+            if left_out := len(claim.cases) - len(table):
+                case += f", leaving out {left_out} with strong builds"
             yield {"part": "claim", "what": claim.text, "case": case, "fights": table["fights"].sum()}
 
     def _strongest(self, lab: Lab, known: list[Row]) -> Iterator[dict[str, Any]]:

@@ -48,7 +48,7 @@ class Tournament(Study):
         matchups = lab.setting.matchups(sheets, pairs, 1, pairs @ np.array([MAX_CHARACTERS, 1]))
         outcomes = lab.runner.play(matchups, range(self.fights)).outcomes
         lab.count(self.roster, len(pairs) * self.fights)
-        pairs, outcomes = np.vstack([pairs, pairs[:, ::-1]]), np.vstack([outcomes, outcomes[:, [1, 0, 2]]])
+        pairs, outcomes = np.vstack([pairs, pairs[:, ::-1]]), np.vstack([outcomes, stats.for_the_other_side(outcomes)])
         order, names = np.lexsort(pairs.T[::-1]), pd.Index(names_of(self.roster))
         pairs, outcomes = pairs[order], outcomes[order]
         return pd.DataFrame(

@@ -114,3 +114,17 @@ def test_arrangements_pairs_of_powers_and_advances_are_even():
 def test_impossible_constraints_are_refused(recipe, words):
     with pytest.raises(InputError, match=words):
         simlab.builds(5, **recipe)
+
+
+@pytest.mark.parametrize("cap", [None, 1, 3])
+def test_a_sheet_does_not_depend_on_the_builds_packed_beside_it_or_before_it(cap):
+    def packed(builds, **rules):
+        setting = load_setting({"rules": {"max_upgrades_per_power": cap, **rules}})
+        return setting.sheets(builds, villains=False, foes=np.ones(len(builds), int))
+
+    builds = simlab.builds(150, kind="uniform", advances="strong").assign(level=np.arange(150) % 6, tactics="casual")
+    together = packed(builds)
+    assert (together == np.vstack([packed(builds[k : k + 1]) for k in range(len(builds))])).all()
+    for rule in {"blast_cost": 1}, {"flight_move": 45}, {"stand_up_percent": 10}, {"flight_factor_per_upgrade": 3}:
+        fliers = builds.assign(**{"power 1": "Flight", "power 2": "Blink", "advances": "all Flight"})
+        assert (packed(fliers) != packed(fliers, **rule)).any(), rule

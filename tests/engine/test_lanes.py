@@ -81,7 +81,7 @@ def records_and_dice(arena, a, b):
     picked.flag, picked.other_flag = a > 0, b > 0
     return (
         picked.a, one_if(arena.fighters[1].flag), arena.fighters[(b & 3) - 1].b, arena.rules.squares[a].a,
-        roll(dice, 5, highest(b, 1)), roll_sum(a > 0, dice, 8, b & 7, ints(6)),
+        roll(dice, 5, highest(b, 1)), roll_sum(a > 0, dice, 8, b & 7, ints(6)), arena.rules.squares[a].b,
     )  # fmt: skip
 
 
@@ -96,7 +96,10 @@ def tally(arena, live, ended, ledger):
 def test_numpy_and_compiled_agree_on_edges_and_random_numbers():
     pairs = [(a, b) for a in EDGES for b in EDGES]
     sheets = np.vstack([pairs, np.random.default_rng(0).integers(-32768, 32768, (1_000, 2))]).astype(np.int16)
-    rows, book = np.arange(len(sheets)), Book(Catalog(Operands, 32, {"a": np.arange(32) ** 2, "b": 0}))
+    rows, book = (
+        np.arange(len(sheets)),
+        Book(Catalog(Operands, 32, {"a": np.arange(32) ** 2, "b": np.resize(EDGES[1:], 32)})),
+    )
     seats = np.column_stack([rows, rows[::-1]]).astype(np.int32)
     ruleset = Ruleset(Scratch, Fight, begin, step, tally, Sources(__name__))
     matchups = Matchups(ruleset, book, sheets, seats, 1, rows, 1, ("",) * COLUMNS)
@@ -104,7 +107,7 @@ def test_numpy_and_compiled_agree_on_edges_and_random_numbers():
     np.testing.assert_array_equal(play(matchups, range(1), threads=1, tallies=True).tallies[:, 0], plain)
     a, b = sheets.astype(int).T
     assert (plain[:, 0] == a // 2 + b // 4).all() and (plain[:, 15] % 65536 == (a % 65536) * (b % 65536) // 65536).all()
-    assert (plain[:, 45] == (a % 32) ** 2).all()
+    assert (plain[:, 45] == (a % 32) ** 2).all() and (plain[:, 48] == np.resize(EDGES[1:], 32)[a % 32]).all()
 
 
 @pytest.mark.parametrize(

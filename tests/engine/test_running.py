@@ -7,10 +7,12 @@ import pytest
 from helpers.capes import fighter, matchups_of, numbers_of, scenario
 from helpers.processes import TRIPLE_CRITICALS, copy_of_d20, finish, start_game, wait_until
 
+from simlab.engine.compiler import target
 from simlab.engine.run import Halt, interpret, play
 
 SHOW = "show(simlab.fight(duel, 30_000, threads=1))"
 SHOW_ON_NUMPY = """
+from simlab.engine.compiler import target
 from simlab.engine.run import interpret, play
 matchups = simlab.load(duel).lineup.matchups
 print(*(way(matchups, range(500)).by_matchup.tolist() for way in (play, interpret)), sep="\\n")
@@ -49,6 +51,12 @@ def test_seeds_and_far_fights_differ(table):
 
 def test_a_cpu_without_wide_vectors_gives_the_same_counts():
     assert finish(start_game(SHOW, NUMBA_CPU_NAME="generic"))[0] == finish(start_game(SHOW))[0]
+
+
+@pytest.mark.skipif(not target.has("avx512bw"), reason="every other test runs the widest code that this CPU has")
+def test_avx2_gives_the_same_counts_as_avx512():
+    narrower = start_game(SHOW, NUMBA_CPU_NAME="haswell", NUMBA_CPU_FEATURES="+avx,+avx2")
+    assert finish(narrower)[0] == finish(start_game(SHOW))[0]
 
 
 def test_a_rule_file_is_compiled_once_and_again_after_an_edit(tmp_path):

@@ -13,14 +13,7 @@ from simlab.engine.run import Matchups
 from simlab.errors import InputError, quoted
 from simlab.files import Model
 from simlab.games import contract, kit
-from simlab.games.cape_and_bureau.house_rules import (
-    MAX_ACTS,
-    MAX_DICE,
-    MAX_ROLLS,
-    WORKED_EXAMPLES,
-    HouseRules,
-    Rulings,
-)
+from simlab.games.cape_and_bureau.house_rules import MAX_ACTS, MAX_DICE, MAX_ROLLS, WORKED_EXAMPLES, HouseRules, Rulings
 from simlab.games.cape_and_bureau.play import RULESET
 from simlab.games.cape_and_bureau.play.state import Book, Numbers, Pace, Sheet
 from simlab.games.cape_and_bureau.play.tally import tally_columns

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from simlab.engine.records import SERIES_LENGTH, layout, write_fields
 from simlab.games.capes_vs_cloaks.house_rules import MAX_DICE, MAX_POOL, HouseRules
 from simlab.games.capes_vs_cloaks.kits import STATS, Kit, Loadouts
-from simlab.games.capes_vs_cloaks.play.state import Effect, Sheet
+from simlab.games.capes_vs_cloaks.play.actions import Effect
+from simlab.games.capes_vs_cloaks.play.state import Sheet
 from simlab.games.capes_vs_cloaks.powers import Bonus
 from simlab.games.capes_vs_cloaks.repertoire import repertoire
 from simlab.games.capes_vs_cloaks.roster import Check, Roster

@@ -9,31 +9,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simlab.engine.records import SERIES_LENGTH, Catalog, Switch, Weights, constants, layout, unpack
-from simlab.games.capes_vs_cloaks.play import state
-from simlab.games.capes_vs_cloaks.play.state import Action, Book, Effect, Numbers, Sheet
+from simlab.games.capes_vs_cloaks.play import actions
+from simlab.games.capes_vs_cloaks.play.actions import Action, Effect
+from simlab.games.capes_vs_cloaks.play.numbers import Numbers
+from simlab.games.capes_vs_cloaks.play.state import Book, Sheet
 from simlab.games.capes_vs_cloaks.play.style import Style
 from simlab.games.capes_vs_cloaks.powers import DAMAGE_STEPS, Lasting, Power
 
 _POINTLESS_WHEN = {
-    Effect.CONTROL: state.TARGET_CONTROLLED,
-    Effect.READ: state.TARGET_READ,
-    Effect.CREATURE: state.CREATURE_SERVING,
-    Effect.BUFFER: state.BUFFER_UP,
-    Effect.DODGE: state.NO_DODGE,
-    Effect.HOLD: state.TARGET_IN_HOLD,
-    Effect.SMOKE: state.NO_DODGE | state.NO_USES,
-    Effect.TELEPORT: state.NOT_HELD,
-    Effect.HEAL: state.NOBODY_HURT,
-    Effect.BANE: state.TARGET_HAS_BANE,
-    Effect.BOON: state.HAS_BOON,
+    Effect.CONTROL: actions.TARGET_CONTROLLED,
+    Effect.READ: actions.TARGET_READ,
+    Effect.CREATURE: actions.CREATURE_SERVING,
+    Effect.BUFFER: actions.BUFFER_UP,
+    Effect.DODGE: actions.NO_DODGE,
+    Effect.HOLD: actions.TARGET_IN_HOLD,
+    Effect.SMOKE: actions.NO_DODGE | actions.NO_USES,
+    Effect.TELEPORT: actions.NOT_HELD,
+    Effect.HEAL: actions.NOBODY_HURT,
+    Effect.BANE: actions.TARGET_HAS_BANE,
+    Effect.BOON: actions.HAS_BOON,
 }
 
 
 def _action(power: Power, reach: int) -> dict[str, int]:
     return {
         "effect": power.effect,
-        "cost": state.UNAFFORDABLE if power.effect == Effect.NOTHING else power.cost,
-        "barred_by": _POINTLESS_WHEN.get(power.effect, 0) | state.IN_HOLD * power.attack | state.TURN_SPENT,
+        "cost": actions.UNAFFORDABLE if power.effect == Effect.NOTHING else power.cost,
+        "barred_by": _POINTLESS_WHEN.get(power.effect, 0) | actions.IN_HOLD * power.attack | actions.TURN_SPENT,
         "dice": power.dice,
         "dice_per_upgrade": power.upgrade.dice,
         "sides": power.sides,
@@ -56,8 +58,8 @@ def _action(power: Power, reach: int) -> dict[str, int]:
 
 @functools.lru_cache(64)
 def _actions(powers: tuple[Power, ...], reach: int) -> Catalog[Action]:
-    actions = [_action(power, reach) for power in powers]
-    return Catalog(Action, len(actions), {name: [action[name] for action in actions] for name in actions[0]})
+    rows = [_action(power, reach) for power in powers]
+    return Catalog(Action, len(rows), {name: [row[name] for row in rows] for name in rows[0]})
 
 
 @functools.lru_cache(64)

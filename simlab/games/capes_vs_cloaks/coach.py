@@ -14,7 +14,8 @@ from simlab.engine.run import Matchups
 from simlab.errors import InputError
 from simlab.files import to_inline
 from simlab.games.capes_vs_cloaks.house_rules import MAX_POOL
-from simlab.games.capes_vs_cloaks.play.state import Effect, Sheet
+from simlab.games.capes_vs_cloaks.play.actions import Effect
+from simlab.games.capes_vs_cloaks.play.state import Sheet
 from simlab.games.capes_vs_cloaks.play.style import Style
 from simlab.games.capes_vs_cloaks.recipe import Recipe
 from simlab.games.capes_vs_cloaks.setting import Setting

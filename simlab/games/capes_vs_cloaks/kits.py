@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simlab.errors import InputError, choose, folded
-from simlab.games.capes_vs_cloaks.play.state import Effect
+from simlab.games.capes_vs_cloaks.play.actions import Effect
 from simlab.games.capes_vs_cloaks.powers import Power
 from simlab.games.capes_vs_cloaks.tactics import BEST_ATTACK, Tactics
 

@@ -10,7 +10,8 @@ from simlab.engine.lanes import LARGEST
 from simlab.engine.records import SERIES_LENGTH
 from simlab.games.capes_vs_cloaks.house_rules import MAX_POOL, HouseRules
 from simlab.games.capes_vs_cloaks.kits import Loadouts
-from simlab.games.capes_vs_cloaks.play.state import EIGHTHS, NOTHING, UNAFFORDABLE, UPGRADES_SHIFT, Effect
+from simlab.games.capes_vs_cloaks.play.actions import NOTHING, UNAFFORDABLE, UPGRADES_SHIFT, Effect
+from simlab.games.capes_vs_cloaks.play.state import EIGHTHS
 from simlab.games.capes_vs_cloaks.powers import Power
 
 Column = NDArray[np.int64]

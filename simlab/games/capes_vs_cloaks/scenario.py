@@ -13,7 +13,7 @@ from simlab.games import contract
 from simlab.games.capes_vs_cloaks.advances import with_chosen_advances
 from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL, MAX_POOL, MAX_STAT
 from simlab.games.capes_vs_cloaks.kits import STATS, Loadouts, advance_names, read_advances, read_kit
-from simlab.games.capes_vs_cloaks.play.state import Effect
+from simlab.games.capes_vs_cloaks.play.actions import Effect
 from simlab.games.capes_vs_cloaks.roster import Roster
 from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.games.capes_vs_cloaks.sheets import pack_sheets

@@ -19,7 +19,7 @@ from simlab.games.capes_vs_cloaks.custom_powers import CustomPowers
 from simlab.games.capes_vs_cloaks.house_rules import MAX_POOL, HouseRules
 from simlab.games.capes_vs_cloaks.kits import STATS
 from simlab.games.capes_vs_cloaks.play import RULESET
-from simlab.games.capes_vs_cloaks.play.state import Effect
+from simlab.games.capes_vs_cloaks.play.actions import Effect
 from simlab.games.capes_vs_cloaks.play.tally import COLUMNS
 from simlab.games.capes_vs_cloaks.powers import Power, outlines, printed_powers
 from simlab.games.capes_vs_cloaks.recipe import Recipe

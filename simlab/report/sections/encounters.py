@@ -146,10 +146,8 @@ def level_gap(table: pd.DataFrame) -> Section:
     claimed, team = main[main["gap"] == _nearest(main["gap"], CLAIMED_GAP)], _nearest(main["team"], TEAM)
     (title, answer), gaps, base_gaps = _answer(claimed), even_gaps(table), even_gaps(base)
     evens = listed(_gap_in_words(gap, main) for gap in even_gaps(main)["even_gap"])
-    findings, charts = (
-        [answer, f"For those teams, the gap at which they score 50% is {evens} Levels."],
-        [_curves("level-gap-curves", title, main)],
-    )
+    findings = [answer, f"For those teams, the gap at which they score 50% is {evens} Levels."]
+    charts = [_curves("level-gap-curves", title, main)]
     columns = {"Team": "team", **RATES}
     if "p10" in claimed and claimed["p10"].notna().all():
         row = claimed[claimed["team"] == team].iloc[0]

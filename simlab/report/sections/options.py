@@ -25,6 +25,13 @@ def _stat_points(row: Row) -> str:
     return f"{words.signed(value, 0)} ({words.signed(low, 0)} to {words.signed(high, 0)})"
 
 
+def _gain_map(figure: Figure, table: pd.DataFrame, across: str, value: str, limit: float, label: str) -> None:
+    def text(gain: float) -> str:
+        return words.signed(100 * gain, 0).replace("+0", "0")
+
+    plots.heat_map(figure.subplots(), table, "power", across, value, (-limit, limit), text, label)
+
+
 def _fields_map(played: pd.DataFrame) -> Chart:
     reach = played.groupby(["power", "context"], sort=False)["gain"].agg(np.ptp)
     power, context = reach.index[int(reach.argmax())]
@@ -34,16 +41,7 @@ def _fields_map(played: pd.DataFrame) -> Chart:
     rows["where"] = pd.Categorical(rows["where"], rows.sort_index()["where"].unique())
 
     def draw(figure: Figure) -> None:
-        plots.heat_map(
-            figure.subplots(),
-            rows,
-            "power",
-            "where",
-            "gain",
-            (-limit, limit),
-            lambda gain: words.signed(100 * gain, 0).replace("+0", "0"),
-            "Gain in score (points)",
-        )
+        _gain_map(figure, rows, "where", "gain", limit, "Gain in score (points)")
 
     shows = f"Each power's gain over an empty pick. {words.cell_margin(rows, 'gain')}"
     return Chart(
@@ -129,22 +127,11 @@ def power_value(table: pd.DataFrame) -> Section:
 def _pairs_map(name: str, title: str, shows: str, played: pd.DataFrame, value: str, label: str) -> Chart:
     both = pd.concat([played, played.rename(columns={"power": "with", "with": "power"})], ignore_index=True)
     order = both.groupby("power")["gain"].mean().sort_values(ascending=False).index
-    both, limit = (
-        both.astype(dict.fromkeys(("power", "with"), pd.CategoricalDtype(order))),
-        both[value].abs().max() + 1e-9,
-    )
+    both = both.astype(dict.fromkeys(("power", "with"), pd.CategoricalDtype(order)))
+    limit = both[value].abs().max() + 1e-9
 
     def draw(figure: Figure) -> None:
-        plots.heat_map(
-            figure.subplots(),
-            both,
-            "power",
-            "with",
-            value,
-            (-limit, limit),
-            lambda gain: words.signed(100 * gain, 0).replace("+0", "0"),
-            label,
-        )
+        _gain_map(figure, both, "with", value, limit, label)
 
     return Chart(name, title, f"{shows} {words.cell_margin(played, value)}", played, draw, 1.9 + 0.26 * len(order))
 

@@ -3,8 +3,9 @@
 from simlab.engine.arena import MAX_SEATS
 from simlab.engine.journal import tell
 from simlab.engine.lanes import Ints, Mask, anywhere, ints, nowhere, one_if, rule, where
+from simlab.games.capes_vs_cloaks.play.actions import NOTHING, upgrades
 from simlab.games.capes_vs_cloaks.play.field import gap_between
-from simlab.games.capes_vs_cloaks.play.state import NOBODY, NOTHING, Arena, Fighter, upgrades
+from simlab.games.capes_vs_cloaks.play.state import NOBODY, Arena, Fighter
 
 
 @rule

@@ -3,8 +3,9 @@
 from simlab.engine.dice import Dice, roll_sum
 from simlab.engine.journal import tell
 from simlab.engine.lanes import Ints, Mask, anywhere, highest, one_if, rule, where
+from simlab.games.capes_vs_cloaks.play.actions import amount_of, dice_of
 from simlab.games.capes_vs_cloaks.play.rolls import creature_serves, roll_under
-from simlab.games.capes_vs_cloaks.play.state import AIM_DIE, SUMMED_DICE, Arena, Fighter, amount_of, any_auto, dice_of
+from simlab.games.capes_vs_cloaks.play.state import AIM_DIE, SUMMED_DICE, Arena, Fighter, any_auto
 
 
 @rule

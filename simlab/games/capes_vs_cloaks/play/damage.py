@@ -3,22 +3,13 @@
 from simlab.engine.dice import Dice, roll, roll_sum
 from simlab.engine.journal import show_die, tell
 from simlab.engine.lanes import Ints, Mask, anywhere, highest, lowest, rule, where
+from simlab.games.capes_vs_cloaks.play.actions import Action, amount_of, dice_of
 from simlab.games.capes_vs_cloaks.play.auto.defence import best_roll
 from simlab.games.capes_vs_cloaks.play.field import hurl
 from simlab.games.capes_vs_cloaks.play.holds import end_hold, in_hold
 from simlab.games.capes_vs_cloaks.play.modifiers import fly_back, invulnerability, toughness
-from simlab.games.capes_vs_cloaks.play.state import (
-    KNOCKOUT_DIE,
-    SUMMED_DICE,
-    Action,
-    Arena,
-    Fighter,
-    Numbers,
-    amount_of,
-    any_auto,
-    dice_of,
-    on_field,
-)
+from simlab.games.capes_vs_cloaks.play.numbers import Numbers
+from simlab.games.capes_vs_cloaks.play.state import KNOCKOUT_DIE, SUMMED_DICE, Arena, Fighter, any_auto, on_field
 
 
 @rule

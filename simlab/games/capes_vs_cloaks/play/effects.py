@@ -3,12 +3,7 @@
 from simlab.engine.dice import Dice
 from simlab.engine.journal import tell
 from simlab.engine.lanes import Ints, Mask, anywhere, one_if, rule, where
-from simlab.games.capes_vs_cloaks.play.creatures import attack_creature, enlist_creatures
-from simlab.games.capes_vs_cloaks.play.damage import deal_damage
-from simlab.games.capes_vs_cloaks.play.holds import in_hold, leave_hold, start_hold
-from simlab.games.capes_vs_cloaks.play.lasting import lay_bane, take_boon
-from simlab.games.capes_vs_cloaks.play.rolls import takes_effect
-from simlab.games.capes_vs_cloaks.play.state import (
+from simlab.games.capes_vs_cloaks.play.actions import (
     BANE,
     BOON,
     BUFFER,
@@ -21,13 +16,14 @@ from simlab.games.capes_vs_cloaks.play.state import (
     READ,
     SMOKE,
     TELEPORT,
-    Arena,
-    Fighter,
     amount_of,
-    any_auto,
-    any_custom,
-    pay,
 )
+from simlab.games.capes_vs_cloaks.play.creatures import attack_creature, enlist_creatures
+from simlab.games.capes_vs_cloaks.play.damage import deal_damage
+from simlab.games.capes_vs_cloaks.play.holds import in_hold, leave_hold, start_hold
+from simlab.games.capes_vs_cloaks.play.lasting import lay_bane, take_boon
+from simlab.games.capes_vs_cloaks.play.rolls import takes_effect
+from simlab.games.capes_vs_cloaks.play.state import Arena, Fighter, any_auto, any_custom, pay
 
 
 @rule

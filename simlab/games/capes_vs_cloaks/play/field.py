@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from simlab.engine.journal import tell
 from simlab.engine.lanes import Ints, Mask, anywhere, highest, lowest, magnitude, rule, where, within
-from simlab.games.capes_vs_cloaks.play.state import Action, Arena, Fighter, pay, range_of
+from simlab.games.capes_vs_cloaks.play.actions import Action, range_of
+from simlab.games.capes_vs_cloaks.play.state import Arena, Fighter, pay
 
 
 class Legs(NamedTuple):

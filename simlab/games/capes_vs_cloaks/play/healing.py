@@ -3,18 +3,9 @@
 from simlab.engine.dice import Dice, roll_sum
 from simlab.engine.journal import tell
 from simlab.engine.lanes import Ints, Mask, anywhere, ints, rule, where, within
+from simlab.games.capes_vs_cloaks.play.actions import HEAL, amount_of, dice_of, range_of
 from simlab.games.capes_vs_cloaks.play.field import Legs, close_in, gap_after_moving, gap_between, move_to
-from simlab.games.capes_vs_cloaks.play.state import (
-    HEAL,
-    NOBODY,
-    SUMMED_DICE,
-    Arena,
-    Fighter,
-    amount_of,
-    dice_of,
-    on_field,
-    range_of,
-)
+from simlab.games.capes_vs_cloaks.play.state import NOBODY, SUMMED_DICE, Arena, Fighter, on_field
 
 
 @rule

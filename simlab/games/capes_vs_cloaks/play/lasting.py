@@ -5,8 +5,9 @@ Each changes the sheet in place, and is undone when it ends.
 
 from simlab.engine.journal import tell
 from simlab.engine.lanes import Ints, Mask, anywhere, ints, lowest, one_if, rule, where
+from simlab.games.capes_vs_cloaks.play.actions import NOTHING, rounds_of
 from simlab.games.capes_vs_cloaks.play.holds import in_hold, leave_hold
-from simlab.games.capes_vs_cloaks.play.state import NOTHING, Arena, Fighter, rounds_of
+from simlab.games.capes_vs_cloaks.play.state import Arena, Fighter
 
 
 @rule

@@ -1,8 +1,10 @@
 """What changes a hit's damage, as plain sums. The rules apply them, and `auto` looks ahead with them."""
 
 from simlab.engine.lanes import Ints, Mask, rule, where
+from simlab.games.capes_vs_cloaks.play.actions import Action
+from simlab.games.capes_vs_cloaks.play.numbers import Numbers
 from simlab.games.capes_vs_cloaks.play.rolls import levels_above
-from simlab.games.capes_vs_cloaks.play.state import Action, Fighter, Numbers
+from simlab.games.capes_vs_cloaks.play.state import Fighter
 
 
 @rule

@@ -1,7 +1,8 @@
 """When a fighter makes its one move: before an action that needs it, or else as its turn ends."""
 
 from simlab.engine.lanes import Ints, Mask, anywhere, highest, rule, where
-from simlab.games.capes_vs_cloaks.play.auto.choice import Plan
+from simlab.games.capes_vs_cloaks.play.actions import NOTHING, TELEPORT, range_of
+from simlab.games.capes_vs_cloaks.play.auto.plan import Plan
 from simlab.games.capes_vs_cloaks.play.auto.position import blink_spot, safest_spot
 from simlab.games.capes_vs_cloaks.play.field import (
     Legs,
@@ -14,7 +15,7 @@ from simlab.games.capes_vs_cloaks.play.field import (
 )
 from simlab.games.capes_vs_cloaks.play.holds import in_hold
 from simlab.games.capes_vs_cloaks.play.script import spot_in_range, spot_to_keep
-from simlab.games.capes_vs_cloaks.play.state import NOTHING, TELEPORT, Arena, Fighter, any_auto, range_of
+from simlab.games.capes_vs_cloaks.play.state import Arena, Fighter, any_auto
 
 
 @rule

@@ -1,10 +1,7 @@
 """What a fighter may legally, and usefully, do."""
 
 from simlab.engine.lanes import Ints, Mask, rule, where
-from simlab.games.capes_vs_cloaks.play.field import Gap, reaches
-from simlab.games.capes_vs_cloaks.play.holds import in_hold, is_held
-from simlab.games.capes_vs_cloaks.play.rolls import creature_serves
-from simlab.games.capes_vs_cloaks.play.state import (
+from simlab.games.capes_vs_cloaks.play.actions import (
     BUFFER_UP,
     CREATURE_SERVING,
     HAS_BOON,
@@ -19,12 +16,11 @@ from simlab.games.capes_vs_cloaks.play.state import (
     TARGET_READ,
     TURN_SPENT,
     Action,
-    Arena,
-    Fighter,
-    any_custom,
-    on_field,
-    sheet_of,
 )
+from simlab.games.capes_vs_cloaks.play.field import Gap, reaches
+from simlab.games.capes_vs_cloaks.play.holds import in_hold, is_held
+from simlab.games.capes_vs_cloaks.play.rolls import creature_serves
+from simlab.games.capes_vs_cloaks.play.state import Arena, Fighter, any_custom, on_field, sheet_of
 
 
 @rule

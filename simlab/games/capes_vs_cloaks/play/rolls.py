@@ -3,7 +3,9 @@
 from simlab.engine.dice import Dice, roll
 from simlab.engine.journal import show_die, tell
 from simlab.engine.lanes import Ints, Mask, anywhere, highest, lowest, rule, where
-from simlab.games.capes_vs_cloaks.play.state import AIM_DIE, HOLD, NOBODY, Action, Arena, Fighter, Numbers
+from simlab.games.capes_vs_cloaks.play.actions import HOLD, Action
+from simlab.games.capes_vs_cloaks.play.numbers import Numbers
+from simlab.games.capes_vs_cloaks.play.state import AIM_DIE, NOBODY, Arena, Fighter
 
 
 @rule

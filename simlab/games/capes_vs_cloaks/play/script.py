@@ -3,6 +3,7 @@
 from simlab.engine.dice import Dice, roll
 from simlab.engine.journal import tell
 from simlab.engine.lanes import LARGEST, Ints, Mask, anywhere, highest, ints, lowest, magnitude, one_if, rule, where
+from simlab.games.capes_vs_cloaks.play.actions import NOBODY_HURT, NOTHING, TURN_SPENT, range_of
 from simlab.games.capes_vs_cloaks.play.field import (
     Gap,
     Legs,
@@ -14,18 +15,7 @@ from simlab.games.capes_vs_cloaks.play.field import (
 )
 from simlab.games.capes_vs_cloaks.play.healing import most_hurt
 from simlab.games.capes_vs_cloaks.play.options import forced_attack, possible, usable
-from simlab.games.capes_vs_cloaks.play.state import (
-    NOBODY,
-    NOBODY_HURT,
-    NOTHING,
-    TARGET_DIE,
-    TURN_SPENT,
-    Arena,
-    Fighter,
-    any_custom,
-    on_field,
-    range_of,
-)
+from simlab.games.capes_vs_cloaks.play.state import NOBODY, TARGET_DIE, Arena, Fighter, any_custom, on_field
 
 
 @rule

@@ -1,58 +1,23 @@
-"""The records that the rules read and write."""
+"""What the rules read and write: each fighter, the fight, and the book of numbers."""
 
-from enum import IntEnum
 from typing import NamedTuple
 
 from simlab.engine import arena
 from simlab.engine.lanes import Ints, Mask, rule
 from simlab.engine.records import Catalog, Record, Series, Switch, Weights
+from simlab.games.capes_vs_cloaks.play.actions import Action
+from simlab.games.capes_vs_cloaks.play.numbers import Numbers
 from simlab.games.capes_vs_cloaks.play.style import Style
 
 NOBODY = -1
-NOTHING = 0
-UPGRADES_SHIFT = 5
-"""A fighter's own version of an action is one number: the action's, with its upgrades above these bits."""
 
 # What each die of a moment is for. Four neighbours cost one hash.
 AIM_DIE, SECOND_AIM_DIE, KNOCKOUT_DIE, TARGET_DIE, BREAK_FREE_DIE, SECOND_BREAK_FREE_DIE, LOT_DIE, PUSH_DIE = range(8)
 SUMMED_DICE = 8
 ODD_FOOT_DIE = AIM_DIE  # nobody aims while the sides take their places
 
-# What may bar an action, or make it pointless.
-IN_HOLD, NOT_HELD, TARGET_IN_HOLD, TARGET_CONTROLLED, TARGET_READ, CREATURE_SERVING, BUFFER_UP, NO_DODGE, NO_USES = (
-    1 << bit for bit in range(9)
-)
-NOBODY_HURT, TARGET_HAS_BANE, HAS_BOON, TURN_SPENT = (1 << bit for bit in range(9, 13))
-
-NO_EFFECT, DAMAGE, CONTROL, READ, CREATURE, BUFFER, DODGE, HOLD, TELEPORT, SMOKE, HEAL, BANE, BOON = range(13)
-
-UNAFFORDABLE = 20_001
-"""The cost of what a fighter doesn't have: more than its Energy and a Second Wind."""
 EIGHTHS = 8
 """Estimates of damage are kept in eighths of a point."""
-
-
-class Effect(IntEnum):
-    NOTHING = NO_EFFECT
-    DAMAGE = DAMAGE
-    CONTROL = CONTROL
-    READ = READ
-    CREATURE = CREATURE
-    BUFFER = BUFFER
-    DODGE = DODGE
-    HOLD = HOLD
-    TELEPORT = TELEPORT
-    SMOKE = SMOKE
-    HEAL = HEAL
-    BANE = BANE
-    BOON = BOON
-    # The rest are no actions: they change a sheet.
-    ARMOUR = 20
-    STAT = 21
-    FLIGHT = 22
-    SURPRISE = 23
-    NO_COMBAT_RULES = 24
-    PASSIVE = 25
 
 
 class Sheet(Record):
@@ -194,86 +159,6 @@ class Bout(arena.Fight):
     bane_from: Ints
 
 
-class Action(Record):
-    effect: Ints
-    cost: Ints
-    barred_by: Ints
-    dice: Ints
-    dice_per_upgrade: Ints
-    sides: Ints
-    amount: Ints
-    amount_per_upgrade: Ints
-    rounds: Ints
-    rounds_per_upgrade: Ints
-    range: Ints
-    range_per_upgrade: Ints
-    area: Ints
-    area_per_upgrade: Ints
-    lasting_damage: Ints
-    lasting_combat: Ints
-    lasting_brawn: Ints
-    lasting_reflex: Ints
-    lasting_will: Ints
-    lasting_armour: Ints
-    lasts: Mask
-    targeted: Mask
-    aimed: Mask
-    saved_against: Mask
-    ignores_toughness: Mask
-    ignores_invulnerability: Mask
-    ignores_roll_with_punch: Mask
-    ignores_fly_back: Mask
-    ignores_force_field: Mask
-    ignores_knockout: Mask
-
-
-class Numbers(Record):
-    """House rules and rulings, under their own names."""
-
-    round_limit: Ints
-    toughness_per_level: Ints
-    resolve_per_level: Ints
-    roll_sides: Ints
-    always_fails_from: Ints
-    initiative_dice: Ints
-    initiative_sides: Ints
-    auto_hit_reflex: Ints
-    push_cost: Ints
-    pushes_per_turn: Ints
-    roll_with_punch_max: Ints
-    min_damage: Ints
-    fly_back_threshold: Ints
-    fly_back_damage: Ints
-    crash_threshold: Ints
-    crash_damage: Ints
-    length: Ints
-    ceiling: Ints
-    move: Ints
-    prone_move: Ints
-    hurl_distance: Ints
-    flight_cost: Ints
-    disguise_cost: Ints
-    creature_range: Ints
-    creature_reflex: Ints
-    creature_hp: Ints
-    distances: Series
-    """One for each encounter."""
-    controlled_may_move: Mask
-    hold_grounds_fliers: Mask
-    knocked_out_recover: Mask
-    knockout_on_total: Mask
-    knockout_counts_fly_back: Mask
-    fly_back_before_field: Mask
-    soaked_hit_hurls: Mask
-    resolve_on_brawn_saves: Mask
-    breaking_free_takes_action: Mask
-    controlled_may_push: Mask
-    hurl_ends_hold: Mask
-    dodge_with_push: Mask
-    second_wind_any_time: Mask
-    telepathy_helps_saves: Mask
-
-
 class Book(NamedTuple):
     numbers: Numbers
     actions: Catalog[Action]
@@ -311,31 +196,6 @@ def any_custom(arena: Arena) -> bool:
 def sheet_of(arena: Arena, fighter: Fighter) -> Sheet:
     """For a seldom-used rule. What it read from `fighter` itself would be fetched on every step."""
     return arena.fighters[fighter.seat]
-
-
-@rule
-def upgrades(own: Ints) -> Ints:
-    return own >> UPGRADES_SHIFT
-
-
-@rule
-def dice_of(action: Action, own: Ints) -> Ints:
-    return action.dice + action.dice_per_upgrade * upgrades(own)
-
-
-@rule
-def amount_of(action: Action, own: Ints) -> Ints:
-    return action.amount + action.amount_per_upgrade * upgrades(own)
-
-
-@rule
-def range_of(action: Action, own: Ints) -> Ints:
-    return action.range + action.range_per_upgrade * upgrades(own)
-
-
-@rule
-def rounds_of(action: Action, own: Ints) -> Ints:
-    return action.rounds + action.rounds_per_upgrade * upgrades(own)
 
 
 @rule

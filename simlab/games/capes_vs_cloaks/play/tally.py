@@ -3,7 +3,8 @@
 from simlab.engine.arena import Ledger, credit
 from simlab.engine.lanes import Mask, ints, rule
 from simlab.engine.records import CATALOG_ROWS
-from simlab.games.capes_vs_cloaks.play.state import NOTHING, Arena, any_custom
+from simlab.games.capes_vs_cloaks.play.actions import NOTHING
+from simlab.games.capes_vs_cloaks.play.state import Arena, any_custom
 
 COLUMNS = ("survived", "damage_dealt", "damage_taken", "energy_spent", "used Push")
 """One column for each action follows these."""

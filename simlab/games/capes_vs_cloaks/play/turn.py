@@ -5,8 +5,11 @@ from simlab.engine.dice import Dice, moment, roll, shake
 from simlab.engine.journal import tell
 from simlab.engine.lanes import Ints, Mask, anywhere, ints, lowest, nowhere, one_if, rule, where
 from simlab.engine.turns import pass_turn, seat_of
+from simlab.games.capes_vs_cloaks.play.actions import NOTHING
 from simlab.games.capes_vs_cloaks.play.area import catch_others, dice_seat, next_caught
-from simlab.games.capes_vs_cloaks.play.auto.choice import Plan, no_plan, remember, think, wind_threshold
+from simlab.games.capes_vs_cloaks.play.auto.choice import think
+from simlab.games.capes_vs_cloaks.play.auto.defence import wind_threshold
+from simlab.games.capes_vs_cloaks.play.auto.plan import Plan, no_plan, remember
 from simlab.games.capes_vs_cloaks.play.effects import declare, resolve
 from simlab.games.capes_vs_cloaks.play.encounters import end_of_fight
 from simlab.games.capes_vs_cloaks.play.field import Legs, gap_after_moving, legs_of, stay_aloft
@@ -19,7 +22,6 @@ from simlab.games.capes_vs_cloaks.play.script import scripted_action, scripted_t
 from simlab.games.capes_vs_cloaks.play.state import (
     AIM_DIE,
     NOBODY,
-    NOTHING,
     PUSH_DIE,
     SUMMED_DICE,
     Arena,
@@ -76,11 +78,9 @@ def _choose(
     own = wished = plan.action
     scripted = choosing & ~plan.free_will
     if anywhere(scripted):
-        energy, bars, gap = (
-            energy_for_action(arena, me, pushing),
-            situation(arena, me, target, pushing),
-            gap_after_moving(me, legs, target),
-        )
+        energy = energy_for_action(arena, me, pushing)
+        bars = situation(arena, me, target, pushing)
+        gap = gap_after_moving(me, legs, target)
         listed, wished = scripted_action(arena, me, legs, pushing, energy, bars, gap)
         if anywhere(forced):
             tell(forced, "{:name} is controlled, and must attack an ally.", me.seat)

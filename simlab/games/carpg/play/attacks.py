@@ -13,10 +13,8 @@ from simlab.games.carpg.play.state import Fighter, Numbers, Scene
 @rule
 def _npc_against_npc(numbers: Numbers, mask: Mask, me: Fighter, foe: Fighter) -> Mask:
     by_success = numbers.npcs_compare_success_values
-    mine, theirs = (
-        where(by_success, me.success_value, me.attack_value),
-        where(by_success, foe.success_value, foe.defense),
-    )
+    mine = where(by_success, me.success_value, me.attack_value)
+    theirs = where(by_success, foe.success_value, foe.defense)
     tell(mask, "{:name} attacks {:name}: {:Attack|Success} Value {} against {}.",
          me.seat, foe.seat, by_success, mine, theirs)  # fmt: skip
     return mask & (mine >= needed(numbers, theirs))

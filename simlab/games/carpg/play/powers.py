@@ -75,11 +75,9 @@ def use_power(arena: Scene, mask: Mask, me: Fighter, foe: Fighter, may_attack: M
     using = number >= 0
     if not anywhere(using):
         return using
-    heals, mental, bit = (
-        power[FLAGS] & HEALS != 0,
-        (power[FLAGS] & MENTAL != 0) & foe.rolls,
-        ints(1) << highest(number, 0),
-    )
+    heals = power[FLAGS] & HEALS != 0
+    mental = (power[FLAGS] & MENTAL != 0) & foe.rolls
+    bit = ints(1) << highest(number, 0)
     me.power -= power[COST]
     me.spent_powers |= where(power[FLAGS] & ONCE != 0, bit, 0)
     fight.used_powers |= where(using & (power[ACTIONS] == 0), bit, 0)

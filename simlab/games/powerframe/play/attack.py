@@ -23,11 +23,9 @@ from simlab.games.powerframe.play.state import (
 def stealth_attack(mask: Mask, dice: Dice, blow: Blow, numbers: Numbers) -> tuple[Mask, Mask]:
     """Whether the target loses its Avoid roll, and its Toughness roll."""
     me, foe = blow.me, blow.foe
-    rolled, stealth, wits = (
-        mask & me.stealth_is_rolled,
-        me.stealth - penalty(me, numbers),
-        foe.wits - penalty(foe, numbers),
-    )
+    rolled = mask & me.stealth_is_rolled
+    stealth = me.stealth - penalty(me, numbers)
+    wits = foe.wits - penalty(foe, numbers)
     mine = stealth + open_ended(rolled, dice, STEALTH_ROLL, numbers)
     tell(rolled, "  Stealth {} + {dice} = {}.", stealth, mine)
     theirs = wits + open_ended(rolled, dice, WITS_ROLL, numbers)

@@ -77,11 +77,9 @@ def choose_target(arena: Arena, live: Mask, dice: Dice, me: Fighter) -> Ints:
         if drawing:
             equals = where(nearer, 1, equals + one_if(as_near))
             better |= as_near & (me.target == RANDOM) & (roll(dice, TARGET_DICE + seat, highest(equals, 1)) == 1)
-        chosen, least_walk, best = (
-            where(better, seat, chosen),
-            where(better, walk, least_walk),
-            where(better, merit, best),
-        )
+        chosen = where(better, seat, chosen)
+        least_walk = where(better, walk, least_walk)
+        best = where(better, merit, best)
     return chosen
 
 

@@ -1,28 +1,31 @@
 """Choosing the action that is worth most once its Energy is counted."""
 
-from typing import NamedTuple
-
 from simlab.engine.journal import tell
-from simlab.engine.lanes import (
-    Ints,
-    Mask,
-    Reals,
-    anywhere,
-    highest,
-    ints,
-    lowest,
-    nowhere,
-    one_if,
-    reals,
-    rule,
-    truncated,
-    where,
-    within,
+from simlab.engine.lanes import Ints, Mask, Reals, anywhere, highest, ints, lowest, reals, rule, where
+from simlab.games.capes_vs_cloaks.play.actions import (
+    BUFFER,
+    BUFFER_UP,
+    CONTROL,
+    CREATURE,
+    DAMAGE,
+    DODGE,
+    HOLD,
+    IN_HOLD,
+    NOT_HELD,
+    NOTHING,
+    READ,
+    SMOKE,
+    TARGET_CONTROLLED,
+    TELEPORT,
+    Action,
+    amount_of,
+    range_of,
 )
 from simlab.games.capes_vs_cloaks.play.auto.custom import with_custom_worth
 from simlab.games.capes_vs_cloaks.play.auto.odds import TINY, fails_save, range_in_force, share, supply
+from simlab.games.capes_vs_cloaks.play.auto.plan import Plan, no_plan
 from simlab.games.capes_vs_cloaks.play.auto.stakes import Stakes, weigh_stakes
-from simlab.games.capes_vs_cloaks.play.auto.survey import Survey, power_cost, survey
+from simlab.games.capes_vs_cloaks.play.auto.survey import Survey, survey
 from simlab.games.capes_vs_cloaks.play.auto.worth import (
     advantage_worth,
     blink_worth,
@@ -40,59 +43,8 @@ from simlab.games.capes_vs_cloaks.play.field import Gap, Legs, gap_after_moving,
 from simlab.games.capes_vs_cloaks.play.holds import in_hold, is_held, leave_hold
 from simlab.games.capes_vs_cloaks.play.options import energy_for_action, possible, situation, usable
 from simlab.games.capes_vs_cloaks.play.rolls import creature_serves
-from simlab.games.capes_vs_cloaks.play.state import (
-    BUFFER,
-    BUFFER_UP,
-    CONTROL,
-    CREATURE,
-    DAMAGE,
-    DODGE,
-    HOLD,
-    IN_HOLD,
-    NOBODY,
-    NOT_HELD,
-    NOTHING,
-    READ,
-    SMOKE,
-    TARGET_CONTROLLED,
-    TELEPORT,
-    Action,
-    Arena,
-    Fighter,
-    amount_of,
-    any_custom,
-    on_field,
-    range_of,
-)
+from simlab.games.capes_vs_cloaks.play.state import NOBODY, Arena, Fighter, any_custom, on_field
 from simlab.games.capes_vs_cloaks.play.style import Style
-
-PRICE_UNIT = 64
-
-
-class Plan(NamedTuple):
-    picked_target: Mask
-    """Where `auto` picked the target: for its own fighter, or for one that it controls."""
-    free_will: Mask
-    """Where it picked the action too."""
-    target: Ints
-    action: Ints
-    at_creature: Mask
-    wants_more: Mask
-    """Whether a Push looks worth its cost."""
-    next_range: Ints
-    energy_worth: Reals
-    roll_price: Reals
-    foes_hp: Reals
-    hp_worth: Reals
-    exposure: Reals
-    free_dodge: Reals
-    """What it loses by leaving its foes nothing better to do than Dodge."""
-
-
-@rule
-def no_plan() -> Plan:
-    no, zero = nowhere(), reals(0.0)
-    return Plan(no, no, ints(NOBODY), ints(NOTHING), no, ~no, ints(0), zero, zero, zero, zero, zero, zero)
 
 
 @rule
@@ -208,11 +160,9 @@ def _decide(arena: Arena, free_will: Mask, style: Style, me: Fighter, legs: Legs
             - stakes.energy * arena.rules.actions[me.punch].cost
         )
         hunting &= possible(arena, me.punch, energy, bars, spread) & (hunt > best)
-        chosen, second, best = (
-            where(hunting, me.punch, chosen),
-            where(hunting, best, second),
-            where(hunting, hunt, best),
-        )
+        chosen = where(hunting, me.punch, chosen)
+        second = where(hunting, best, second)
+        best = where(hunting, hunt, best)
 
     chosen = where(pushing & (best <= push_price), NOTHING, chosen)
     action, acts = arena.rules.actions[chosen], chosen != NOTHING
@@ -257,33 +207,3 @@ def think(arena: Arena, choosing: Mask, me: Fighter, forced: Mask, rooted: Mask,
         plan.next_range, plan.energy_worth, plan.roll_price, plan.foes_hp, plan.hp_worth, plan.exposure,
         plan.free_dodge,
     )  # fmt: skip
-
-
-@rule
-def remember(arena: Arena, live: Mask, me: Fighter, target: Fighter, own: Ints, plan: Plan) -> None:
-    """Keep what later choices need: what anyone saw this fighter do, and its own price for Energy."""
-    fight = arena.fight
-    attacked = arena.rules.actions[own].effect == DAMAGE
-    me.attacks_made = where(live & (fight.beat == 0), 0, me.attacks_made) + one_if(attacked)
-    # The nearer that its action has brought the end, the more it needs its Energy to finish with.
-    nearer = (
-        arena.rules.styles[me.style].roll_finishing
-        * fight.hp_taken
-        / (highest(plan.foes_hp - fight.hp_taken, 0.0) + 8.0)
-    )
-    price = truncated(within(plan.roll_price * (1.0 + nearer) * PRICE_UNIT, 0.0, 30_000.0))
-    me.energy_price = where(plan.free_will, price, me.energy_price)
-    fight.last_hurt = where((fight.hp_taken > 0) | (fight.lasting_took > 0), fight.round, fight.last_hurt)
-    me.turns_unmolested += one_if(live & (fight.beat == 0))
-    target.turns_unmolested = where(attacked, 0, target.turns_unmolested)
-
-
-@rule
-def wind_threshold(arena: Arena, me: Fighter) -> Ints:
-    """Take a Second Wind once none of it would be wasted, or when the coming turn would run short."""
-    style, cost = arena.rules.styles[me.style], power_cost(me)
-    turn = highest(style.wind, 1.0) * cost + where(
-        me.attacks_made > 1, style.wind_when_cheap * (cost + arena.rules.numbers.push_cost), 0.0
-    )
-    short = lowest(truncated(within(turn, 1.0, 10_000.0)), highest(me.full_energy >> 1, lowest(cost, me.full_energy)))
-    return highest(me.full_energy - me.wind_energy + 1, short)

@@ -1,16 +1,17 @@
 """What areas, healing and lasting effects are worth, in HP of the target, judged from their records."""
 
 from simlab.engine.lanes import Ints, Mask, Reals, anywhere, highest, ints, lowest, reals, rule, where
+from simlab.games.capes_vs_cloaks.play.actions import BOON, HEAL, NOTHING, rounds_of
 from simlab.games.capes_vs_cloaks.play.area import would_catch
-from simlab.games.capes_vs_cloaks.play.auto.odds import supply
+from simlab.games.capes_vs_cloaks.play.auto.odds import best_blow, supply
 from simlab.games.capes_vs_cloaks.play.auto.stakes import Stakes
-from simlab.games.capes_vs_cloaks.play.auto.survey import Survey, best_blow
+from simlab.games.capes_vs_cloaks.play.auto.survey import Survey
 from simlab.games.capes_vs_cloaks.play.auto.worth import chance_to_land, mean_roll
 from simlab.games.capes_vs_cloaks.play.field import legs_of
 from simlab.games.capes_vs_cloaks.play.healing import most_hurt
 from simlab.games.capes_vs_cloaks.play.holds import in_hold
 from simlab.games.capes_vs_cloaks.play.lasting import swap_changes
-from simlab.games.capes_vs_cloaks.play.state import BOON, HEAL, NOTHING, Arena, Fighter, rounds_of
+from simlab.games.capes_vs_cloaks.play.state import Arena, Fighter
 from simlab.games.capes_vs_cloaks.play.style import Style
 
 

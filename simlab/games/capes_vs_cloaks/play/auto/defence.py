@@ -1,9 +1,25 @@
-"""How much to Roll With the Punch, having seen the dice."""
+"""Choices outside its own actions: how much to Roll With the Punch, and when to take a Second Wind."""
 
-from simlab.engine.lanes import Ints, Reals, anywhere, highest, ints, lowest, nowhere, reals, rule, where
-from simlab.games.capes_vs_cloaks.play.auto.choice import PRICE_UNIT
+from simlab.engine.lanes import (
+    Ints,
+    Reals,
+    anywhere,
+    highest,
+    ints,
+    lowest,
+    nowhere,
+    reals,
+    rule,
+    truncated,
+    where,
+    within,
+)
+from simlab.games.capes_vs_cloaks.play.actions import Action
+from simlab.games.capes_vs_cloaks.play.auto.plan import PRICE_UNIT
+from simlab.games.capes_vs_cloaks.play.auto.survey import power_cost
 from simlab.games.capes_vs_cloaks.play.modifiers import fly_back, shield
-from simlab.games.capes_vs_cloaks.play.state import Action, Arena, Fighter, Numbers
+from simlab.games.capes_vs_cloaks.play.numbers import Numbers
+from simlab.games.capes_vs_cloaks.play.state import Arena, Fighter
 from simlab.games.capes_vs_cloaks.play.style import Style
 
 
@@ -27,3 +43,14 @@ def best_roll(arena: Arena, me: Fighter, action: Action, damage: Ints, most: Int
         better = (most >= spent) & (harm < least)
         best, least, spent = where(better, spent, best), where(better, harm, least), spent + 1
     return best
+
+
+@rule
+def wind_threshold(arena: Arena, me: Fighter) -> Ints:
+    """Take a Second Wind once none of it would be wasted, or when the coming turn would run short."""
+    style, cost = arena.rules.styles[me.style], power_cost(me)
+    turn = highest(style.wind, 1.0) * cost + where(
+        me.attacks_made > 1, style.wind_when_cheap * (cost + arena.rules.numbers.push_cost), 0.0
+    )
+    short = lowest(truncated(within(turn, 1.0, 10_000.0)), highest(me.full_energy >> 1, lowest(cost, me.full_energy)))
+    return highest(me.full_energy - me.wind_energy + 1, short)

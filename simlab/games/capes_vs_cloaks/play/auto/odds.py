@@ -1,8 +1,9 @@
 """Quick estimates of a roll's chance and a hit's damage, from the table and the rules in force."""
 
-from simlab.engine.lanes import Ints, Mask, Reals, highest, lowest, reals, rule, where, within
-from simlab.games.capes_vs_cloaks.play.rolls import best_roll_needed, levels_above, will_save_number
-from simlab.games.capes_vs_cloaks.play.state import EIGHTHS, Fighter, Numbers
+from simlab.engine.lanes import Ints, Mask, Reals, anywhere, highest, lowest, reals, rule, where, within
+from simlab.games.capes_vs_cloaks.play.numbers import Numbers
+from simlab.games.capes_vs_cloaks.play.rolls import best_roll_needed, creature_serves, levels_above, will_save_number
+from simlab.games.capes_vs_cloaks.play.state import EIGHTHS, Arena, Fighter
 
 TINY = 0.01
 
@@ -52,7 +53,7 @@ def fly_back_adds(numbers: Numbers, mean: Reals, target: Fighter) -> Reals:
 
 
 @rule
-def aimed_hit(numbers: Numbers, eighths: Ints, attacker: Fighter, target: Fighter) -> Reals:
+def _aimed_hit(numbers: Numbers, eighths: Ints, attacker: Fighter, target: Fighter) -> Reals:
     """What a hit with that mean damage does."""
     mean = reals(eighths) * (1 / EIGHTHS) - (
         numbers.toughness_per_level * levels_above(target, attacker) + target.armour
@@ -61,12 +62,41 @@ def aimed_hit(numbers: Numbers, eighths: Ints, attacker: Fighter, target: Fighte
 
 
 @rule
-def saved_attack(numbers: Numbers, attacker: Fighter, target: Fighter) -> Reals:
-    """What the attacker's best attack that allows a save does, on average."""
+def affordable_hit(numbers: Numbers, attacker: Fighter, target: Fighter, energy: Ints) -> Reals:
+    """What a hit does with the best aimed attack that `energy` pays for."""
+    eighths = where(energy >= attacker.aimed_cost, attacker.aimed_damage, attacker.punch_damage)
+    return _aimed_hit(numbers, eighths, attacker, target)
+
+
+@rule
+def hits_a_dodger(arena: Arena, attacker: Fighter) -> Reals:
+    plain = chance(arena.rules.numbers, attacker.combat)
+    return where(creature_serves(arena, attacker), plain, plain * plain)
+
+
+@rule
+def hits_otherwise(arena: Arena, attacker: Fighter, target: Fighter) -> Reals:
+    numbers = arena.rules.numbers
+    plain = chance(numbers, attacker.combat)
+    rolled = with_edge(plain, creature_serves(arena, attacker), target.reflex > attacker.combat)
+    return where(target.reflex <= numbers.auto_hit_reflex, 1.0, rolled)
+
+
+@rule
+def affordable_saved_attack(numbers: Numbers, attacker: Fighter, target: Fighter, energy: Ints) -> Reals:
+    """What the attacker's best attack that allows a save does on average, or 0 if `energy` doesn't pay for it."""
+    pays = (energy >= attacker.saved_cost) & (attacker.saved_damage > 0)
+    if not anywhere(pays):
+        return reals(0.0)
     mean = reals(attacker.saved_damage) * (1 / EIGHTHS) - numbers.toughness_per_level * levels_above(target, attacker)
-    return where(
-        attacker.saved_damage > 0, highest(mean, reals(numbers.min_damage)) * fails_save(numbers, target, attacker), 0.0
-    )
+    return where(pays, highest(mean, reals(numbers.min_damage)) * fails_save(numbers, target, attacker), 0.0)
+
+
+@rule
+def best_blow(arena: Arena, me: Fighter, foe: Fighter, energy: Ints) -> Reals:
+    """The mean damage of the fighter's best attack that `energy` pays for, on a foe that isn't dodging."""
+    aimed = affordable_hit(arena.rules.numbers, me, foe, energy) * hits_otherwise(arena, me, foe)
+    return highest(highest(aimed, affordable_saved_attack(arena.rules.numbers, me, foe, energy)), TINY)
 
 
 @rule

@@ -16,8 +16,8 @@ from simlab.engine.lanes import (
     where,
     within,
 )
-from simlab.games.capes_vs_cloaks.play.auto.choice import Plan
 from simlab.games.capes_vs_cloaks.play.auto.odds import range_in_force, supply
+from simlab.games.capes_vs_cloaks.play.auto.plan import Plan
 from simlab.games.capes_vs_cloaks.play.auto.survey import MENACE_UNIT, in_rank, ranks
 from simlab.games.capes_vs_cloaks.play.field import (
     Legs,
@@ -92,10 +92,8 @@ def _best_at_height(
             stride, up = highest(walking_move(arena, foe), climb), magnitude(height - foe.height) - climb
             far = range_in_force(foe, supply(foe))
             near = lowest(foe.near_range, far)
-            far, near = (
-                where(standing & (up <= far), far + stride, -1),
-                where(standing & (up <= near), near + stride, -1),
-            )
+            far = where(standing & (up <= far), far + stride, -1)
+            near = where(standing & (up <= near), near + stride, -1)
             at_left, at_right = _add_danger(at_left, foe, left, far, near), _add_danger(at_right, foe, right, far, near)
             at_middle = _add_danger(at_middle, foe, middle, far, near)
     on_left = _judge(arena, style, target, left, span, at_left, plan)

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from simlab.engine.lanes import Mask, Reals, anywhere, highest, ints, lowest, reals, rule, square_root, where, within
-from simlab.games.capes_vs_cloaks.play.auto.odds import TINY, chance, share, supply
-from simlab.games.capes_vs_cloaks.play.auto.survey import Survey, best_blow, power_cost
-from simlab.games.capes_vs_cloaks.play.state import UNAFFORDABLE, Arena, Fighter
+from simlab.games.capes_vs_cloaks.play.actions import UNAFFORDABLE
+from simlab.games.capes_vs_cloaks.play.auto.odds import TINY, best_blow, chance, share, supply
+from simlab.games.capes_vs_cloaks.play.auto.survey import Survey, power_cost
+from simlab.games.capes_vs_cloaks.play.state import Arena, Fighter
 from simlab.games.capes_vs_cloaks.play.style import Leaning, Style
 
 

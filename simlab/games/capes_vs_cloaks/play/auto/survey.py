@@ -19,18 +19,18 @@ from simlab.engine.lanes import (
 from simlab.engine.records import either
 from simlab.games.capes_vs_cloaks.play.auto.odds import (
     TINY,
-    aimed_hit,
-    chance,
+    affordable_hit,
+    affordable_saved_attack,
+    best_blow,
     fails_save,
+    hits_a_dodger,
+    hits_otherwise,
     range_in_force,
-    saved_attack,
     share,
     supply,
-    with_edge,
 )
 from simlab.games.capes_vs_cloaks.play.field import Legs, gap_after_moving, gap_between
 from simlab.games.capes_vs_cloaks.play.holds import in_hold
-from simlab.games.capes_vs_cloaks.play.rolls import creature_serves
 from simlab.games.capes_vs_cloaks.play.state import NOBODY, Arena, Fighter, on_field
 from simlab.games.capes_vs_cloaks.play.style import Style
 
@@ -97,13 +97,8 @@ def power_cost(fighter: Fighter) -> Ints:
 @rule
 def _threat(arena: Arena, style: Style, counts: Mask, foe: Fighter, me: Fighter) -> Threat:
     numbers, energy = arena.rules.numbers, supply(foe)
-    hit = aimed_hit(numbers, where(energy >= foe.aimed_cost, foe.aimed_damage, foe.punch_damage), foe, me)
-    plain, helped = chance(numbers, foe.combat), creature_serves(arena, foe)
-    if_dodging = hit * where(helped, plain, plain * plain)
-    if_not = where(me.reflex <= numbers.auto_hit_reflex, hit, hit * with_edge(plain, helped, me.reflex > foe.combat))
-    saved = reals(0.0)
-    if anywhere(energy >= foe.saved_cost):
-        saved = where(energy >= foe.saved_cost, saved_attack(numbers, foe, me), 0.0)
+    hit, saved = affordable_hit(numbers, foe, me, energy), affordable_saved_attack(numbers, foe, me, energy)
+    if_dodging, if_not = hit * hits_a_dodger(arena, foe), hit * hits_otherwise(arena, foe, me)
     pace = reals(where(counts, foe.free_actions, 0))
     if anywhere(in_hold(foe)):
         pace = where(in_hold(foe), pace * share(style.held_threat), pace)
@@ -125,18 +120,6 @@ def _sum(a: Threat, b: Threat) -> Threat:
 @rule
 def _better(pick: Pick, seat: Ints, merit: Reals) -> Pick:
     return Pick(where(merit > pick.merit, seat, pick.seat), highest(merit, pick.merit))
-
-
-@rule
-def best_blow(arena: Arena, me: Fighter, foe: Fighter, energy: Ints) -> Reals:
-    """The mean damage of the fighter's best attack that `energy` pays for, on a foe that isn't dodging."""
-    numbers = arena.rules.numbers
-    hits = with_edge(chance(numbers, me.combat), creature_serves(arena, me), foe.reflex > me.combat)
-    hit = aimed_hit(numbers, where(energy >= me.aimed_cost, me.aimed_damage, me.punch_damage), me, foe)
-    blow = where(foe.reflex <= numbers.auto_hit_reflex, hit, hit * hits)
-    if anywhere(energy >= me.saved_cost):
-        blow = where(energy >= me.saved_cost, highest(blow, saved_attack(numbers, me, foe)), blow)
-    return highest(blow, TINY)
 
 
 @rule

@@ -1,25 +1,28 @@
 """What each kind of action is worth, in HP of the target, judged from its record."""
 
 from simlab.engine.lanes import Ints, Mask, Reals, anywhere, highest, lowest, nowhere, reals, rule, square_root, where
+from simlab.games.capes_vs_cloaks.play.actions import Action, amount_of, dice_of
 from simlab.games.capes_vs_cloaks.play.auto.odds import (
     TINY,
-    aimed_hit,
+    affordable_hit,
+    affordable_saved_attack,
     at_least_minimum,
+    best_blow,
     chance,
     fails_save,
     fly_back_adds,
+    hits_a_dodger,
     range_in_force,
-    saved_attack,
     share,
     supply,
     with_edge,
 )
 from simlab.games.capes_vs_cloaks.play.auto.stakes import Stakes, lean
-from simlab.games.capes_vs_cloaks.play.auto.survey import Survey, best_blow
+from simlab.games.capes_vs_cloaks.play.auto.survey import Survey
 from simlab.games.capes_vs_cloaks.play.holds import is_held
 from simlab.games.capes_vs_cloaks.play.modifiers import invulnerability, shield, toughness
 from simlab.games.capes_vs_cloaks.play.rolls import cannot_evade, creature_serves, hard_to_hit
-from simlab.games.capes_vs_cloaks.play.state import Action, Arena, Fighter, amount_of, dice_of
+from simlab.games.capes_vs_cloaks.play.state import Arena, Fighter
 from simlab.games.capes_vs_cloaks.play.style import Style
 
 
@@ -70,17 +73,10 @@ def advantage_worth(arena: Arena, attacker: Fighter, target: Fighter) -> Reals:
     """What advantage adds to one of the attacker's attacks."""
     numbers = arena.rules.numbers
     plain, hard = chance(numbers, attacker.combat), hard_to_hit(attacker, target)
-    hit = aimed_hit(
-        numbers,
-        where(attacker.energy >= attacker.aimed_cost, attacker.aimed_damage, attacker.punch_damage),
-        attacker,
-        target,
-    )
-    other = where(attacker.energy >= attacker.saved_cost, saved_attack(numbers, attacker, target), 0.0)
-    gain = highest(hit * with_edge(plain, ~nowhere(), hard), other) - highest(
-        hit * with_edge(plain, nowhere(), hard), other
-    )
-    return where(cannot_evade(numbers, target), 0.0, gain)
+    hit = affordable_hit(numbers, attacker, target, attacker.energy)
+    other = affordable_saved_attack(numbers, attacker, target, attacker.energy)
+    with_it, without = with_edge(plain, ~nowhere(), hard), with_edge(plain, nowhere(), hard)
+    return where(cannot_evade(numbers, target), 0.0, highest(hit * with_it, other) - highest(hit * without, other))
 
 
 @rule
@@ -144,10 +140,8 @@ def cost_of_closing(arena: Arena, style: Style, me: Fighter, target: Fighter, se
 def free_dodge_cost(arena: Arena, style: Style, me: Fighter, target: Fighter) -> Reals:
     """What the target's Dodge would take off the fighter's next attack."""
     numbers, energy = arena.rules.numbers, supply(me)
-    hit = aimed_hit(numbers, where(energy >= me.aimed_cost, me.aimed_damage, me.punch_damage), me, target)
-    plain = chance(numbers, me.combat)
-    dodged = hit * where(creature_serves(arena, me), plain, plain * plain)
-    dodged = where(energy >= me.saved_cost, highest(dodged, saved_attack(numbers, me, target)), dodged)
+    aimed = affordable_hit(numbers, me, target, energy) * hits_a_dodger(arena, me)
+    dodged = highest(aimed, affordable_saved_attack(numbers, me, target, energy))
     return where(target.auto, style.free_dodge * (best_blow(arena, me, target, energy) - dodged), 0.0)
 
 
