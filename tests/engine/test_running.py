@@ -1,5 +1,9 @@
 """How fights are shared out never changes their counts."""
 
+import os
+import platform
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -53,7 +57,23 @@ def test_a_cpu_without_wide_vectors_gives_the_same_counts():
     assert finish(start_game(SHOW, NUMBA_CPU_NAME="generic"))[0] == finish(start_game(SHOW))[0]
 
 
-@pytest.mark.skipif(not target.has("avx512bw"), reason="every other test runs the widest code that this CPU has")
+@pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="these are x86 processors")
+@pytest.mark.parametrize(
+    ("name", "features", "expected"),
+    [
+        ("haswell", "", "False True"),
+        ("ivybridge", "", "False False"),
+        ("skylake-avx512", "", "True False"),
+        ("skylake-avx512", "+avx512bw,-avx512f", "False True"),
+    ],
+)
+def test_instructions_are_chosen_by_what_the_processor_really_has(name, features, expected):
+    code = "from simlab.engine.compiler import target; print(target.AVX512, target.ONLY_AVX2)"
+    environment = os.environ | {"NUMBA_CPU_NAME": name, "NUMBA_CPU_FEATURES": features}
+    assert subprocess.check_output([sys.executable, "-c", code], env=environment, text=True).strip() == expected
+
+
+@pytest.mark.skipif(not target.AVX512, reason="every other test runs the widest code that this CPU has")
 def test_avx2_gives_the_same_counts_as_avx512():
     narrower = start_game(SHOW, NUMBA_CPU_NAME="haswell", NUMBA_CPU_FEATURES="+avx,+avx2")
     assert finish(narrower)[0] == finish(start_game(SHOW))[0]

@@ -7,7 +7,7 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils
 
-from simlab.engine.compiler.target import ONLY_AVX2, WIDTH, has
+from simlab.engine.compiler.target import AVX512, ONLY_AVX2, WIDTH
 from simlab.engine.records import CATALOG_ROWS, WEIGHT_ROWS
 
 _WORD, _BYTE = ir.IntType(16), ir.IntType(8)
@@ -28,9 +28,9 @@ def load_unchanging(builder: Any, pointer: Any) -> Any:
 
 
 def high_product(builder: Any, a: Any, b: Any) -> Any:
-    for feature, size, name in ("avx512bw", 32, "avx512.pmulhu.w.512"), ("avx2", 16, "avx2.pmulhu.w"):
-        if has(feature):
-            return _in_parts(builder, size, functools.partial(intrinsic, builder, f"llvm.x86.{name}"), a, b)
+    if AVX512 or ONLY_AVX2:
+        size, name = (32, "avx512.pmulhu.w.512") if AVX512 else (16, "avx2.pmulhu.w")
+        return _in_parts(builder, size, functools.partial(intrinsic, builder, f"llvm.x86.{name}"), a, b)
     product = builder.mul(builder.zext(a, _WIDE), builder.zext(b, _WIDE))
     return builder.trunc(builder.lshr(product, _WIDE([16] * WIDTH)), a.type)
 
@@ -40,7 +40,7 @@ def look_up_ints(builder: Any, entries: Any, index: Any) -> Any:
     if ONLY_AVX2:
         return _by_bytes(builder, entries, index)
     vector = _read(builder, entries, _WORD, CATALOG_ROWS)
-    if has("avx512bw"):
+    if AVX512:
         look_up = functools.partial(intrinsic, builder, "llvm.x86.avx512.permvar.hi.512", vector)
         return _in_parts(builder, CATALOG_ROWS, look_up, index)
     return _one_by_one(builder, vector, index)
@@ -48,10 +48,10 @@ def look_up_ints(builder: Any, entries: Any, index: Any) -> Any:
 
 def look_up_reals(builder: Any, entries: Any, index: Any) -> Any:
     index = builder.zext(index, _WIDE)
-    for feature, size, name in ("avx512f", 16, "avx512.permvar.sf.512"), ("avx2", 8, "avx2.permps"):
-        if has(feature):
-            vector = _read(builder, entries, ir.FloatType(), size)
-            return _in_parts(builder, size, functools.partial(intrinsic, builder, f"llvm.x86.{name}", vector), index)
+    if AVX512 or ONLY_AVX2:
+        size, name = (16, "avx512.permvar.sf.512") if AVX512 else (8, "avx2.permps")
+        vector = _read(builder, entries, ir.FloatType(), size)
+        return _in_parts(builder, size, functools.partial(intrinsic, builder, f"llvm.x86.{name}", vector), index)
     return _one_by_one(builder, _read(builder, entries, ir.FloatType(), WEIGHT_ROWS), index)
 
 

@@ -1,16 +1,19 @@
 """The processor that kernels are compiled for."""
 
+import re
+
+import llvmlite.binding as llvm
 from numba.core.registry import cpu_target
 
 from simlab.engine import lanes
 
-DESCRIPTION = cpu_target.target_context.codegen().magic_tuple()
+_CODEGEN = cpu_target.target_context.codegen()
+DESCRIPTION = _CODEGEN.magic_tuple()
 
+# A processor's name implies features, and features imply or undo each other, so see what LLVM makes of a wide sum.
+_SUM = "define <32 x i16> @sum(<32 x i16> %a, <32 x i16> %b) { %sum = add <32 x i16> %a, %b  ret <32 x i16> %sum }"
+_REGISTERS = re.findall(r"vpaddw\s.*(.mm)", _CODEGEN._tm.emit_assembly(llvm.parse_assembly(_SUM)))
+AVX512, ONLY_AVX2 = "zmm" in _REGISTERS, "ymm" in _REGISTERS
 
-def has(feature: str) -> bool:
-    return f"+{feature}" in DESCRIPTION[2].split(",")
-
-
-ONLY_AVX2 = has("avx2") and not has("avx512bw")
-WIDTH = lanes.WIDTH if has("avx512bw") else 16
+WIDTH = lanes.WIDTH if AVX512 else 16
 """Fights side by side in compiled code. More than a few registers hold only spill. No count depends on it."""
