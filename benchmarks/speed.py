@@ -17,7 +17,11 @@ import yardstick
 
 import simlab
 from simlab.engine import run
+from simlab.engine.compiler import target
 from simlab.files import to_toml
+from simlab.plans import running
+from simlab.plans.questions import plan_of
+from simlab.plans.reading import read_plan
 from simlab.report.drawing import images
 from simlab.report.sections import section_of
 
@@ -80,6 +84,10 @@ def on_auto(file):
 
 def scripted():
     yardstick.compare()
+    if target.AVX512:
+        print("With AVX2 alone:", flush=True)
+        narrower = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx,+avx2"}
+        subprocess.run([sys.executable, yardstick.__file__], env=os.environ | narrower, check=True)
 
 
 def start():
@@ -150,19 +158,30 @@ def party():
     return {key: value for key, value in tomllib.loads(simlab.new(GAMES[0])).items() if key != "villains"}
 
 
+def share_in_kernels(name, plan):
+    """Of the playing phase's processor time, on all cores and with an empty store."""
+    with kernel_clock() as kernels, mock.patch.dict(os.environ, SIMLAB_STORE=tempfile.mkdtemp(dir=".")):
+        began, processor = time.perf_counter(), time.process_time()
+        tables = running.run(plan).tables
+        took, share = time.perf_counter() - began, sum(kernels) / (time.process_time() - processor)
+    drawing = [seconds(lambda c=chart: images(c, "")) for table in tables for chart in section_of(table).charts]
+    print(
+        f"{name:16} {took:5.1f} s, {share:.0%} of it in kernels; {sum(drawing):.1f} s to draw {len(drawing)}",
+        flush=True,
+    )
+
+
 def studies():
-    scenario = starter(GAMES[0])
-    rate(scenario)
+    scenario, *others = map(starter, GAMES)
+    for file in DUEL, scenario, *others:
+        rate(file)
     kinds = "level-gap claims henchmen power-value power-pairs upgrade-value stat-value sensitivity best"
     sweep = {"scenario": scenario, "vary": {"villains.level": range(9), "rules.blast_cost": range(1, 7)}}
-    others = {"sweep": sweep, "even": {"scenario": party()}, "tactics": {"scenario": DUEL}}
-    for kind, keys in ({kind: {} for kind in kinds.split()} | others).items():
-        with kernel_clock() as kernels:
-            began, processor = time.perf_counter(), time.process_time()
-            table = simlab.study(kind, store=False, **keys)
-            took, share = time.perf_counter() - began, sum(kernels) / (time.process_time() - processor)
-        drawing = [seconds(lambda chart=chart: images(chart, "")) for chart in section_of(table).charts]
-        print(f"{kind:14} {took:5.1f} s, {share:.0%} of it in kernels; {sum(drawing):.1f} s to draw {len(drawing)}")
+    with_keys = {"sweep": sweep, "even": {"scenario": party()}, "tactics": {"scenario": DUEL}}
+    for kind, keys in ({kind: {} for kind in kinds.split()} | with_keys).items():
+        share_in_kernels(kind, plan_of(kind, **keys))
+    for game in GAMES[1:]:
+        share_in_kernels(game, read_plan({"system": game}))
 
 
 def commands():
@@ -183,8 +202,9 @@ def commands():
 
 
 def long():
-    command("best", "--metagame")
-    command("tune", ROOT / "experiments" / "balance-patch.toml")
+    rate(starter(GAMES[0]))
+    share_in_kernels("metagame", plan_of("metagame"))
+    share_in_kernels("tune", read_plan(ROOT / "experiments" / "balance-patch.toml"))
     for fights in 10**6, 10**8, 10**9:
         command("fight", DUEL, "--fights", fights, "--json")
 
