@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simlab.engine.dice import Dice
-from simlab.engine.lanes import Ints, Mask, first_lane, in_lane, rule, to_bits
+from simlab.engine.lanes import Ints, Mask, rule
 from simlab.engine.records import Record, Table
 from simlab.engine.sources import Sources
 
@@ -42,11 +42,8 @@ class Arena(NamedTuple, Generic[FighterT, FightT, RulesT]):
     heroes: int
 
 
-class Ledger(NamedTuple):
-    totals: NDArray[np.int64]
-    """By matchup, seat and the game's own columns."""
-    matchup: NDArray[np.int64]
-    """The matchup in each lane."""
+Ledger = NDArray[np.int64]
+"""What each lane has tallied for its present matchup: by lane, seat and the game's own columns."""
 
 
 @dataclass(frozen=True)
@@ -78,10 +75,9 @@ def luck(fight: Fight) -> Dice:
     return fight.luck0, fight.luck1, fight.luck2, fight.luck3
 
 
-@rule
 def credit(ledger: Ledger, mask: Mask, seat: Ints, column: Ints, amount: Ints) -> None:
-    lanes = to_bits(mask)
-    while lanes:
-        lane = first_lane(lanes)
-        ledger.totals[ledger.matchup[lane], in_lane(seat, lane), in_lane(column, lane)] += in_lane(amount, lane)
-        lanes &= lanes - 1
+    """Add to a tally. Compiled code doesn't check the seat or the column."""
+    lanes = np.flatnonzero(mask.values)
+    if (seat.values[lanes] < 0).any() or (column.values[lanes] < 0).any():
+        raise IndexError("a tally's seat and column count from 0")
+    ledger[lanes, seat.values[lanes], column.values[lanes]] += amount.values[lanes]

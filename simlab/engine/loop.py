@@ -37,6 +37,7 @@ class Desk(NamedTuple):
 
     fighter_cells: NDArray[np.int16]
     fight_cells: NDArray[np.int16]
+    ledger: Ledger
     matchup: NDArray[np.int64]
     next_fight: NDArray[np.int64]
     fights_left: NDArray[np.int64]
@@ -59,11 +60,22 @@ def _count(fight: Any, batch: Batch, desk: Desk, ended: int) -> None:
 
 
 @rule
+def _hand_in(batch: Batch, desk: Desk, lane: int) -> None:
+    """Lanes keep their own tallies, since additions to one shared total would each wait for the last."""
+    if desk.matchup[lane] >= 0:
+        for seat in range(desk.ledger.shape[1]):
+            for column in range(desk.ledger.shape[2]):
+                batch.tallies[desk.matchup[lane], seat, column] += desk.ledger[lane, seat, column]
+                desk.ledger[lane, seat, column] = 0
+
+
+@rule
 def _take_run(batch: Batch, desk: Desk, lane: int, job: int) -> int:
     """Give a lane several fights of one matchup: fewer as the batch runs out, so that all lanes end together."""
     matchup, offset = job // batch.fights, job % batch.fights
     run = min(batch.fights - offset, 1 + (batch.stop - job) // (2 * len(desk.matchup)))
     if desk.matchup[lane] != matchup:
+        _hand_in(batch, desk, lane)
         desk.matchup[lane] = matchup
         for seat in range(batch.seats.shape[1]):
             sheet = batch.seats[matchup, seat]
@@ -118,11 +130,13 @@ def fight_loop(ruleset: Ruleset, width: int) -> Kernel:
                     begin(arena, fresh)
                     live |= fresh
                 elif not anywhere(live):
-                    return
+                    break
             ended = step(arena, live)
             if batch.tallies.shape[2]:
-                tally(arena, live, ended, Ledger(batch.tallies, desk.matchup))
+                tally(arena, live, ended, desk.ledger)
             live, uncounted = live & ~ended, uncounted | ended
             idled += how_many(uncounted)
+        for lane in range(width):
+            _hand_in(batch, desk, lane)
 
     return play

@@ -136,7 +136,8 @@ class _Run:
         fight = Table(matchups.ruleset.fight, 1, width)
         # Lanes that never get a fight still compute, so they need sane numbers.
         fighters.cells[:, : matchups.sheets.shape[1]] = matchups.sheets[matchups.seats[0], :, None]
-        desk = Desk(fighters.cells, fight.cells[0], *np.zeros((3, width), np.int64))
+        ledger = np.zeros((width, *self.counts.tallies.shape[1:]), np.int64)
+        desk = Desk(fighters.cells, fight.cells[0], ledger, *np.zeros((3, width), np.int64))
         return Arena(fighters, fight[0], matchups.rules, int(matchups.heroes)), desk
 
     def batch(self, jobs: range) -> tuple[Batch, Counts, slice]:

@@ -120,6 +120,7 @@ def test_numpy_and_compiled_agree_on_edges_and_random_numbers():
         (lambda: ints(1) >> 16, OverflowError),
         (lambda: truncated(reals(4e4)), OverflowError),
         (lambda: reals(1.0) / 0.0, FloatingPointError),
+        (lambda: credit(np.zeros((lanes.WIDTH, 2, 2), int), ints(1) > 0, ints(-1), ints(0), ints(1)), IndexError),
         (lambda: ints(1) + (ints(1) > 0), TypeError),
         (lambda: (ints(1) > 0) & True, TypeError),
         (lambda: ints(1) * 0.5, TypeError),

@@ -13,13 +13,13 @@ from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 from simlab.engine.arena import ENGINE_SOURCES, Ruleset
-from simlab.engine.compiler import lanes, records
+from simlab.engine.compiler import lanes, ledger, records
 from simlab.engine.compiler.pipeline import KernelCompiler, RuleCompiler
 from simlab.engine.compiler.target import DESCRIPTION, WIDTH
 from simlab.engine.lanes import RULES
 from simlab.engine.loop import Kernel, fight_loop
 
-__all__ = ["WIDTH", "compiled_loop", "lanes", "records"]
+__all__ = ["WIDTH", "compiled_loop", "lanes", "ledger", "records"]
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _kernels: dict[tuple[Ruleset, Any], tuple[Kernel, Any]] = {}

@@ -1,4 +1,4 @@
-"""Instructions that LLVM has no portable name for, each with a slower way for processors that lack it."""
+"""Vector instructions. Those that LLVM has no portable name for have a slower way, for processors that lack them."""
 
 import functools
 from collections.abc import Callable
@@ -11,13 +11,18 @@ from simlab.engine.compiler.target import AVX512, ONLY_AVX2, WIDTH
 from simlab.engine.records import CATALOG_ROWS, WEIGHT_ROWS
 
 _WORD, _BYTE = ir.IntType(16), ir.IntType(8)
-_WIDE = ir.VectorType(ir.IntType(32), WIDTH)
+WIDE = ir.VectorType(ir.IntType(32), WIDTH)
 
 
 def intrinsic(builder: Any, name: str, *values: Any) -> Any:
     """Call an LLVM function whose result has the type of its first argument."""
     kind = ir.FunctionType(values[0].type, [value.type for value in values])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+
+
+def repeated(builder: Any, scalar: Any) -> Any:
+    first = builder.insert_element(ir.VectorType(scalar.type, WIDTH)(ir.Undefined), scalar, cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, WIDE(None))
 
 
 def load_unchanging(builder: Any, pointer: Any) -> Any:
@@ -31,8 +36,8 @@ def high_product(builder: Any, a: Any, b: Any) -> Any:
     if AVX512 or ONLY_AVX2:
         size, name = (32, "avx512.pmulhu.w.512") if AVX512 else (16, "avx2.pmulhu.w")
         return _in_parts(builder, size, functools.partial(intrinsic, builder, f"llvm.x86.{name}"), a, b)
-    product = builder.mul(builder.zext(a, _WIDE), builder.zext(b, _WIDE))
-    return builder.trunc(builder.lshr(product, _WIDE([16] * WIDTH)), a.type)
+    product = builder.mul(builder.zext(a, WIDE), builder.zext(b, WIDE))
+    return builder.trunc(builder.lshr(product, WIDE([16] * WIDTH)), a.type)
 
 
 def look_up_ints(builder: Any, entries: Any, index: Any) -> Any:
@@ -47,7 +52,7 @@ def look_up_ints(builder: Any, entries: Any, index: Any) -> Any:
 
 
 def look_up_reals(builder: Any, entries: Any, index: Any) -> Any:
-    index = builder.zext(index, _WIDE)
+    index = builder.zext(index, WIDE)
     if AVX512 or ONLY_AVX2:
         size, name = (16, "avx512.permvar.sf.512") if AVX512 else (8, "avx2.permps")
         vector = _read(builder, entries, ir.FloatType(), size)

@@ -12,12 +12,10 @@ from numba.extending import lower_builtin, models, register_model
 
 from simlab.engine import journal, lanes
 from simlab.engine.compiler import masks
-from simlab.engine.compiler.instructions import high_product, intrinsic
+from simlab.engine.compiler.instructions import WIDE, high_product, intrinsic, repeated
 from simlab.engine.compiler.target import ONLY_AVX2, WIDTH
 
 _ELEMENTS = {"Mask": masks.VECTOR.element, "Ints": ir.IntType(16), "Reals": ir.FloatType()}
-_WIDE = ir.VectorType(ir.IntType(32), WIDTH)
-_BITS = ir.IntType(WIDTH)
 
 
 class LanesType(types.Type):
@@ -43,8 +41,7 @@ def spread(builder: Any, value: Any, kind: Any, to: LanesType) -> Any:
         value = builder.fptrunc(value, to.vector.element)
     else:
         value = (builder.sitofp if to == REALS else builder.trunc)(value, to.vector.element)
-    first = builder.insert_element(to.vector(ir.Undefined), value, cgutils.int32_t(0))
-    return builder.shuffle_vector(first, first, _WIDE(None))
+    return repeated(builder, value)
 
 
 def _common(*kinds: Any) -> LanesType | None:
@@ -137,24 +134,16 @@ def _fixed(function: Any, takes: tuple[Any, ...], gives: Any, emit: Callable[...
     define(function, result, lambda context, builder, signature, values: emit(builder, *values), takes)
 
 
-def _mask_bits(builder: Any, mask: Any) -> Any:
-    return builder.zext(builder.bitcast(masks.to_flags(builder, mask), _BITS), cgutils.intp_t)
-
-
-def _bits_mask(builder: Any, bits: Any) -> Any:
-    return masks.from_flags(builder, builder.bitcast(builder.trunc(bits, _BITS), masks.FLAGS))
-
-
 _fixed(operator.invert, (MASK,), MASK, masks.inverted)
 _fixed(lanes.one_if, (MASK,), INTS, masks.one_if)
 _fixed(operator.neg, (INTS,), INTS, lambda b, x: b.sub(INTS.vector(None), x))
 _fixed(operator.neg, (REALS,), REALS, _B.fneg)
-_fixed(lanes.truncated, (REALS,), INTS, lambda b, x: b.trunc(b.fptosi(x, _WIDE), INTS.vector))
+_fixed(lanes.truncated, (REALS,), INTS, lambda b, x: b.trunc(b.fptosi(x, WIDE), INTS.vector))
 _fixed(lanes.square_root, (REALS,), REALS, lambda b, x: intrinsic(b, f"llvm.sqrt.v{WIDTH}f32", x))
 _fixed(lanes.anywhere, (MASK,), types.boolean, masks.any_set)
-_fixed(lanes.how_many, (MASK,), types.intp, lambda b, mask: b.ctpop(_mask_bits(b, mask)))
-_fixed(lanes.to_bits, (MASK,), types.intp, _mask_bits)
-_fixed(lanes.from_bits, (types.intp,), MASK, _bits_mask)
+_fixed(lanes.how_many, (MASK,), types.intp, lambda b, mask: b.ctpop(masks.to_bits(b, mask)))
+_fixed(lanes.to_bits, (MASK,), types.intp, masks.to_bits)
+_fixed(lanes.from_bits, (types.intp,), MASK, masks.from_bits)
 _fixed(lanes.first_lane, (types.intp,), types.intp, lambda b, bits: b.cttz(bits, cgutils.true_bit))
 _fixed(lanes.in_lane, (INTS, types.intp), types.intp, lambda b, x, i: b.sext(b.extract_element(x, i), cgutils.intp_t))
 

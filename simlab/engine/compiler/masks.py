@@ -12,8 +12,8 @@ from numba.core import cgutils
 from simlab.engine.compiler.instructions import intrinsic
 from simlab.engine.compiler.target import ONLY_AVX2, WIDTH
 
-FLAGS, _WORDS = (ir.VectorType(ir.IntType(bits), WIDTH) for bits in (1, 16))
-VECTOR = _WORDS if ONLY_AVX2 else FLAGS
+_FLAGS, _WORDS = (ir.VectorType(ir.IntType(bits), WIDTH) for bits in (1, 16))
+VECTOR = _WORDS if ONLY_AVX2 else _FLAGS
 _BYTES = ir.VectorType(ir.IntType(8), 2 * WIDTH)
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH // 2)
 
@@ -22,8 +22,16 @@ def from_flags(builder: Any, flags: Any) -> Any:
     return builder.sext(flags, VECTOR) if ONLY_AVX2 else flags
 
 
-def to_flags(builder: Any, mask: Any) -> Any:
+def _to_flags(builder: Any, mask: Any) -> Any:
     return builder.icmp_signed("<", mask, mask.type(None)) if ONLY_AVX2 else mask
+
+
+def from_bits(builder: Any, bits: Any) -> Any:
+    return from_flags(builder, builder.bitcast(builder.trunc(bits, ir.IntType(WIDTH)), _FLAGS))
+
+
+def to_bits(builder: Any, mask: Any) -> Any:
+    return builder.zext(builder.bitcast(_to_flags(builder, mask), ir.IntType(WIDTH)), cgutils.intp_t)
 
 
 def compared(builder: Any, sign: str, a: Any, b: Any) -> Any:
@@ -39,15 +47,15 @@ def inverted(builder: Any, mask: Any) -> Any:
 
 
 def any_set(builder: Any, mask: Any) -> Any:
-    flags = to_flags(builder, builder.bitcast(mask, _BYTES)) if ONLY_AVX2 else mask
+    flags = _to_flags(builder, builder.bitcast(mask, _BYTES)) if ONLY_AVX2 else mask
     return cgutils.is_not_null(builder, builder.bitcast(flags, ir.IntType(flags.type.count)))
 
 
 def select(builder: Any, mask: Any, a: Any, b: Any) -> Any:
     if not ONLY_AVX2 or a.type != VECTOR:
-        return builder.select(to_flags(builder, mask), a, b)
+        return builder.select(_to_flags(builder, mask), a, b)
     mask, a, b = (builder.bitcast(value, _BYTES) for value in (mask, a, b))
-    return builder.bitcast(builder.select(to_flags(builder, mask), a, b), VECTOR)
+    return builder.bitcast(builder.select(_to_flags(builder, mask), a, b), VECTOR)
 
 
 def select_by_logic(builder: Any, mask: Any, a: Any, b: Any) -> Any:
