@@ -19,6 +19,8 @@ import simlab
 from simlab.engine import run
 from simlab.engine.compiler import target
 from simlab.files import to_toml
+from simlab.games.loading import load_setting
+from simlab.games.rosters import read_rows
 from simlab.plans import running
 from simlab.plans.questions import plan_of
 from simlab.plans.reading import read_plan
@@ -57,11 +59,11 @@ def command(*arguments, repeats=1, **environment):
     )
 
 
-def rate(scenario, threads=1, **where):
+def rate(scenario, threads=1, tallies=False):
     """Fights a second: the best of three runs of about half a second."""
 
     def playing(fights):
-        return fights / simlab.fight(scenario, fights, threads=threads, tallies=False, **where).counts.seconds
+        return fights / simlab.fight(scenario, fights, threads=threads, tallies=tallies).counts.seconds
 
     fights = int(playing(5_000) / 2)
     return max(playing(fights) for _ in range(3))
@@ -111,6 +113,7 @@ def engine():
         print("{}: {:.1f}M actions/s scripted, {:.1f}M on the field, {:.1f}M on auto there".format(name, *speeds))
     for scenario in DUEL, on_auto(DUEL):
         print(f"Two threads: {rate(scenario, 2) / rate(scenario):.2f} times one")
+        print(f"With tallies: {rate(scenario, tallies=True) / rate(scenario):.0%} of the speed")
     big = on_auto(DUEL)
     big |= {side: [big[side][0] | {"count": 30}] for side in ("heroes", "villains")}
     print(f"30 against 30 on auto: {1_000 / simlab.fight(big, 1_000, threads=1).counts.seconds:,.0f} fights/s")
@@ -136,6 +139,14 @@ def generated():
         print(
             "{:,} matchups × 32: {:.2f} s; {:.0%} of one's speed, or {:.0%} with packing".format(count, took, *shares)
         )
+
+
+def rosters():
+    setting = load_setting(None)
+    for count in 1_000, 10_000, 100_000:
+        simlab.write_csv(simlab.builds(count, kind="uniform", level=3), file := Path(f"long-{count}.csv"))
+        took = min(seconds(lambda file=file: read_rows(file, setting)) for _ in range(3))
+        print(f"Reading and checking {count:,} rows: {took:.2f} s")
 
 
 @contextlib.contextmanager
@@ -222,7 +233,9 @@ def cluster():
     print(f"Two one-thread workers: {times[0] / times[1]:.0%} of two threads")
 
 
-PARTS = {part.__name__: part for part in (scripted, start, engine, generated, studies, commands, cluster, long)}
+PARTS = {
+    part.__name__: part for part in (scripted, start, engine, generated, rosters, studies, commands, cluster, long)
+}
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
