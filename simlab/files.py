@@ -4,7 +4,6 @@ import json
 import re
 import tomllib
 import typing
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -90,14 +89,15 @@ class Model(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _fold_keys(cls, table: Any) -> Any:
-        return lower_keys(table) if isinstance(table, (dict, Mapping)) else table
+        return lower_keys(table) if isinstance(table, Mapping) else table
 
 
 def lower_keys(table: Mapping[str, Any]) -> dict[str, Any]:
-    lowered = {str(key).lower(): value for key, value in table.items()}
-    if len(lowered) < len(table):
-        twice = Counter(str(key).lower() for key in table).most_common(1)[0][0]
-        raise InputError(f"{twice} is given twice, in different letter case; keep one")
+    lowered: dict[str, Any] = {}
+    for key, value in table.items():
+        if str(key).lower() in lowered:
+            raise InputError(f"{key} is given twice, in different letter case; keep one")
+        lowered[str(key).lower()] = value
     return lowered
 
 

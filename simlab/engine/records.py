@@ -100,14 +100,10 @@ def unpack(record: type[Record], packed: NDArray[np.int16], name: str) -> NDArra
     return packed[:, word] & np.int16(bit) if kind is Mask else packed[:, word]
 
 
-def _address(array: NDArray[Any]) -> int:
-    return int(array.__array_interface__["data"][0])
-
-
 def _aligned_zeros(rows: int, words: int, width: int = WIDTH) -> NDArray[np.int16]:
     size = rows * words * width
-    spare = np.zeros(size + WIDTH + 4 * words * width, np.int16)
-    start = -_address(spare) % (2 * WIDTH) // 2
+    spare = np.zeros(size + WIDTH, np.int16)
+    start = -spare.ctypes.data % (2 * WIDTH) // 2
     return spare[start : start + size].reshape(rows, words, width)
 
 
@@ -119,7 +115,7 @@ class Cells:
 
     @property
     def address(self) -> int:
-        return _address(self.cells)
+        return self.cells.ctypes.data
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         cells = state["cells"]

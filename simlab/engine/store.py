@@ -118,16 +118,14 @@ class Store:
         body, path = zlib.compress(stretches.astype("<i8").tobytes(), 1), self.folder / key[:2] / key
         partial = path.with_suffix(f".{uuid.uuid4().hex}")
         try:
-            if not path.parent.is_dir():
-                path.parent.mkdir(parents=True, exist_ok=True)
+            path.parent.mkdir(parents=True, exist_ok=True)
             partial.write_bytes(hashlib.sha256(key.encode() + body).digest() + body)
             partial.replace(path)
-        except BaseException as error:
+        except OSError as error:
+            self._warn(f"Can't save counts in {self.folder} ({error.strerror}); set SIMLAB_STORE to another folder.")
+        finally:
             with contextlib.suppress(OSError):
                 partial.unlink()
-            if not isinstance(error, OSError):
-                raise
-            self._warn(f"Can't save counts in {self.folder} ({error.strerror}); set SIMLAB_STORE to another folder.")
 
     def _warn(self, message: str) -> None:
         if message not in self._warned:

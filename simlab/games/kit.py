@@ -43,7 +43,7 @@ class Entry(Model):
 
 def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in table.items():
-        if isinstance(value, (int, str)):
+        if isinstance(value, (int, str)):  # most are, and testing for a Mapping is slow
             yield prefix + key, value
         elif isinstance(value, Mapping) and value and key != "tactics":
             yield from _flat(value, f"{prefix}{key}.")
@@ -143,8 +143,8 @@ class Setting(contract.Setting):
                 table = table.setdefault(parent, {})
                 if not isinstance(table, dict):
                     raise InputError(f"{column}: {parent} is given too; keep one of them")
-            try:
-                table[key] = from_inline(cell) if isinstance(cell, str) and key != "name" else cell
+            try:  # `at` would cost more than the cell
+                table[key] = cell if key == "name" else from_inline(cell)
             except InputError as error:
                 raise error.at(column) from None
         return entry

@@ -96,10 +96,8 @@ def tally(arena, live, ended, ledger):
 def test_numpy_and_compiled_agree_on_edges_and_random_numbers():
     pairs = [(a, b) for a in EDGES for b in EDGES]
     sheets = np.vstack([pairs, np.random.default_rng(0).integers(-32768, 32768, (1_000, 2))]).astype(np.int16)
-    rows, book = (
-        np.arange(len(sheets)),
-        Book(Catalog(Operands, 32, {"a": np.arange(32) ** 2, "b": np.resize(EDGES[1:], 32)})),
-    )
+    rows = np.arange(len(sheets))
+    book = Book(Catalog(Operands, 32, {"a": np.arange(32) ** 2, "b": np.resize(EDGES[1:], 32)}))
     seats = np.column_stack([rows, rows[::-1]]).astype(np.int32)
     ruleset = Ruleset(Scratch, Fight, begin, step, tally, Sources(__name__))
     matchups = Matchups(ruleset, book, sheets, seats, 1, rows, 1, ("",) * COLUMNS)

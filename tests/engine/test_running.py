@@ -16,7 +16,6 @@ from simlab.engine.run import Halt, interpret, play
 
 SHOW = "show(simlab.fight(duel, 30_000, threads=1))"
 SHOW_ON_NUMPY = """
-from simlab.engine.compiler import target
 from simlab.engine.run import interpret, play
 matchups = simlab.load(duel).lineup.matchups
 print(*(way(matchups, range(500)).by_matchup.tolist() for way in (play, interpret)), sep="\\n")

@@ -55,11 +55,20 @@ def _common(*kinds: Any) -> LanesType | None:
     return None
 
 
-def define(function: Any, result: Callable[..., Any], emit: Callable[..., Any], *shapes: tuple[Any, ...]) -> None:
-    """`result` maps argument types to the result's type, or None. `emit` is a Numba lowering function."""
+def define(
+    function: Any,
+    result: Callable[..., Any],
+    emit: Callable[..., Any],
+    *shapes: tuple[Any, ...],
+    literals: bool = False,
+) -> None:
+    """`result` maps argument types to the result's type, or None. `emit` is a Numba lowering function.
+
+    With `literals`, the types of constant arguments carry their values.
+    """
 
     class Template(AbstractTemplate):
-        prefer_literal = function is lanes.where
+        prefer_literal = literals
 
         def generic(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
             kind = None if keywords else result(*arguments)
@@ -163,7 +172,7 @@ def _where(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 def _needed_now(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    if ONLY_AVX2:  # with wider vectors, the chains of their halves already overlap
+    if ONLY_AVX2:  # the only kind on which it is known to pay
         builder.asm(ir.FunctionType(ir.VoidType(), [INTS.vector]), "", "x", values, side_effect=True)
     return context.get_dummy_value()
 
@@ -171,6 +180,6 @@ def _needed_now(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 define(lanes.needed_now, lambda kind: types.none if kind == INTS else None, _needed_now)
 define(lanes.ints, lambda kind: INTS if isinstance(kind, types.Integer) else None, _convert)
 define(lanes.reals, lambda kind: _common(kind, REALS), _convert)
-define(lanes.where, lambda mask, a, b: _common(a, b) if mask == MASK else None, _where)
+define(lanes.where, lambda mask, a, b: _common(a, b) if mask == MASK else None, _where, literals=True)
 for _silenced in journal.tell, journal.show_die:
     define(_silenced, lambda *kinds: types.none, lambda context, *rest: context.get_dummy_value())

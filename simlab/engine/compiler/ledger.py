@@ -18,10 +18,8 @@ def _in_memory(builder: Any, vector: Any) -> Any:
 
 
 def _credit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    ledger, (mask, seat, column, amount) = (
-        context.make_array(signature.args[0])(context, builder, values[0]),
-        values[1:],
-    )
+    ledger = context.make_array(signature.args[0])(context, builder, values[0])
+    mask, seat, column, amount = values[1:]
     with builder.if_then(masks.any_set(builder, mask)):
         place = ir.Constant(WIDE, list(range(WIDTH)))
         for size, index in zip(cgutils.unpack_tuple(builder, ledger.shape)[1:], (seat, column), strict=True):

@@ -112,7 +112,7 @@ def with_chosen_advances(
     if not len(rows):
         return roster
     wanted = np.full(len(loadouts), STRONG) if wanted is None else wanted
-    open_ = loadouts.owns * np.array([power.held_by == "pick" or power.name == "Blast" for power in loadouts.powers])
+    open_ = loadouts.owns * np.array([power.is_upgradable for power in loadouts.powers])
     cap = int(roster.level.max()) if rules.max_upgrades_per_power is None else rules.max_upgrades_per_power
     plans, plan = np.zeros((1, len(loadouts.powers)), np.int64), np.zeros(len(rows), np.intp)
     if (strong := wanted[roster.loadout[rows]] == STRONG).any():

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from simlab.errors import InputError, choose, folded
+from simlab.errors import InputError, at, choose, folded
 from simlab.games.capes_vs_cloaks.play.actions import Effect
 from simlab.games.capes_vs_cloaks.powers import Power
 from simlab.games.capes_vs_cloaks.tactics import BEST_ATTACK, Tactics
@@ -88,10 +88,8 @@ def read_kit(
     style: int = 0,
 ) -> Kit:
     def read(field: str, names: Sequence[str], reader: Callable[[str], str]) -> list[str]:
-        try:
+        with at(field):
             return [reader(name) for name in names]
-        except InputError as error:
-            raise error.at(field) from None
 
     picks, by_name = read("powers", picks, lambda name: read_pick(name, powers)), pick_names(powers)
     picked = dict(by_name[name] for name in picks)
@@ -111,12 +109,10 @@ def read_kit(
 
 def read_advances(powers: Sequence[Power], advances: Sequence[str]) -> NDArray[np.int64]:
     """How many upgrades each power has. Place 0, which is no power's, counts the stats advances."""
-    numbers = {STATS_ADVANCE: 0} | {p.name: k for k, p in enumerate(powers) if p.held_by == "pick" or p.name == "Blast"}
+    numbers = {STATS_ADVANCE: 0} | {p.name: k for k, p in enumerate(powers) if p.is_upgradable}
     numbers |= {name: number for name, (number, _) in pick_names(powers).items()}
-    try:
+    with at("advances"):
         chosen = [numbers[choose(name, numbers, "an advance")] for name in advances]
-    except InputError as error:
-        raise error.at("advances") from None
     return np.bincount(np.array(chosen, np.int64), minlength=len(powers))
 
 

@@ -74,6 +74,10 @@ class Power:
     def is_action(self) -> bool:
         return self.effect < Effect.ARMOUR
 
+    @property
+    def is_upgradable(self) -> bool:
+        return self.held_by == "pick" or self.name == "Blast"
+
 
 def outlines(powers: Sequence[Power]) -> tuple[tuple[str, Effect, Holder], ...]:
     """The powers without their numbers, which is all that choosing among them, or reading their names, needs."""

@@ -47,9 +47,8 @@ def leave_hold(arena: Arena, leaving: Mask, me: Fighter) -> None:
 @rule
 def break_free(arena: Arena, struggling: Mask, me: Fighter, dice: Dice) -> None:
     numbers, holder = arena.rules.numbers, arena.fighters[me.partner]
-    number = sheet_of(arena, me).brawn + where(
-        numbers.resolve_on_brawn_saves, numbers.resolve_per_level * levels_above(me, holder), 0
-    )
+    resolve = where(numbers.resolve_on_brawn_saves, numbers.resolve_per_level * levels_above(me, holder), 0)
+    number = sheet_of(arena, me).brawn + resolve
     advantage = spend_read(struggling & numbers.telepathy_helps_saves, me, holder)
     free = roll_under(numbers, struggling, dice, BREAK_FREE_DIE, number, advantage, nowhere())
     tell(struggling, "{:name} makes a Brawn save{:| with advantage}: {dice} against {}, and {:stays held|breaks free}.",

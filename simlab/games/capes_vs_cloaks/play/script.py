@@ -23,8 +23,10 @@ def _weakest_or_first(arena: Arena, me: Fighter, among_villains: Mask, forced: M
     chosen, least, among = ints(NOBODY), ints(LARGEST), ~among_villains
     hp_counts = where(me.targets_weakest | forced, -1, 0)
     needs_reach = on_field(arena) and anywhere(forced)
-    attack = forced_attack(arena, me) if needs_reach else me.punch
-    span = where(forced, range_of(arena.rules.actions[attack], attack), LARGEST)
+    span = ints(LARGEST)
+    if needs_reach:
+        attack = forced_attack(arena, me)
+        span = where(forced, range_of(arena.rules.actions[attack], attack), span)
     for seat in range(len(arena.fighters)):
         if seat == arena.heroes:
             among = among_villains

@@ -53,19 +53,12 @@ def fly_back_adds(numbers: Numbers, mean: Reals, target: Fighter) -> Reals:
 
 
 @rule
-def _aimed_hit(numbers: Numbers, eighths: Ints, attacker: Fighter, target: Fighter) -> Reals:
-    """What a hit with that mean damage does."""
-    mean = reals(eighths) * (1 / EIGHTHS) - (
-        numbers.toughness_per_level * levels_above(target, attacker) + target.armour
-    )
-    return where(eighths > 0, at_least_minimum(numbers, mean) + fly_back_adds(numbers, mean, target), 0.0)
-
-
-@rule
 def affordable_hit(numbers: Numbers, attacker: Fighter, target: Fighter, energy: Ints) -> Reals:
     """What a hit does with the best aimed attack that `energy` pays for."""
     eighths = where(energy >= attacker.aimed_cost, attacker.aimed_damage, attacker.punch_damage)
-    return _aimed_hit(numbers, eighths, attacker, target)
+    soaked = numbers.toughness_per_level * levels_above(target, attacker) + target.armour
+    mean = reals(eighths) * (1 / EIGHTHS) - soaked
+    return where(eighths > 0, at_least_minimum(numbers, mean) + fly_back_adds(numbers, mean, target), 0.0)
 
 
 @rule
