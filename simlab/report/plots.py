@@ -80,7 +80,7 @@ def dots(
     for k, (rows, style) in enumerate(series):
         y = rows[label].map(places).astype(float) + (k - (len(series) - 1) / 2) * apart
         ax.errorbar(scale * rows[value], y, xerr=_bars(rows, value) * scale / 100, linestyle="", markersize=4, **style)
-    for name in places.keys() - set(table.dropna(subset=value)[label]):
+    for name in sorted(places.keys() - set(table.dropna(subset=value)[label]), key=places.__getitem__):
         words = "no combat rules" if "played" in table else "never happens"
         ax.text(0.5, places[name], words, transform=ax.get_yaxis_transform(), ha="center", va="center", style="italic",
                 color="0.3", bbox={"color": "white", "pad": 1}, zorder=5)  # fmt: skip
