@@ -18,7 +18,7 @@ class InputError(ValueError):
         more = len(self.problems) - _MOST_LISTED
         return "\n".join([*map(printable, self.problems[:_MOST_LISTED]), *[f"... and {more} more"] * (more > 0)])
 
-    def at(self, place: object) -> "InputError":
+    def at(self, place: object) -> InputError:
         return InputError(*(f"{place}: {problem}" for problem in self.problems))
 
 

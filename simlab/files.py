@@ -6,7 +6,7 @@ import tomllib
 import typing
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
@@ -68,7 +68,7 @@ def from_inline(cell: Any) -> Any:
         return cell
     try:
         return tomllib.loads(f"cell = {cell}")["cell"]
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InputError(f'{quoted(cell)} is not valid TOML; write it as {{ key = "value" }} or ["a", "b"]') from None
 
 
@@ -112,10 +112,9 @@ def _plain_name(name: str) -> str:
 
 
 Name = Annotated[str, AfterValidator(_plain_name)]
-M = TypeVar("M", bound=Model)
 
 
-def validate(model: type[M], table: Any) -> M:
+def validate[M: Model](model: type[M], table: Any) -> M:
     try:
         return model.model_validate(table)
     except ValidationError as invalid:

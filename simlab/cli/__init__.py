@@ -10,13 +10,13 @@ from collections.abc import Callable
 from cyclopts import App
 
 from simlab import __version__
-from simlab.cli import scenarios, searches, studies
+from simlab.cli import rosters, scenarios, searches, studies
 from simlab.errors import InputError
 
 app = App(name="simlab", help="Monte Carlo balance analysis for tabletop RPG designers.", version=__version__)
 _COMMANDS: tuple[Callable[..., None], ...] = (
     *(scenarios.new, scenarios.fight, scenarios.replay, scenarios.rules),
-    *(studies.report, studies.compare, studies.tournament, studies.builds),
+    *(studies.report, studies.compare, rosters.tournament, rosters.builds),
     *(searches.tactics, searches.best, searches.even, searches.tune, searches.fit, studies.store),
 )
 for _order, _command in enumerate(_COMMANDS):

@@ -1,19 +1,14 @@
 """Results as text for a terminal."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
 from simlab.errors import printable
-
-if TYPE_CHECKING:
-    from simlab.report.publish import Report
-    from simlab.studies.fight import FightResult
+lazy from simlab.report.publish import Report
+lazy from simlab.studies.fight import FightResult
 
 _MOST_FOLDED_ROWS = 15
 _STAGED = re.compile(r"(act \d+) (.+)")

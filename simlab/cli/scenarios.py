@@ -10,6 +10,9 @@ from cyclopts import Parameter
 import simlab
 from simlab.cli.options import HERE, Flag, Modules, Running, register
 from simlab.errors import InputError
+lazy from simlab.cli.printing import print_fight
+lazy from simlab.games import find_game
+lazy from simlab.studies.replay import narrate
 
 
 def new(game: str, file: Path | None = None, /, *, module: Modules = ()) -> None:
@@ -55,8 +58,6 @@ def fight(
         if json:
             print(json_text.dumps({"file": str(file), **result.summary()}), flush=True)
         else:
-            from simlab.cli.printing import print_fight
-
             print_fight(str(file), result)
 
 
@@ -68,8 +69,6 @@ def replay(file: Path, /, *, fight: int = 0, seed: int = 0, module: Modules = ()
         fight: The fight's number in the run, from 0.
         seed: The run's seed.
     """
-    from simlab.studies.replay import narrate
-
     register(module)
     rounds_told = {0}
 
@@ -88,8 +87,6 @@ def rules(game: str, /, *, module: Modules = ()) -> None:
     Args:
         game: The game's id, such as capes-vs-cloaks.
     """
-    from simlab.games import find_game
-
     register(module)
     print(f"# {find_game(game).credit}")
     for section, rows in simlab.rules(game).groupby("section", sort=False):

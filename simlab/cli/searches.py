@@ -10,6 +10,7 @@ import simlab
 from simlab.cli.options import HERE, Flag, Running
 from simlab.cli.studies import ask, folder_for
 from simlab.errors import InputError
+lazy from simlab.files import read_toml, to_toml
 
 
 @Parameter(name="*")
@@ -66,8 +67,6 @@ def best(
         game: The game's id. Without this, capes-vs-cloaks.
         out: The report's folder. Without this, simlab-best or simlab-metagame.
     """
-    from simlab.files import read_toml
-
     kind, keys = "metagame" if metagame else "best", asdict(budget)
     among: dict[str, Any] = {
         key: value for key, value in {"powers": power or None, "level": level}.items() if value is not None
@@ -128,8 +127,6 @@ def fit(file: Path | None = None, /, *, fights: int = 100_000_000, seed: int = 0
         fights: The budget.
         seed: The same seed gives the same weights.
     """
-    from simlab.files import to_toml
-
     found = simlab.fit(file, fights=fights, seed=seed, **running.where)
     gain, low, high = (100 * value for value in found.gain)
     print(

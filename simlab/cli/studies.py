@@ -1,22 +1,20 @@
 """Commands that run studies."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import Parameter
 
 import simlab
-from simlab.cli.options import HERE, Flag, Modules, Running, register
-from simlab.errors import InputError
+from simlab.cli.options import HERE, Flag, Running, register
+lazy from simlab.cli.printing import print_report
+lazy from simlab.engine.store import Store
+lazy from simlab.plans.questions import comparison, plan_of
+lazy from simlab.report.publish import publish
 
 
 def ask(kind: str, file: Path | None, out: Path | None, running: Running, **keys: Any) -> None:
     """Run one study, print all that it found, and save it as a report if there is a folder."""
-    from simlab.cli.printing import print_report
-    from simlab.plans.questions import plan_of
-    from simlab.report.publish import publish
-
     print_report(publish([plan_of(kind, file, **keys)], out, **running.where))
 
 
@@ -46,8 +44,6 @@ def report(
         deep: Search for strong builds anew, which takes minutes.
         seed: Replaces the files' own.
     """
-    from simlab.cli.printing import print_report
-
     game = game or (None if files else next(iter(register(running.module)), None))
     print_report(
         simlab.write_report(*files, out=out, game=game, quick=quick, deep=deep, seed=seed, **running.where), brief=True
@@ -75,87 +71,7 @@ def compare(
         quick: Fewer studies, to ±4 points.
         seed: The same seed gives the same fights.
     """
-    from simlab.cli.printing import print_report
-    from simlab.plans.questions import comparison
-    from simlab.report.publish import publish
-
     print_report(publish([comparison(a, b, study, quick=quick, seed=seed)], out, **running.where))
-
-
-def tournament(
-    roster: Path,
-    /,
-    *,
-    fights: int | None = None,
-    rules: Path | None = None,
-    game: str | None = None,
-    out: Path | None = None,
-    seed: int | None = None,
-    running: Running = HERE,
-) -> None:
-    """Play every character of a roster against every other, and rank them.
-
-    Args:
-        roster: A CSV or xlsx file with a character in each row.
-        fights: For each pair. Without this, 200.
-        rules: A file of house rules and rulings.
-        game: The game's id. Without this, capes-vs-cloaks.
-        out: The report's folder. Without this, simlab-tournament-ROSTER.
-        seed: The same seed gives the same fights.
-    """
-    out = out or folder_for("tournament", roster)
-    ask(
-        "tournament",
-        rules,
-        out,
-        running,
-        roster=roster.absolute() if rules else roster,
-        fights=fights,
-        system=game,
-        seed=seed,
-    )
-
-
-def builds(
-    count: int,
-    /,
-    *,
-    out: Path | None = None,
-    game: str | None = None,
-    kind: str | None = None,
-    level: int | None = None,
-    power: Annotated[tuple[str, ...], Parameter(negative="", show_default=False)] = (),
-    seed: int = 0,
-    module: Modules = (),
-) -> None:
-    """Generate legal builds, as a roster.
-
-    Args:
-        count: How many.
-        out: A CSV file to save them in. Without this they are printed.
-        game: The game's id. Without this, capes-vs-cloaks.
-        kind: In Capes vs Cloaks, quick-start or uniform.
-        level: Their Level.
-        power: A power that they all have.
-        seed: The same seed gives the same builds.
-    """
-    from simlab.games.rosters import csv_bytes
-
-    register(module)
-    recipe = {
-        key: value
-        for key, value in {"kind": kind, "level": level, "powers": power or None}.items()
-        if value is not None
-    }
-    table = simlab.builds(count, seed=seed, setting={"system": game} if game else None, **recipe)
-    table = table.drop(columns="name", errors="ignore")
-    table.insert(0, "name", [f"Build {k + 1}" for k in range(len(table))])
-    if out is None:
-        sys.stdout.write(csv_bytes(table).decode("utf-8-sig"))
-    elif out.suffix.lower() != ".csv":
-        raise InputError(f"{out}: builds are saved as CSV; end the name with .csv")
-    else:
-        simlab.write_csv(table, out)
 
 
 def store(*, clear: Flag = False) -> None:
@@ -164,8 +80,6 @@ def store(*, clear: Flag = False) -> None:
     Args:
         clear: Delete them.
     """
-    from simlab.engine.store import Store
-
     counts = Store()
     if clear:
         counts.clear()

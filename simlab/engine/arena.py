@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,12 +28,7 @@ class Fight(Record):
     round: Ints
 
 
-FighterT = TypeVar("FighterT", bound=Record)
-FightT = TypeVar("FightT", bound=Fight)
-RulesT = TypeVar("RulesT")
-
-
-class Arena(NamedTuple, Generic[FighterT, FightT, RulesT]):
+class Arena[FighterT: Record, FightT: Fight, RulesT](NamedTuple):
     fighters: Table[FighterT]
     """A row for each seat, in list order. Heroes come first."""
     fight: FightT

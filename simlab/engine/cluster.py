@@ -49,7 +49,7 @@ class Cluster:
         try:
             if self._own:
                 self.client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, TypeError):
+        except OSError, ValueError, TypeError:
             fix = "start one with dask scheduler, and give the address that it prints"
             raise InputError(f"scheduler: nothing answers at {quoted(scheduler)}; {fix}") from None
         try:

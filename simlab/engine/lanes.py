@@ -3,11 +3,9 @@
 The types are immutable and strict: whatever would differ from compiled code, or go wrong silently there, raises.
 """
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
-from typing import Any, NoReturn, TypeVar, overload
+from typing import Any, NoReturn, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,11 +13,10 @@ from numpy.typing import NDArray
 WIDTH = 64
 LARGEST = 32767
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 RULES: list[Callable[..., Any]] = []
 
 
-def rule(function: Function) -> Function:
+def rule[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a function as one that compiled code may call."""
     RULES.append(function)
     return function

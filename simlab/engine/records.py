@@ -3,13 +3,11 @@
 Memory is one int16 array of (rows, words, lanes). `Ints` take a word each, and `Mask` fields share words as bits.
 """
 
-from __future__ import annotations
-
 import functools
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -172,10 +170,7 @@ class _Picked(Row):
         self.table[self.rows, field.word, self.lanes] = _written(field, stored, value)[self.lanes]
 
 
-R = TypeVar("R", bound=Record)
-
-
-class Table(Cells, Generic[R]):
+class Table[R: Record](Cells):
     """Rows that differ from lane to lane. `table[3]` is row 3 everywhere; `table[seat]` picks each lane's own."""
 
     def __init__(self, record: type[R], rows: int, width: int = WIDTH) -> None:
@@ -193,7 +188,7 @@ class Table(Cells, Generic[R]):
         return cast(R, Row(self.record, self.cells[index]))
 
 
-class Catalog(Cells, Generic[R]):
+class Catalog[R: Record](Cells):
     """Up to `CATALOG_ROWS` read-only rows that all lanes share. Looking a field up is one instruction."""
 
     def __init__(self, record: type[R], rows: int, columns: Mapping[str, ArrayLike]) -> None:
@@ -231,7 +226,7 @@ def _weights_at(record: type, values: NDArray[np.float32]) -> SimpleNamespace:
     )
 
 
-class Weights(Cells, Generic[R]):
+class Weights[R: Record](Cells):
     """Like a `Catalog`, for up to `WEIGHT_ROWS` rows of a record whose fields are `Reals`, or records of them."""
 
     def __init__(self, record: type[R], rows: Sequence[Mapping[str, float]]) -> None:
@@ -243,7 +238,7 @@ class Weights(Cells, Generic[R]):
         return cast(R, _weights_at(self.record, self.cells[:, index.values % WEIGHT_ROWS]))
 
 
-def either(mask: Mask, row: R, other: R) -> R:
+def either[R: Record](mask: Mask, row: R, other: R) -> R:
     """A copy, for reading, of one row where `mask` holds and of the other elsewhere."""
     a, b = cast(Row, row), cast(Row, other)
     cells = np.where(mask.values, a.cells, b.cells)
@@ -264,7 +259,7 @@ class Switch:
         return f"Switch({self.on})"
 
 
-def constants(record: type[R], values: Mapping[str, ArrayLike]) -> R:
+def constants[R: Record](record: type[R], values: Mapping[str, ArrayLike]) -> R:
     """One row with the same values in every lane."""
     table = Table(record, 1)
     table.cells[0] = pack(record, 1, values).T

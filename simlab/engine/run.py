@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +16,9 @@ from simlab.engine.dice import stream_keys
 from simlab.engine.lanes import WIDTH
 from simlab.engine.loop import COUNT_COLUMNS, ROUNDS, Batch, Desk, Kernel, fight_loop
 from simlab.engine.records import Table
+lazy from simlab.engine import compiler
 
 _BATCH_SECONDS = 0.1
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -41,14 +41,14 @@ class Matchups:
     def __len__(self) -> int:
         return len(self.seats)
 
-    def __getitem__(self, rows: slice | NDArray[Any]) -> "Matchups":
+    def __getitem__(self, rows: slice | NDArray[Any]) -> Matchups:
         return replace(self, seats=self.seats[rows], streams=self.streams[rows])
 
-    def repeated(self, streams: NDArray[np.int64]) -> "Matchups":
+    def repeated(self, streams: NDArray[np.int64]) -> Matchups:
         """The first matchup, once for each of those streams of dice."""
         return replace(self, seats=self.seats[:1].repeat(len(streams), axis=0), streams=streams)
 
-    def no_counts(self, tallies: bool) -> "Counts":
+    def no_counts(self, tallies: bool) -> Counts:
         return Counts(
             np.zeros((len(self), COUNT_COLUMNS), np.int64),
             np.zeros(self.longest + 1, np.int64),
@@ -73,7 +73,7 @@ class Counts:
     def rounds(self) -> NDArray[np.int64]:
         return self.by_matchup[:, ROUNDS]
 
-    def add(self, more: "Counts", rows: slice = slice(None)) -> None:
+    def add(self, more: Counts, rows: slice = slice(None)) -> None:
         """Count in further fights of the matchups in `rows`."""
         self.by_matchup[rows] += more.by_matchup
         self.tallies[rows] += more.tallies
@@ -91,7 +91,7 @@ class Halt:
         if self.flag[0]:
             raise KeyboardInterrupt
 
-    def together(self, tasks: Sequence[Callable[[], T]], threads: int) -> list[T]:
+    def together[T](self, tasks: Sequence[Callable[[], T]], threads: int) -> list[T]:
         """The tasks' results, in order."""
         # Only the main thread sees Ctrl-C, so it stays out of the kernels.
         if threads == 1 and threading.current_thread() is not threading.main_thread():
@@ -179,8 +179,6 @@ def play(
     halt: Halt | None = None,
 ) -> Counts:
     """Play the numbered `fights` of every matchup, compiled."""
-    from simlab.engine import compiler  # Numba takes a while to import
-
     run, threads = _Run(matchups, fights, seed, tallies, halt or Halt()), threads or cores()
     kernel = compiler.compiled_loop(matchups.ruleset, matchups.rules, lambda: run.arguments(compiler.WIDTH))
 

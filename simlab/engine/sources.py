@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-_by_module: dict[str, "Sources"] = {}
+_by_module: dict[str, Sources] = {}
 
 
 class Sources:

@@ -40,7 +40,7 @@ def register(module: str | os.PathLike[str]) -> str:
         importlib.invalidate_caches()
     try:
         found = importlib.util.find_spec(name)
-    except (ImportError, ValueError):
+    except ImportError, ValueError:
         found = None
     if found is None or (path.suffix == ".py" and not path.is_file()):
         raise InputError(f"{module}: there is no such module; give the path of a .py file, or an installed name")

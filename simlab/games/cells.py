@@ -22,7 +22,7 @@ class Group(Model):
     """Columns of the builds to overwrite. Empty text blanks one."""
     add: dict[str, int] = Field(default_factory=dict)
 
-    def edited(self, edit: Mapping[str, Mapping[str, Any]]) -> "Group":
+    def edited(self, edit: Mapping[str, Mapping[str, Any]]) -> Group:
         """With more under `set` and `add`."""
         return self.model_copy(update={key: {**getattr(self, key), **more} for key, more in edit.items()})
 

@@ -1,7 +1,5 @@
 """What a game gives the studies: its files, its fighters as engine matchups, and its generated builds."""
 
-from __future__ import annotations
-
 import itertools
 import tomllib
 from abc import abstractmethod
@@ -10,18 +8,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import pandas as pd
 
 from simlab.engine.run import Matchups
 from simlab.errors import InputError
 from simlab.files import Model
 from simlab.games.cells import Bands, Cell, Claim, Group
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Entry = dict[str, Any]
 """One `[[heroes]]` or `[[villains]]` table."""

@@ -3,16 +3,15 @@
 In a table of builds, a nested key is a column such as `weapon.weight`, and a list is TOML text.
 """
 
-from __future__ import annotations
-
 import functools
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, create_model
+lazy import pandas as pd
 
 from simlab.engine.arena import Ruleset
 from simlab.engine.records import Record, layout, pack
@@ -22,9 +21,7 @@ from simlab.files import Model, Name, entry_label, from_inline, models_in, to_in
 from simlab.games import contract
 from simlab.games.cells import MAX_FIGHTERS
 from simlab.games.contract import Game, Lineup, numbered, place_of
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from simlab.games.rosters import records
 
 MAX_ROUNDS = 10_000
 
@@ -105,8 +102,6 @@ class Setting(contract.Setting):
         return pack(self.sheet_record, len(sheets), columns)
 
     def sheets(self, builds: pd.DataFrame, *, villains: bool, foes: NDArray[np.int64]) -> NDArray[np.int16]:
-        from simlab.games.rosters import records  # pandas takes a while to import
-
         if (model := self.villain if villains else self.hero) is None:
             raise InputError(f"{self.system} has no villains; leave them out")
         kinds = builds.groupby(list(builds.columns), dropna=False, sort=False, observed=True).ngroup().to_numpy()
@@ -150,8 +145,6 @@ class Setting(contract.Setting):
         return entry
 
     def _table(self, entries: Sequence[contract.Entry]) -> pd.DataFrame:
-        import pandas as pd
-
         return pd.DataFrame([self.to_row(entry) for entry in entries], dtype=object)
 
     def generate(self, count: int, seed: np.random.SeedSequence, recipe: Any) -> pd.DataFrame:
@@ -159,8 +152,6 @@ class Setting(contract.Setting):
         return self._table([self.build(rng, recipe) for _ in range(count)])
 
     def neighbours(self, builds: pd.DataFrame, seed: np.random.SeedSequence, recipe: Any) -> pd.DataFrame:
-        from simlab.games.rosters import records
-
         rng = np.random.default_rng(seed)
         return self._table([self.neighbour(self.to_entry(row), rng, recipe) for row in records(builds)])
 

@@ -10,6 +10,7 @@ from simlab.errors import InputError, at
 from simlab.files import lower_keys, read_toml, validate
 from simlab.games import DEFAULT_GAME, find_game
 from simlab.games.contract import Game, Scenario, Setting
+lazy from simlab.games.rosters import read_rows
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 SettingLike = Source | Setting | None
@@ -59,8 +60,6 @@ def _with_rosters(table: Mapping[str, Any], scenario: Mapping[str, Any], folder:
 def _entries(entry: Any, scenario: Mapping[str, Any], side: str, folder: Path) -> list[Any]:
     if not isinstance(entry, Mapping) or "roster" not in (entry := lower_keys(entry)):
         return [entry]
-    from simlab.games.rosters import read_rows  # pandas takes a while to import
-
     setting = load_setting(setting_keys(scenario))
     with at(side):
         rows = read_rows(entry.pop("roster"), setting, folder, villains=side == "villains")

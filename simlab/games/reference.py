@@ -1,15 +1,12 @@
 """What a designer looks up about a game."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
 
 from simlab.files import Model
 from simlab.games import DEFAULT_GAME, find_game
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def new(game: str = DEFAULT_GAME) -> str:
@@ -31,6 +28,4 @@ def _settings(model: type[Model], section: str) -> Iterator[dict[str, Any]]:
 
 def rules(game: str = DEFAULT_GAME) -> pd.DataFrame:
     """Every setting, house rule and ruling, with its default, its limits and its meaning."""
-    import pandas as pd
-
     return pd.DataFrame(list(_settings(find_game(game).setting, "scenario")), dtype=object)

@@ -13,6 +13,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy import chardet
+lazy from python_calamine import CalamineError, CalamineWorkbook
 
 from simlab.errors import InputError, at, listed, printable, quoted
 from simlab.games.contract import Setting, place_of
@@ -67,8 +69,6 @@ def _cells(sheet: Any) -> Grid:
 
 
 def _sheets(path: Path) -> list[Grid]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
         merged = path.suffix.lower() != ".ods"  # calamine can't tell those
@@ -79,8 +79,6 @@ def _sheets(path: Path) -> list[Grid]:
 
 def _text(path: Path) -> str:
     """A few names are too little to tell old code pages apart, so only the commonest is read, and never silently."""
-    import chardet
-
     content = path.read_bytes()
     encoding = chardet.detect(content, max_bytes=MAX_ROSTER_BYTES, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
     try:

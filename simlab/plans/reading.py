@@ -159,7 +159,7 @@ def read_manifest(path: Path) -> dict[str, Any]:
                 manifest = json.loads(file.read(_MAX_MANIFEST_BYTES))
         except OSError as error:
             raise InputError(f"can't read it ({error.strerror}); check the path") from None
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             manifest = None
         shapes = {"inputs": list, "files": dict, "versions": dict, "simlab_manifest": int}
         whole = isinstance(manifest, dict) and all(isinstance(manifest.get(key), kind) for key, kind in shapes.items())

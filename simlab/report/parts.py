@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
+lazy from matplotlib.figure import Figure
 
 from simlab.report.words import some
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -21,7 +19,7 @@ class Chart:
     shows: str
     """What is drawn, for the caption and the alt text."""
     data: pd.DataFrame
-    draw: Callable[["Figure"], object]
+    draw: Callable[[Figure], object]
     height: float = 3.4
     """In inches, without the title and the caption."""
 

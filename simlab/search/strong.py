@@ -8,6 +8,7 @@ from simlab.games.rosters import records
 from simlab.search.best import Breeder
 from simlab.studies.casting import Rows
 from simlab.studies.lab import METAGAME, Lab
+lazy from simlab.search.metagame import settle
 
 FILE_NAME = "strong-builds.csv"
 _SPECIALITY_FIGHTS = 1_500_000
@@ -25,8 +26,6 @@ def shipped(lab: Lab) -> dict[str, Rows]:
 
 
 def searched(lab: Lab) -> dict[str, Rows]:
-    from simlab.search.metagame import settle  # SciPy takes a while to import
-
     found: dict[str, Rows] = {METAGAME: settle(lab, {}).mix}
     breeder = Breeder(lab, {})
     for name, cell in (lab.game.specialities(lab.setting) if lab.game.specialities else {}).items():

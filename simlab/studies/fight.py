@@ -1,13 +1,12 @@
 """Who wins this fight, how long does it take, and what does each fighter do in it?"""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import pandas as pd
 
 from simlab import stats
 from simlab.engine.arena import DRAW, OUTCOMES
@@ -18,16 +17,11 @@ from simlab.games.contract import Lineup
 from simlab.games.loading import Source, load
 from simlab.studies.runner import Runner, Where
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 _FIRST_LOOK = 20_000
 _QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9)
 
 
 def _frame(data: Any) -> pd.DataFrame:
-    import pandas as pd  # not needed by the command line, and slow to import
-
     return pd.DataFrame(data)
 
 

@@ -1,7 +1,5 @@
 """Measures cells of generated matchups to a precision, with intervals over matchups, on shared builds and dice."""
 
-from __future__ import annotations
-
 import bisect
 import copy
 import functools

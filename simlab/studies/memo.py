@@ -3,9 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
 class Memo:
@@ -15,7 +13,7 @@ class Memo:
         self._size, self._lock = size, threading.Lock()
         self._entries: OrderedDict[Hashable, tuple[threading.Lock, list[Any]]] = OrderedDict()
 
-    def get(self, key: Hashable, make: Callable[[], T]) -> T:
+    def get[T](self, key: Hashable, make: Callable[[], T]) -> T:
         with self._lock:
             lock, found = self._entries.setdefault(key, (threading.Lock(), []))
             self._entries.move_to_end(key)

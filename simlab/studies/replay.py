@@ -1,10 +1,10 @@
 """What exactly happened in one fight? The rules themselves tell it, running on NumPy."""
 
-from __future__ import annotations
-
 import string
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
 
 from simlab.engine.arena import DRAW
 from simlab.engine.journal import listening
@@ -14,9 +14,6 @@ from simlab.errors import whole
 from simlab.games.contract import Lineup
 from simlab.games.loading import Source, load
 from simlab.studies.runner import MAX_SEED
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class Narrator(string.Formatter):
@@ -72,8 +69,6 @@ def narrate(scenario: Source, fight: int, seed: int, say: Callable[[int, str], N
 
 def replay(scenario: Source, fight: int = 0, *, seed: int = 0) -> pd.DataFrame:
     """Fight number `fight`, counting from 0, of the run with that seed: a row for each line, with its round."""
-    import pandas as pd
-
     lines: list[tuple[int, str]] = []
     narrate(scenario, fight, seed, lambda round_number, text: lines.append((round_number, text)))
     return pd.DataFrame(lines, columns=["round", "text"])

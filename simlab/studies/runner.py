@@ -1,13 +1,13 @@
 """Where studies get their fights played: the seed, threads or a cluster, the store and the progress bar."""
 
-from __future__ import annotations
-
 import functools
 import sys
 import threading
 from collections.abc import Callable, Sequence
 from types import TracebackType
-from typing import Any, Self, TypedDict, TypeVar
+from typing import Any, Self, TypedDict
+
+lazy from tqdm.auto import tqdm
 
 from simlab.engine.cluster import Cluster
 from simlab.engine.run import Counts, Halt, Matchups, cores, play
@@ -16,8 +16,6 @@ from simlab.errors import whole
 
 MAX_SEED = 2**64 - 1
 MAX_THREADS = 1_024
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 class Where(TypedDict, total=False):
@@ -71,8 +69,6 @@ class Runner:
             self.fights += fights
             if self._progress:
                 if self._bar is None:  # only now, so that compiling isn't timed or drawn over
-                    from tqdm.auto import tqdm
-
                     self._bar = tqdm(
                         unit=" fights",
                         unit_scale=True,
@@ -84,7 +80,7 @@ class Runner:
                 self._bar.total = self._total and max(self._total, self.fights)
                 self._bar.update(fights)
 
-    def each(self, task: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    def each[T, R](self, task: Callable[[T], R], items: Sequence[T]) -> list[R]:
         """The task's result for each item. Many small tasks run side by side, each playing on a single thread."""
         if len(items) < 2 * self.threads or hasattr(self._alone, "playing"):
             return [task(item) for item in items]

@@ -65,8 +65,8 @@ def test_wins_draws_and_length_of_a_short_duel(rulings):
     wins = mine * (1 - theirs.cumsum() + first * theirs)
     losses = theirs * (1 - mine.cumsum() + (1 - first) * mine)
     draw = 1 - wins.sum() - losses.sum()
-    assert all(map(near, played.outcomes, (wins.sum(), losses.sum(), draw)))
-    assert all(map(near, played.counts.lengths[1:], wins + losses + draw * np.eye(rounds)[-1]))
+    assert all(map(near, played.outcomes, (wins.sum(), losses.sum(), draw), strict=False))
+    assert all(map(near, played.counts.lengths[1:], wins + losses + draw * np.eye(rounds)[-1], strict=False))
 
 
 def test_order_may_be_rolled_each_round():

@@ -12,6 +12,7 @@ from simlab.games.capes_vs_cloaks.recipe import Recipe
 from simlab.games.capes_vs_cloaks.rows import PICKS
 from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.games.cells import Cell, Group
+lazy from simlab.games.rosters import records
 
 STRONG = "strong"
 NO_POWER = "no power"
@@ -50,8 +51,6 @@ def combat_picks(setting: Setting) -> dict[str, str]:
 
 def specialities(setting: Setting) -> dict[str, Cell]:
     """Against foes of Levels 0 and 1, who are about even with the best build that has no power."""
-    from simlab.games.rosters import records  # pandas takes a while to import
-
     foes = (setting.generate(300, np.random.SeedSequence(k), Recipe(level=k, advances=STRONG)) for k in (0, 1))
     field = [Group(builds={"roster": [row for table in foes for row in records(table)]})]
     picks = {NO_POWER: (), **{pick: (pick,) for pick in combat_picks(setting)}}

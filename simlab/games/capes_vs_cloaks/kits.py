@@ -136,7 +136,7 @@ class Loadouts:
     def __len__(self) -> int:
         return len(self.kits)
 
-    def __getitem__(self, places: NDArray[np.intp]) -> "Loadouts":
+    def __getitem__(self, places: NDArray[np.intp]) -> Loadouts:
         return Loadouts(self.powers, [self.kits[k] for k in places.tolist()], self.advances[places])
 
     def by_kit(self, value: Callable[[Kit], object]) -> NDArray[np.int64]:

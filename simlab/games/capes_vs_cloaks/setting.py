@@ -1,14 +1,13 @@
 """All of a scenario but its fighters."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
+lazy import pandas as pd
 
 from simlab.engine.run import Matchups
 from simlab.errors import InputError
@@ -27,9 +26,9 @@ from simlab.games.capes_vs_cloaks.rulings import Rulings
 from simlab.games.capes_vs_cloaks.sheets import pack_sheets
 from simlab.games.capes_vs_cloaks.tactics import Weights, fitted_weights
 from simlab.games.kit import MAX_ROUNDS
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from simlab.games.capes_vs_cloaks.generate import generate
+lazy from simlab.games.capes_vs_cloaks.neighbours import neighbours
+lazy from simlab.games.capes_vs_cloaks.table import read_table
 
 _CREATION_RULES = (
     "point_buy", "stat_min", "stat_max", "powers_per_hero", "max_upgrades_per_power",
@@ -58,8 +57,6 @@ class Setting(contract.Setting):
         return (*printed_powers(self.rules, self.rulings), *(power.record(self.rulings) for power in self.powers))
 
     def sheets(self, builds: pd.DataFrame, *, villains: bool, foes: NDArray[np.int64]) -> NDArray[np.int16]:
-        from simlab.games.capes_vs_cloaks.table import read_table  # pandas takes a while to import
-
         return pack_sheets(read_table(builds, self.catalog, self.rules), self.rules, self.rulings, foes * villains)
 
     def matchups(
@@ -100,14 +97,10 @@ class Setting(contract.Setting):
         return rows.changed(entry, key)
 
     def generate(self, count: int, seed: np.random.SeedSequence, recipe: Recipe) -> pd.DataFrame:
-        from simlab.games.capes_vs_cloaks.generate import generate
-
         return generate(count, seed, recipe, self.rules, self.catalog)
 
     def creation_rules(self) -> Any:
         return [getattr(self.rules, name) for name in _CREATION_RULES], outlines(self.catalog)
 
     def neighbours(self, builds: pd.DataFrame, seed: np.random.SeedSequence, recipe: Recipe) -> pd.DataFrame:
-        from simlab.games.capes_vs_cloaks.neighbours import neighbours
-
         return neighbours(builds, seed, recipe, self.rules, self.catalog)

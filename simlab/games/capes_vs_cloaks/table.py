@@ -3,7 +3,7 @@
 import functools
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,8 +19,6 @@ from simlab.games.capes_vs_cloaks.rows import COLUMNS, every_level, names_in
 from simlab.games.capes_vs_cloaks.tactics import read_tactics
 from simlab.games.contract import place_of
 from simlab.games.distinct import distinct
-
-T = TypeVar("T")
 
 
 def _all_at_once(*checks: Callable[[], object]) -> None:
@@ -86,7 +84,7 @@ def _coded(builds: pd.DataFrame, column: str) -> tuple[NDArray[np.integer], list
     return codes.astype(np.int64), [*values.tolist(), ""]
 
 
-def _read_distinct(
+def _read_distinct[T](
     builds: pd.DataFrame, columns: list[str], read: Callable[..., T], problems: list[str]
 ) -> tuple[list[T], NDArray[np.intp]]:
     """Read each different combination of these cells once. Returns the results, and each row's place in them."""

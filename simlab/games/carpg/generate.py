@@ -1,7 +1,7 @@
 """Generated characters and enemies. The rules let players decide their abilities, so a recipe gives the range."""
 
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -15,7 +15,6 @@ from simlab.games.carpg.play.state import KINDS, WEIGHTS
 from simlab.games.carpg.rulings import Rulings
 from simlab.games.contract import Entry
 
-T = TypeVar("T")
 _COMBAT_ABILITIES = ("accuracy", "brawn", "dexterity", "fighting", "willpower")
 _ROLLS = ("attack", "defence")
 
@@ -43,7 +42,7 @@ class Builder:
     def __init__(self, rng: np.random.Generator, recipe: Recipe, rules: HouseRules, rulings: Rulings) -> None:
         self.rng, self.recipe, self.rules, self.rulings = rng, recipe, rules, rulings
 
-    def _pick(self, choices: Sequence[T]) -> T:
+    def _pick[T](self, choices: Sequence[T]) -> T:
         return choices[int(self.rng.random() * len(choices))]
 
     def _parts(self) -> dict[str, Callable[[], Any]]:

@@ -1,16 +1,14 @@
 """A setting as the compiled rules take it."""
 
 import functools
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simlab.engine.records import CATALOG_ROWS, Catalog, constants, unpack
 from simlab.games.powerframe.play.state import LEAST_EDGE, ODDS_SCALE, SAMPLE_FACES, Book, Numbers, Odds, Sheet
-
-if TYPE_CHECKING:
-    from simlab.games.powerframe.setting import Setting
+lazy from simlab.games.powerframe.setting import Setting
 
 _NEVER = 30_000
 _CHAINS = 8
@@ -44,7 +42,7 @@ def odds(kind: str, sides: int) -> Catalog[Odds]:
     return Catalog(Odds, CATALOG_ROWS, {name: values.round() for name, values in columns.items()})
 
 
-def _numbers(setting: "Setting") -> dict[str, Any]:
+def _numbers(setting: Setting) -> dict[str, Any]:
     rules, rulings, grapple = setting.rules, setting.rulings, setting.grapple
     return {
         **dict(setting),
@@ -60,7 +58,7 @@ def _numbers(setting: "Setting") -> dict[str, Any]:
     }
 
 
-def book_of(setting: "Setting", sheets: NDArray[np.int16]) -> Book:
+def book_of(setting: Setting, sheets: NDArray[np.int16]) -> Book:
     def anyone(name: str) -> bool:
         return bool(unpack(Sheet, sheets, name).any())
 

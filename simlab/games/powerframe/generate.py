@@ -1,19 +1,15 @@
 """Generated builds: points of ability spread at random, with a weapon and armour at given ratings."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
+lazy import pandas as pd
 
 from simlab.errors import InputError
 from simlab.files import Model, one_of
 from simlab.games.contract import Entry
 from simlab.games.powerframe.entries import FAMILIES, MOST, Abilities, FamilyName, Rating
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 FIGHTING_ABILITIES = ("melee", "avoid", "strength", "toughness", "hunting", "wits")
 
@@ -50,8 +46,6 @@ def _cap(recipe: Recipe, max_ability: int) -> int:
 
 def generated(count: int, rng: np.random.Generator, recipe: Recipe, max_ability: int) -> pd.DataFrame:
     """Each ability has a box for every point that it can hold, and the points tick boxes at random."""
-    import pandas as pd
-
     most, families = _cap(recipe, max_ability), _families(recipe)
     draws = rng.random((count, 1 + len(FIGHTING_ABILITIES) * most))
     family = (draws[:, 0] * len(families)).astype(int)

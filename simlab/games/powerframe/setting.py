@@ -1,13 +1,12 @@
 """All of a scenario but its fighters."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import pandas as pd
 
 from simlab.engine.run import Matchups
 from simlab.errors import listed
@@ -20,9 +19,6 @@ from simlab.games.powerframe.play import RULESET
 from simlab.games.powerframe.play.state import AIMS, Book, Sheet
 from simlab.games.powerframe.play.tally import COLUMNS, DETAILED_COLUMNS, STEALTH_COLUMNS
 from simlab.games.powerframe.sheets import idle_keys, sheet_of
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _CRITICAL_AMOUNTS = ("minor_stun", "serious_stun", "minor_bleed", "serious_bleed", "bleed_fades")
 _FOR_DETAILED = {

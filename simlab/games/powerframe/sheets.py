@@ -1,19 +1,17 @@
 """One fighter as the compiled rules take it, and what its designer should be told about it."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from simlab.errors import InputError
 from simlab.games.powerframe.entries import FIXED, REROLLS, Entry, Script
 from simlab.games.powerframe.play.state import AIMS, DAMAGE_TYPES, HOLD_OFFS, TARGETS
-
-if TYPE_CHECKING:
-    from simlab.games.powerframe.setting import Setting
+lazy from simlab.games.powerframe.setting import Setting
 
 _UNSCRIPTED = Script(reroll=[])
 
 
-def aims(entry: Entry, setting: "Setting") -> dict[str, str | None]:
+def aims(entry: Entry, setting: Setting) -> dict[str, str | None]:
     """For each aim, why this fighter can't take it, or None. The first that it can is its weapon's own."""
     stuns = entry.weapon.stuns
     return {
@@ -26,7 +24,7 @@ def aims(entry: Entry, setting: "Setting") -> dict[str, str | None]:
     }
 
 
-def _problems(entry: Entry, setting: "Setting") -> Iterator[str]:
+def _problems(entry: Entry, setting: Setting) -> Iterator[str]:
     most = setting.rules.max_ability
     for name, rating in vars(entry.abilities).items():
         if rating > most:
@@ -39,7 +37,7 @@ def _problems(entry: Entry, setting: "Setting") -> Iterator[str]:
         yield 'weapon, hold_off: "grapple" needs numbers for grappling; add a [grapple] table'
 
 
-def sheet_of(entry: Entry, setting: "Setting") -> dict[str, Any]:
+def sheet_of(entry: Entry, setting: Setting) -> dict[str, Any]:
     if problems := list(_problems(entry, setting)):
         raise InputError(*problems)
     rules, rulings, weapon, script = setting.rules, setting.rulings, entry.weapon, entry.tactics or _UNSCRIPTED
@@ -78,7 +76,7 @@ def sheet_of(entry: Entry, setting: "Setting") -> dict[str, Any]:
     return values
 
 
-def idle_keys(entry: Entry, setting: "Setting") -> list[str]:
+def idle_keys(entry: Entry, setting: Setting) -> list[str]:
     """Those that are given, and can do nothing in this setting."""
     weapon, used = entry.weapon, {"avoid", "toughness", "wits", *entry.weapon.abilities}
     for manoeuvre in filter(None, (setting.grapple, setting.push)):
