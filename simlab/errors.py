@@ -1,25 +1,86 @@
-"""The one error that bad input raises, and helpers to word it."""
+"""The one error that bad input raises: its problems as data, and the text that is made of them."""
 
 import difflib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
-_MOST_LISTED = 500
+_MOST_LISTED, _MOST_ALIKE, _MOST_NUMBERS = 500, 3, 8
+
+
+class Row(NamedTuple):
+    """A place: one row of a table, by the number that its user sees."""
+
+    number: int
+    name: str | None = None
+
+    def __str__(self) -> str:
+        return f"row {self.number}" + (f" ({self.name[:100]})" if self.name else "")
+
+
+class Key(str):
+    """A place: a key of a file, or one entry of a list in it."""
+
+
+class Problem(NamedTuple):
+    cause: str
+    fix: str = ""
+    place: tuple[object, ...] = ()
+    """From the outside in: files, a `Row`, keys."""
+
+    def at(self, *place: object) -> Problem:
+        return self._replace(place=(*place, *self.place))
+
+    @property
+    def row(self) -> Row | None:
+        return next((part for part in self.place if isinstance(part, Row)), None)
+
+    @property
+    def column(self) -> str:
+        """Its place within its row, such as `weapon.damage`."""
+        return ".".join(map(str, self.place[self.place.index(self.row) + 1 :])) if self.row else ""
+
+    def __str__(self) -> str:
+        marks = [", " if isinstance(part, (Row, Key)) else ": " for part in self.place[:-1]]
+        place = "".join(f"{part}{mark}" for part, mark in zip(self.place, [*marks, ": "], strict=False))
+        return place + (f"{self.cause}; {self.fix}" if self.fix else self.cause)
 
 
 class InputError(ValueError):
-    """Input that simlab refuses. Each problem names the place and the fix."""
+    """Input that simlab refuses. `fix` and `place` belong to the problems that are given as plain text."""
 
-    def __init__(self, *problems: str) -> None:
-        super().__init__(*problems)
-        self.problems = problems
+    def __init__(self, *problems: str | Problem, fix: str = "", place: object = None) -> None:
+        within = () if place is None else (place,)
+        self.problems = tuple(p if isinstance(p, Problem) else Problem(p, fix, within) for p in problems)
+        super().__init__(*self.problems)
 
     def __str__(self) -> str:
-        more = len(self.problems) - _MOST_LISTED
-        return "\n".join([*map(printable, self.problems[:_MOST_LISTED]), *[f"... and {more} more"] * (more > 0)])
+        lines = [str(problem) for problem in _grouped(self.problems)]
+        if len(lines) > _MOST_LISTED:
+            lines[_MOST_LISTED:] = [f"... and {len(lines) - _MOST_LISTED} more"]
+        return "\n".join(map(printable, lines))
 
     def at(self, place: object) -> InputError:
-        return InputError(*(f"{place}: {problem}" for problem in self.problems))
+        return InputError(*(problem.at(place) for problem in self.problems))
+
+
+def _grouped(problems: Iterable[Problem]) -> Iterator[Problem]:
+    """Where many rows need the same fix in the same column, the first stands for them all."""
+    problems, alike = list(problems), dict[object, list[Problem]]()
+
+    def likeness(problem: Problem) -> object:
+        return *(str(part) for part in problem.place if not isinstance(part, Row)), problem.fix or problem.cause
+
+    for problem in problems:
+        alike.setdefault(likeness(problem), []).append(problem)
+    for problem in problems:
+        group = alike[likeness(problem)]
+        if len(group) <= _MOST_ALIKE or problem.row is None:
+            yield problem
+        elif problem is group[0]:
+            numbers = [str(each.row.number) for each in group[1 : _MOST_NUMBERS + 1] if each.row]
+            rows = ", ".join([*numbers, "..."] if len(group) > _MOST_NUMBERS + 1 else numbers)
+            yield problem._replace(cause=f"{problem.cause}, and likewise in {len(group) - 1:,} more rows ({rows})")
 
 
 @contextmanager
@@ -58,14 +119,14 @@ def choose(word: str, choices: Iterable[str], what: str) -> str:
     """The choice that `word` spells, in any letter case."""
     by_fold = {folded(choice): choice for choice in choices}
     if not isinstance(word, str) or folded(word) not in by_fold:
-        raise InputError(f"{quoted(word)} is not {what}; {suggestion(str(word), by_fold.values())}")
+        raise InputError(f"{quoted(word)} is not {what}", fix=suggestion(str(word), by_fold.values()))
     return by_fold[folded(word)]
 
 
 def whole(name: str, number: object, least: int, most: int) -> int:
     """`number`, once checked to be a whole number in range."""
     if isinstance(number, bool) or not hasattr(number, "__index__") or not least <= number.__index__() <= most:
-        raise InputError(f"{name} is {quoted(number)}; give a whole number from {least:,} to {most:,}")
+        raise InputError(f"{name} is {quoted(number)}", fix=f"give a whole number from {least:,} to {most:,}")
     return int(number.__index__())
 
 

@@ -1,7 +1,7 @@
 """Users' TOML files: reading them, and checking them against strict models with errors in plain words."""
 
+import functools
 import json
-import re
 import tomllib
 import typing
 from collections.abc import Iterator, Mapping
@@ -10,11 +10,12 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
+lazy import tomlkit
 
-from simlab.errors import InputError, choose, printable, quoted, suggestion
+from simlab.errors import InputError, Key, Problem, choose, printable, quoted, suggestion
 
 MAX_FILE_BYTES = 1_000_000
-_to_json = json.JSONEncoder(ensure_ascii=False).encode
+_to_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -22,44 +23,54 @@ def read_toml(path: Path) -> dict[str, Any]:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
         if len(content) > MAX_FILE_BYTES:
-            raise InputError(f"it is over {MAX_FILE_BYTES:,} bytes; use count = N for repeated fighters")
+            raise InputError(f"it is over {MAX_FILE_BYTES:,} bytes", fix="use count = N for repeated fighters")
         return tomllib.loads(content.decode("utf-8-sig"))
     except InputError as error:
         raise error.at(path) from None
     except OSError as error:
-        raise InputError(f"{path}: can't read it ({error.strerror}); check the path") from None
+        raise InputError(f"can't read it ({error.strerror})", fix="check the path", place=path) from None
     except UnicodeDecodeError:
-        raise InputError(f"{path}: it is not UTF-8 text; save it again with the encoding UTF-8") from None
+        raise InputError("it is not UTF-8 text", fix="save it again with the encoding UTF-8", place=path) from None
     except (ValueError, RecursionError) as error:
         hint = 'text goes in straight quotes, as in name = "Nova", and true and false are lower case'
-        raise InputError(f"{path}: it is not valid TOML: {error}. Mind that {hint}") from None
+        raise InputError(f"it is not valid TOML: {error}. Mind that {hint}", place=path) from None
+
+
+def _inline_item(value: Any) -> Any:
+    """TOML has no None, so a key that holds it is left out."""
+    if isinstance(value, Mapping):
+        table = tomlkit.inline_table()
+        table.update({key: _inline_item(each) for key, each in value.items() if each is not None})
+        return table
+    if isinstance(value, (list, tuple)):
+        array = tomlkit.array()
+        array.extend(map(_inline_item, value))
+        return array
+    return "null" if value is None else value
+
+
+@functools.lru_cache(16_384)
+def _json_to_inline(text: str) -> str:
+    return str(tomlkit.item(_inline_item(json.loads(text))).as_string())
 
 
 def to_inline(value: Any) -> str:
-    """A value as TOML writes it on one line."""
-    if isinstance(value, Mapping):
-        return f"{{ {', '.join(map(_assignment, value.items()))} }}" if value else "{}"
-    if isinstance(value, (list, tuple)):
+    """A value as TOML writes it on one line. Tables of builds repeat a few values very often, so those are kept."""
+    if isinstance(value, (list, tuple)):  # its items repeat far more often than the whole
         return f"[{', '.join(map(to_inline, value))}]"
-    return _to_json(value)
-
-
-def _assignment(pair: tuple[str, Any]) -> str:
-    key, value = pair
-    return f"{key if re.fullmatch(r'[A-Za-z0-9_-]+', key) else to_inline(key)} = {to_inline(value)}"
+    return _json_to_inline(_to_json(value)) if isinstance(value, dict) else _to_json(value)
 
 
 def to_toml(table: Mapping[str, Any]) -> str:
     """A file as people write one: a heading for each table at the top level, and all below that inline."""
-    plain, headed = [], []
-    for key, value in table.items():
+
+    def headed(value: Any) -> Any:
         if isinstance(value, Mapping):
-            headed += ["", f"[{key}]", *map(_assignment, value.items())] if value else []
-        elif isinstance(value, list) and value and isinstance(value[0], Mapping):
-            headed += [line for entry in value for line in ("", f"[[{key}]]", *map(_assignment, entry.items()))]
-        else:
-            plain.append(_assignment((key, value)))
-    return "\n".join(plain + headed).lstrip() + "\n"
+            return {key: _inline_item(each) for key, each in value.items() if each is not None}
+        is_tables = isinstance(value, list) and all(isinstance(each, Mapping) for each in value)
+        return [headed(each) for each in value] if is_tables else _inline_item(value)
+
+    return tomlkit.dumps({key: headed(value) for key, value in table.items() if value not in (None, {})})
 
 
 def from_inline(cell: Any) -> Any:
@@ -69,7 +80,9 @@ def from_inline(cell: Any) -> Any:
     try:
         return tomllib.loads(f"cell = {cell}")["cell"]
     except ValueError, RecursionError:
-        raise InputError(f'{quoted(cell)} is not valid TOML; write it as {{ key = "value" }} or ["a", "b"]') from None
+        raise InputError(
+            f"{quoted(cell)} is not valid TOML", fix='write it as { key = "value" } or ["a", "b"]'
+        ) from None
 
 
 def merged(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -96,7 +109,7 @@ def lower_keys(table: Mapping[str, Any]) -> dict[str, Any]:
     lowered: dict[str, Any] = {}
     for key, value in table.items():
         if str(key).lower() in lowered:
-            raise InputError(f"{key} is given twice, in different letter case; keep one")
+            raise InputError(f"{key} is given twice, in different letter case", fix="keep one")
         lowered[str(key).lower()] = value
     return lowered
 
@@ -136,38 +149,41 @@ _EXPECTED = {
 }
 
 
-def _explain(model: type[Model], table: Any, error: ErrorDetails) -> list[str]:
+def _explain(model: type[Model], table: Any, error: ErrorDetails) -> list[Problem]:
     path, kind, context = error["loc"], error["type"], error.get("ctx", {})
     if kind == "extra_forbidden":
-        problems, path = [f"unknown key {quoted(path[-1])}; {_key_hint(model, path)}"], path[:-1]
+        problems, path = [Problem(f"unknown key {quoted(path[-1])}", _key_hint(model, path))], path[:-1]
     elif kind == "missing":
-        problems, path = [f"{path[-1]} is missing; add it"], path[:-1]
+        problems, path = [Problem(f"{path[-1]} is missing", "add it")], path[:-1]
     elif kind == "too_long":
-        problems = [f"there are {context['actual_length']:,} entries; give at most {context['max_length']:,}"]
+        problems = [
+            Problem(f"there are {context['actual_length']:,} entries", f"give at most {context['max_length']:,}")
+        ]
     elif kind == "too_short":
-        problems = [f"there are {context['actual_length']} entries; give at least {context['min_length']}"]
+        problems = [Problem(f"there are {context['actual_length']} entries", f"give at least {context['min_length']}")]
     elif kind in _EXPECTED:
-        problems = [f"got {quoted(error['input'])}; give {_EXPECTED[kind].format(**context)}"]
+        problems = [Problem(f"got {quoted(error['input'])}", f"give {_EXPECTED[kind].format(**context)}")]
     else:
         cause = context.get("error", error["msg"])
-        problems = list(cause.problems) if isinstance(cause, InputError) else [str(cause)]
-    return [f"{_place(table, path)}: {problem}" if path else problem for problem in problems]
+        problems = list(cause.problems) if isinstance(cause, InputError) else [Problem(str(cause))]
+    place = _place(table, path)
+    return [problem.at(*map(Key, place[:-1]), *place[-1:]) for problem in problems]
 
 
 def entry_label(key: str, index: int, name: object = None) -> str:
     return f"{key} #{index + 1}" + (f" ({name[:100]})" if isinstance(name, str) else "")
 
 
-def _place(table: Any, path: tuple[int | str, ...]) -> str:
+def _place(table: Any, path: tuple[int | str, ...]) -> list[str]:
     parts: list[str] = []
     for step in path:
-        if isinstance(step, int):
-            table = table[step] if isinstance(table, list) else None
+        if isinstance(step, int) and parts:
+            table = table[step] if isinstance(table, list) and step < len(table) else None
             parts[-1] = entry_label(parts[-1], step, table.get("name") if isinstance(table, Mapping) else None)
         else:
             table = table.get(step) if isinstance(table, Mapping) else None
-            parts.append(step)
-    return ", ".join(parts)
+            parts.append(str(step))
+    return parts
 
 
 def models_in(annotation: Any) -> Iterator[type[Model]]:

@@ -58,7 +58,7 @@ def read(tmp_path):
 def problems(read, *arguments):
     with pytest.raises(InputError) as refusal:
         read(*arguments)
-    return [problem.split(": ", 1)[1] for problem in refusal.value.problems]
+    return [str(problem).split(": ", 1)[1] for problem in refusal.value.problems]
 
 
 @pytest.mark.parametrize("separator", ",;\t|")

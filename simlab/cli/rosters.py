@@ -82,6 +82,6 @@ def builds(
     if out is None:
         sys.stdout.write(csv_bytes(table).decode("utf-8-sig"))
     elif out.suffix.lower() != ".csv":
-        raise InputError(f"{out}: builds are saved as CSV; end the name with .csv")
+        raise InputError("builds are saved as CSV", fix="end the name with .csv", place=out)
     else:
         simlab.write_csv(table, out)

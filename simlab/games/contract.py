@@ -15,10 +15,12 @@ from numpy.typing import NDArray
 lazy import pandas as pd
 
 from simlab.engine.run import Matchups
-from simlab.errors import InputError
+from simlab.errors import InputError, Row
 from simlab.files import Model
 from simlab.games.cells import Bands, Cell, Claim, Group
 
+MOST_PROBLEMS = 10_000
+"""The check of a table stops after about this many."""
 Entry = dict[str, Any]
 """One `[[heroes]]` or `[[villains]]` table."""
 
@@ -33,11 +35,12 @@ def numbered(names: Sequence[str]) -> list[str]:
     return unique
 
 
-def place_of(builds: pd.DataFrame, row: int) -> str:
-    """How a problem with that row of a table begins. An index named "row" holds a spreadsheet's row numbers."""
+def place_of(builds: pd.DataFrame, row: int) -> Row:
+    """An index named "row" holds a spreadsheet's row numbers."""
     name = builds["name"].iloc[row] if "name" in builds else None
-    number = builds.index[row] if builds.index.name == "row" else row + 1
-    return f"row {number}" + (f" ({name[:100]})" if isinstance(name, str) else "")
+    return Row(
+        int(builds.index[row] if builds.index.name == "row" else row + 1), name if isinstance(name, str) else None
+    )
 
 
 @dataclass(frozen=True)
@@ -99,7 +102,7 @@ class Setting(Model):
 
     def generate(self, count: int, seed: np.random.SeedSequence, recipe: Any) -> pd.DataFrame:
         """`count` legal builds, one a row. A larger count gives the same builds, and more."""
-        raise InputError(f"{self.system} can't generate builds; give a scenario or a roster")
+        raise InputError(f"{self.system} can't generate builds", fix="give a scenario or a roster")
 
     def creation_rules(self) -> Any:
         """All of the setting that `generate` depends on, in plain values. Studies share builds where it is equal."""

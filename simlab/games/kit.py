@@ -16,11 +16,11 @@ lazy import pandas as pd
 from simlab.engine.arena import Ruleset
 from simlab.engine.records import Record, layout, pack
 from simlab.engine.run import Matchups
-from simlab.errors import InputError
+from simlab.errors import InputError, Key, Problem
 from simlab.files import Model, Name, entry_label, from_inline, models_in, to_inline, validate
 from simlab.games import contract
 from simlab.games.cells import MAX_FIGHTERS
-from simlab.games.contract import Game, Lineup, numbered, place_of
+from simlab.games.contract import MOST_PROBLEMS, Game, Lineup, numbered, place_of
 lazy from simlab.games.rosters import records
 
 MAX_ROUNDS = 10_000
@@ -91,7 +91,7 @@ class Setting(contract.Setting):
 
     def build(self, rng: np.random.Generator, recipe: Any) -> contract.Entry:
         """One generated entry."""
-        raise InputError(f"{self.system} can't generate builds; give a scenario or a roster")
+        raise InputError(f"{self.system} can't generate builds", fix="give a scenario or a roster")
 
     def neighbour(self, entry: contract.Entry, rng: np.random.Generator, recipe: Any) -> contract.Entry:
         """A generated entry that is like this one."""
@@ -103,7 +103,7 @@ class Setting(contract.Setting):
 
     def sheets(self, builds: pd.DataFrame, *, villains: bool, foes: NDArray[np.int64]) -> NDArray[np.int16]:
         if (model := self.villain if villains else self.hero) is None:
-            raise InputError(f"{self.system} has no villains; leave them out")
+            raise InputError(f"{self.system} has no villains", fix="leave them out")
         kinds = builds.groupby(list(builds.columns), dropna=False, sort=False, observed=True).ngroup().to_numpy()
         firsts = np.unique(kinds, return_index=True)[1]
         sheets, problems = [], []
@@ -111,7 +111,13 @@ class Setting(contract.Setting):
             try:
                 sheets.append(self.sheet(validate(model, self.to_entry(row))))
             except InputError as error:
-                problems += [f"{place_of(builds, first)}, {problem}" for problem in error.problems]
+                problems += [
+                    p.at(place_of(builds, k))
+                    for k in np.flatnonzero(kinds == kinds[first])[:MOST_PROBLEMS]
+                    for p in error.problems
+                ]
+                if len(problems) >= MOST_PROBLEMS:
+                    break
         if problems:
             raise InputError(*problems)
         packed: NDArray[np.int16] = self._packed(sheets)[kinds]
@@ -137,7 +143,7 @@ class Setting(contract.Setting):
             for parent in parents:
                 table = table.setdefault(parent, {})
                 if not isinstance(table, dict):
-                    raise InputError(f"{column}: {parent} is given too; keep one of them")
+                    raise InputError(f"{parent} is given too", fix="keep one of them", place=column)
             try:  # `at` would cost more than the cell
                 table[key] = cell if key == "name" else from_inline(cell)
             except InputError as error:
@@ -160,17 +166,23 @@ class _Scenario(Setting, contract.Scenario):
     @functools.cached_property
     def lineup(self) -> Lineup:
         sides = {side: getattr(self, side) for side in ("heroes", "villains")[: 2 if self.villain else 1]}
-        problems = [f"{side}: there are none; add a [[{side}]] table" for side, entries in sides.items() if not entries]
+        problems = [
+            Problem("there are none", f"add a [[{side}]] table", (side,))
+            for side, entries in sides.items()
+            if not entries
+        ]
         entries, sheets = [entry for entries in sides.values() for entry in entries], []
         for side, listed in sides.items():
             for k, entry in enumerate(listed):
                 try:
                     sheets.append(self.sheet(entry))
                 except InputError as error:
-                    problems += [f"{entry_label(side, k, entry.name)}, {problem}" for problem in error.problems]
+                    problems += [problem.at(Key(entry_label(side, k, entry.name))) for problem in error.problems]
         seats = np.repeat(np.arange(len(entries), dtype=np.int32), [entry.count for entry in entries])
         if len(seats) > MAX_FIGHTERS:
-            problems.append(f"there are {len(seats)} fighters; lower a count, to at most {MAX_FIGHTERS} in all")
+            problems.append(
+                Problem(f"there are {len(seats)} fighters", f"lower a count, to at most {MAX_FIGHTERS} in all")
+            )
         if problems:
             raise InputError(*problems)
         heroes = sum(entry.count for entry in sides["heroes"])

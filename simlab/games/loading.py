@@ -19,7 +19,7 @@ SIDES = ("heroes", "villains")
 
 def game_of(table: Mapping[str, Any]) -> Game:
     if "system" not in table:
-        raise InputError(f'system is missing; start the file with a line such as system = "{DEFAULT_GAME}"')
+        raise InputError("system is missing", fix=f'start the file with a line such as system = "{DEFAULT_GAME}"')
     with at("system"):
         return find_game(table["system"])
 

@@ -74,7 +74,9 @@ def _sheets(path: Path) -> list[Grid]:
         merged = path.suffix.lower() != ".ods"  # calamine can't tell those
         return [_cells(book.get_sheet_by_name(name, load_merged_cells=merged)) for name in book.sheet_names]
     except CalamineError as error:
-        raise InputError(f"it is not a workbook that can be read ({error}); save it again as xlsx or CSV") from None
+        raise InputError(
+            f"it is not a workbook that can be read ({error})", fix="save it again as xlsx or CSV"
+        ) from None
 
 
 def _text(path: Path) -> str:
@@ -84,7 +86,7 @@ def _text(path: Path) -> str:
     try:
         text = content.decode(encoding)
     except UnicodeError:
-        raise InputError("it is not text in a known encoding; save it again as CSV UTF-8, or as xlsx") from None
+        raise InputError("it is not text in a known encoding", fix="save it again as CSV UTF-8, or as xlsx") from None
     words = [] if "utf" in encoding.lower() else [word for word in re.split(r'[,;|"\s]', text) if not word.isascii()]
     if words:
         examples = listed(map(quoted, list(dict.fromkeys(words))[:10]))
@@ -101,15 +103,17 @@ def _split(text: str, separator: str, strict: bool, most: int | None = None) -> 
             grid.append(cells)
     except csv.Error:
         if strict:
-            raise InputError(f"row {len(grid) + 1}: a cell starts with a quote and doesn't end with one; "
-                             'add it, or write the cell as in """Ace"" Jones"') from None  # fmt: skip
+            raise InputError(
+                f"row {len(grid) + 1}: a cell starts with a quote and doesn't end with one",
+                fix='add it, or write the cell as in """Ace"" Jones"',
+            ) from None
     return grid
 
 
 def _grid(path: Path, known: Mapping[str, str]) -> tuple[Grid, int]:
     """The file's cells, and the header's place among their rows."""
     if path.stat().st_size > MAX_ROSTER_BYTES:
-        raise InputError(f"it is over {MAX_ROSTER_BYTES:,} bytes; save only the characters")
+        raise InputError(f"it is over {MAX_ROSTER_BYTES:,} bytes", fix="save only the characters")
     if path.suffix.lower() in _WORKBOOKS:
         sheets = _sheets(path)
         sheet, top = _find_header(sheets, known)
@@ -131,9 +135,11 @@ def _find_header(grids: Sequence[Grid], known: Mapping[str, str]) -> tuple[int, 
         for row, cells in enumerate(grid[:_HEADER_WITHIN])
     }
     if (most := max(named.values(), default=0)) < 2:
-        raise InputError(f"no row names the columns; start with one such as {', '.join(list(known.values())[:7])}")
+        raise InputError(
+            "no row names the columns", fix=f"start with one such as {', '.join(list(known.values())[:7])}"
+        )
     if len({k for (k, _), count in named.items() if count >= 2 and 2 * count > most}) > 1:
-        raise InputError("more than one sheet lists characters; save the one that you mean by itself")
+        raise InputError("more than one sheet lists characters", fix="save the one that you mean by itself")
     return max(named, key=named.__getitem__)
 
 
@@ -162,9 +168,9 @@ def _value(cell: Any, column: str) -> Any:
     return (text if column == "name" else {"true": True, "false": False}.get(text.lower(), text)) if text else None
 
 
-def _problems(builds: pd.DataFrame, setting: Setting, villains: bool) -> list[tuple[int, str]]:
+def _problems(builds: pd.DataFrame, setting: Setting, villains: bool) -> list[tuple[int, Any]]:
     """Every bad cell, with its row. A row's first fault can hide another row's, so check again without it."""
-    problems = [
+    problems: list[tuple[int, Any]] = [
         (int(builds.index[k]), f"{place_of(builds, k)}, name: give one line of at most 100 characters")
         for k, name in enumerate(builds.get("name", []))
         if isinstance(name, str) and (printable(name) != name or len(name) > 100)
@@ -174,7 +180,7 @@ def _problems(builds: pd.DataFrame, setting: Setting, villains: bool) -> list[tu
             setting.sheets(builds, villains=villains, foes=np.ones(len(builds), np.int64))
             break
         except InputError as error:
-            rows = [int(found[1]) for problem in error.problems if (found := re.match(r"row (\d+)", problem))]
+            rows = [problem.row.number for problem in error.problems if problem.row]
             if len(rows) < len(error.problems):
                 raise
             problems += zip(rows, error.problems, strict=True)
@@ -191,13 +197,13 @@ def _unplayed(header: Sequence[Any], body: Grid, columns: Mapping[int, str]) -> 
 def read_rows(path: Any, setting: Setting, folder: Path = Path(), villains: bool = False) -> list[dict[str, Any]]:
     """The characters in a file, checked. The header may stand below a title, and other columns may stand beside it."""
     if not isinstance(path, (str, os.PathLike)) or "\0" in str(path):
-        raise InputError(f'roster: got {quoted(path)}; give a file in quotes, as in roster = "party.csv"')
+        raise InputError(f"got {quoted(path)}", fix='give a file in quotes, as in roster = "party.csv"', place="roster")
     known = {_heading(column): column for column in setting.columns()}
     with at(path):
         try:
             grid, top = _grid(folder / path, known)
         except OSError as error:
-            raise InputError(f"can't read it ({error.strerror}); check the path") from None
+            raise InputError(f"can't read it ({error.strerror})", fix="check the path") from None
         header, body = grid[top], grid[top + 1 :]
         columns, rows, problems = _columns(header, known), {}, []
         for number, cells in enumerate(body, top + 2):
@@ -208,7 +214,7 @@ def read_rows(path: Any, setting: Setting, folder: Path = Path(), villains: bool
             elif any(cell is not None for cell in row.values()) and cells != header:
                 rows[number] = row
         if not 1 <= len(rows) + len(problems) <= MAX_ROWS:
-            raise InputError(f"it has {len(rows):,} characters below its header; give from 1 to {MAX_ROWS:,}")
+            raise InputError(f"it has {len(rows):,} characters below its header", fix=f"give from 1 to {MAX_ROWS:,}")
         builds = pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="row"), dtype=object)
         if problems := problems + _problems(builds, setting, villains):
             raise InputError(*(problem for _, problem in sorted(problems, key=lambda each: each[0])))

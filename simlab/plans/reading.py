@@ -53,7 +53,7 @@ class Plan:
 def _whole(value: Any, key: str, setting: Setting, folder: Path, depth: int = 0) -> Any:
     """`value` with the files and DataFrames that it names read into it."""
     if depth > _MAX_DEPTH:
-        raise InputError(f"{key}: tables are nested too deeply here; check the brackets")
+        raise InputError("tables are nested too deeply here", fix="check the brackets", place=key)
     is_path, is_frame = isinstance(value, (str, os.PathLike)), hasattr(value, "to_dict")
     if key in ("scenario", "other") and (is_path or isinstance(value, Mapping)):
         with at(key):
@@ -67,7 +67,7 @@ def _whole(value: Any, key: str, setting: Setting, folder: Path, depth: int = 0)
     if isinstance(value, (list, tuple, range)):
         return [_whole(each, "", setting, folder, depth + 1) for each in value]
     if not isinstance(value := getattr(value, "tolist", lambda: value)(), (str, int, float, list, type(None))):
-        raise InputError(f"{key}: got {quoted(value)}; give text in quotes, a number, a list or a table")
+        raise InputError(f"got {quoted(value)}", fix="give text in quotes, a number, a list or a table", place=key)
     return value
 
 
@@ -117,10 +117,12 @@ def _for_speed(table: dict[str, Any], quick: bool) -> dict[str, Any]:
     studies = []
     for k, study in enumerate(map(lower_keys, table["studies"])):
         if not isinstance(changes := study.pop("quick", {}), Mapping) and changes is not False:
-            raise InputError(f"{entry_label('studies', k)}, quick: give false to leave it out, or {{ key = value }}")
+            raise InputError(
+                "give false to leave it out, or { key = value }", place=f"{entry_label('studies', k)}, quick"
+            )
         studies += [study | lower_keys(changes or {}) if quick else study] * (not quick or changes is not False)
     if not studies:
-        raise InputError("studies: there is none to run; add a [[studies]] table")
+        raise InputError("there is none to run", fix="add a [[studies]] table", place="studies")
     rough = max(table.get("precision", 0), ROUGH_FROM)
     return table | {"studies": studies} | ({"precision": rough, "headline_precision": rough / 2} if quick else {})
 
@@ -158,13 +160,15 @@ def read_manifest(path: Path) -> dict[str, Any]:
             with path.open("rb") as file:
                 manifest = json.loads(file.read(_MAX_MANIFEST_BYTES))
         except OSError as error:
-            raise InputError(f"can't read it ({error.strerror}); check the path") from None
+            raise InputError(f"can't read it ({error.strerror})", fix="check the path") from None
         except ValueError, RecursionError:
             manifest = None
         shapes = {"inputs": list, "files": dict, "versions": dict, "simlab_manifest": int}
         whole = isinstance(manifest, dict) and all(isinstance(manifest.get(key), kind) for key, kind in shapes.items())
         if not whole or not all(isinstance(each, dict) for each in manifest["inputs"]):
-            raise InputError("it is not a manifest that simlab wrote; give a report's manifest.json, or a TOML file")
+            raise InputError(
+                "it is not a manifest that simlab wrote", fix="give a report's manifest.json, or a TOML file"
+            )
         if manifest["simlab_manifest"] > MANIFEST_FORMAT:
-            raise InputError("a newer simlab wrote it; upgrade simlab")
+            raise InputError("a newer simlab wrote it", fix="upgrade simlab")
         return dict(manifest)

@@ -72,6 +72,6 @@ def run(plan: Plan, **where: Unpack[Where]) -> Results:
 
 def only_table(results: Results) -> pd.DataFrame:
     if len(results.tables) > 1:
-        raise InputError(f"the file lists {len(results.tables)} studies; run it with write_report, or keep one")
+        raise InputError(f"the file lists {len(results.tables)} studies", fix="run it with write_report, or keep one")
     results.tables[0].attrs |= {"total_fights": results.fights, "notes": results.notes}
     return results.tables[0]

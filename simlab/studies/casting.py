@@ -39,7 +39,9 @@ def edited(builds: pd.DataFrame, group: Group) -> pd.DataFrame:
             del builds[column]
     for column, more in group.add.items():
         if column not in builds or pd.to_numeric(builds[column], errors="coerce").isna().any():
-            raise InputError(f"add: not every build has a number under {column}; set it, or name another column")
+            raise InputError(
+                f"not every build has a number under {column}", fix="set it, or name another column", place="add"
+            )
         builds[column] = builds[column] + more
     return builds
 
@@ -76,12 +78,18 @@ class Casting:
 
         def sample() -> pd.DataFrame:
             if len(source) > 1:
-                raise InputError("builds: a roster, or strong builds, takes no constraints; change columns under set")
+                raise InputError(
+                    "a roster, or strong builds, takes no constraints", fix="change columns under set", place="builds"
+                )
             if not (rows := source.get("roster", self.strong)):
-                raise InputError("builds: no strong builds are known for these rules; find some with --deep")
+                raise InputError(
+                    "no strong builds are known for these rules", fix="find some with --deep", place="builds"
+                )
             if is_strong(source) and changes.keys() & {"rules", "rulings", "powers"}:
                 raise InputError(
-                    "builds: strong builds belong to one set of rules; to vary rules, give them as a roster"
+                    "strong builds belong to one set of rules",
+                    fix="to vary rules, give them as a roster",
+                    place="builds",
                 )
             pool = pd.DataFrame(list(rows))
             weights = pool.pop("weight") if "weight" in pool else None
@@ -118,7 +126,9 @@ class Casting:
         sizes = [sum(group.count for group in side) for side in sides]
         sizes[0] += more_heroes
         if sum(sizes) > MAX_FIGHTERS:
-            raise InputError(f"a matchup has {sum(sizes)} fighters; lower a count, to at most {MAX_FIGHTERS} in all")
+            raise InputError(
+                f"a matchup has {sum(sizes)} fighters", fix=f"lower a count, to at most {MAX_FIGHTERS} in all"
+            )
         for side, groups in enumerate(sides):
             for number, group in enumerate(groups):
                 for member in range(group.count):
@@ -149,6 +159,8 @@ class Casting:
             return setting.lineup.matchups.repeated(streams)
         heroes, sheets = sum(group.count for group in cell.heroes), self.sheets(cell, first, count)
         if not heroes or (len(sheets) == heroes and "villains" in find_game(setting.system).scenario.model_fields):
-            raise InputError(f"{'villains' if heroes else 'heroes'}: there are none; give a group of at least one")
+            raise InputError(
+                "there are none", fix="give a group of at least one", place="villains" if heroes else "heroes"
+            )
         seats = np.arange(len(sheets) * count, dtype=np.int32).reshape(-1, count).T
         return setting.matchups(np.concatenate(sheets), seats, heroes, streams)

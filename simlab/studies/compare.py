@@ -34,7 +34,7 @@ def compare_rules(before: Lab, after: Lab, studies: Sequence[tuple[str, Study]])
     """Each row of each study, with the oppositions that it chose `before`."""
     if before.game is not after.game:
         raise InputError(
-            f"one is for {before.game.system}, and the other for {after.game.system}; compare within a game"
+            f"one is for {before.game.system}, and the other for {after.game.system}", fix="compare within a game"
         )
 
     def row(item: tuple[str, Measure]) -> dict[str, Any]:
@@ -59,7 +59,7 @@ class Compare(Study):
         for name, table in ("scenario", self.scenario), ("other", self.other):
             with at(name):
                 if game_of({"system": lab.game.system, **table}) is not lab.game:
-                    raise InputError(f"it is for {table['system']}, not {lab.game.system}; compare within a game")
+                    raise InputError(f"it is for {table['system']}, not {lab.game.system}", fix="compare within a game")
                 lab.casting.setting(table)
             sides.append((lab, Measure({}, Cell(changes=table), headline=True)))
         return pd.DataFrame([_row({"study": "scenario", "case": "the heroes' score"}, *sides)])

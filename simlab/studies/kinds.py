@@ -31,10 +31,14 @@ def read_study(
 ) -> tuple[str, Study]:
     table = lower_keys(table)
     if "kind" not in table:
-        raise InputError(f'kind is missing; add a line such as kind = "sweep". The kinds are {", ".join(kinds)}')
+        raise InputError(
+            "kind is missing", fix=f"""add a line such as kind = "sweep". The kinds are {", ".join(kinds)}"""
+        )
     with at("kind"):
         kind = choose(table.pop("kind"), kinds, "a kind of study")
     model: type[Study] = pkgutil.resolve_name(kinds[kind])
     if model.only_for not in (None, game.system):
-        raise InputError(f"kind: {kind} is a study of {model.only_for} alone; for {game.system}, use a sweep")
+        raise InputError(
+            f"{kind} is a study of {model.only_for} alone", fix=f"for {game.system}, use a sweep", place="kind"
+        )
     return kind, validate(model, model.as_target | table if as_target else table)

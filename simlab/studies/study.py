@@ -22,7 +22,7 @@ class Study(Model):
 
     def measures(self, lab: Lab) -> list[Measure]:
         """Its rows, before they are measured. Comparisons and house-rule tuning work from these."""
-        raise InputError("this kind of study has no fixed rows to compare or tune; use another")
+        raise InputError("this kind of study has no fixed rows to compare or tune", fix="use another")
 
     def run(self, lab: Lab) -> pd.DataFrame:
         return lab.measure(self.measures(lab))

@@ -28,7 +28,7 @@ def _chosen(entries: list[Any], steps: list[str]) -> tuple[list[int], list[str]]
     """The entries that the path's next step numbers or names, or else all; and the rest of the path."""
     if steps[0].isdecimal():
         if not 1 <= int(steps[0]) <= len(entries):
-            raise InputError(f"there is no number {steps[0]}; count from 1 to {len(entries)}")
+            raise InputError(f"there is no number {steps[0]}", fix=f"count from 1 to {len(entries)}")
         return [int(steps[0]) - 1], steps[1:]
     named = [k for k, entry in enumerate(entries) if folded(str(entry.get("name"))) == folded(steps[0])]
     return (named, steps[1:]) if named and steps[1:] else (list(range(len(entries))), steps)
@@ -42,7 +42,7 @@ def _put(table: Mapping[str, Any], steps: list[str], value: Any, setting: Settin
     if isinstance(inner, Mapping) and key not in SIDES:
         return {**table, key: _put(inner, steps[1:], value, setting, groups)}
     if not isinstance(inner, list) or not inner or not all(isinstance(entry, Mapping) for entry in inner):
-        raise InputError(f"{key} has no {steps[1]} inside it; give {key} as a whole")
+        raise InputError(f"{key} has no {steps[1]} inside it", fix=f"give {key} as a whole")
     entries = [lower_keys(entry) for entry in inner]
     chosen, rest = _chosen(entries, steps[1:])
     if not rest:
@@ -66,10 +66,10 @@ def alternatives(key: str, values: Any) -> list[tuple[Any, Changes]]:
     if isinstance(values, Mapping):
         span = {"step": 1, **lower_keys(values)}
         if span.keys() != {"from", "to", "step"} or any(type(n) is not int for n in span.values()) or span["step"] < 1:
-            raise InputError(f"vary, {key}: give whole numbers as in {{ from = 1, to = 9, step = 2 }}")
+            raise InputError("give whole numbers as in { from = 1, to = 9, step = 2 }", place=f"vary, {key}")
         values = list(range(span["from"], span["to"] + 1, span["step"])[: MAX_CELLS + 1])
     if not isinstance(values, list) or not values:
-        raise InputError(f"vary, {key}: give at least one value, as in [1, 2, 3] or {{ from = 1, to = 9 }}")
+        raise InputError("give at least one value, as in [1, 2, 3] or { from = 1, to = 9 }", place=f"vary, {key}")
     labels = [
         value if isinstance(value, (int, str)) and type(value) is not bool else to_inline(value) for value in values
     ]
@@ -115,13 +115,15 @@ class Fights(Study):
         table = copy.deepcopy(self.scenario or groups)
         if self.scenario and game_of({"system": lab.game.system, **table}) is not lab.game:
             raise InputError(
-                f"scenario: it is for {table['system']}, and the study for {lab.game.system}; use one game"
+                f"it is for {table['system']}, and the study for {lab.game.system}",
+                fix="use one game",
+                place="scenario",
             )
         for path, value in changes.items():
             steps = path.split(".")
             with at(f"vary, {path}"):
                 if len(steps) == 1 and path.lower() not in lab.game.scenario.model_fields:
-                    raise InputError(f"{quoted(path)} is no key of a scenario; {suggestion(path, self._keys(lab))}")
+                    raise InputError(f"{quoted(path)} is no key of a scenario", fix=suggestion(path, self._keys(lab)))
                 table = _put(table, steps, value, lab.setting, not self.scenario)
         heroes, villains = ([] if self.scenario else [validate(Group, g) for g in table.pop(side)] for side in SIDES)
         with at(", ".join(f"{path} = {to_inline(value)}" for path, value in changes.items()) or "scenario"):
@@ -155,9 +157,11 @@ class Sweep(Fights):
     def measures(self, lab: Lab) -> list[Measure]:
         axes = {key: alternatives(key, values) for key, values in _paths(self.vary)}
         if len(axes) > 3 or math.prod(map(len, axes.values())) > MAX_CELLS:
-            raise InputError(f"vary: give at most three keys, and {MAX_CELLS:,} combinations of their values")
+            raise InputError(f"give at most three keys, and {MAX_CELLS:,} combinations of their values", place="vary")
         if taken := axes.keys() & _RESULT_COLUMNS:
-            raise InputError(f"vary: {quoted(min(taken))} is a column of the result; give those changes another name")
+            raise InputError(
+                f"{quoted(min(taken))} is a column of the result", fix="give those changes another name", place="vary"
+            )
         measures = []
         for combination in itertools.product(*axes.values()):
             labels, text = dict(zip(axes, (label for label, _ in combination), strict=True)), self.measure

@@ -36,7 +36,7 @@ class Worth(Fights):
 
     def measures(self, lab: Lab) -> list[Measure]:
         if self.scenario:
-            raise InputError("scenario: worth is measured over generated heroes and villains; give those")
+            raise InputError("worth is measured over generated heroes and villains", fix="give those", place="scenario")
         steps = [(f"{key} {label}", c) for key, values in self.ladder.items() for label, c in alternatives(key, values)]
         names, changes = zip(*steps or [("as given", {})], strict=True)
         base, opposition = close_fight(lab, [self.cell(lab, each) for each in changes], names)

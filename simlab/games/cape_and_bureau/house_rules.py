@@ -30,7 +30,7 @@ class HouseRules(Model):
     def _in_order(self) -> Self:
         for lower, upper in ("success_from", "action_die"), ("cost_from", "clean_from"), ("clean_from", "extra_from"):
             if (low := getattr(self, lower)) > (high := getattr(self, upper)):
-                raise InputError(f"{lower} is {low}, and {upper} only {high}; lower the one or raise the other")
+                raise InputError(f"{lower} is {low}, and {upper} only {high}", fix="lower the one or raise the other")
         return self
 
 

@@ -30,10 +30,12 @@ def _one_or_drawn(allowed: str, most: int, longest: int) -> PlainValidator:
     def check(given: Any) -> Any:
         choices = _choices(given)
         if not 1 <= len(choices) <= longest:
-            raise InputError(f"it lists {len(choices):,} numbers; give from 1 to {longest:,}")
+            raise InputError(f"it lists {len(choices):,} numbers", fix=f"give from 1 to {longest:,}")
         for choice in choices:
             if type(choice) is not int or not 1 <= choice <= most:
-                raise InputError(f"got {quoted(choice)}; give a whole number {allowed}, or a list such as [3, 4]")
+                raise InputError(
+                    f"got {quoted(choice)}", fix=f"give a whole number {allowed}, or a list such as [3, 4]"
+                )
         return given
 
     return PlainValidator(check)
@@ -64,15 +66,23 @@ class Setting(kit.Setting):
 
     def _earned(self, dice: int | list[int]) -> list[int]:
         if (most := max(_choices(dice))) > self.rules.most_dice:
-            raise InputError(f"dice: got {most}; give at most {self.rules.most_dice}, or raise most_dice under [rules]")
+            raise InputError(
+                f"got {most}",
+                fix=f"give at most {self.rules.most_dice}, or raise most_dice under [rules]",
+                place="dice",
+            )
         return _choices(dice)
 
     def sheet(self, entry: Entry) -> dict[str, Any]:
         earned, tactics, full = self._earned(entry.dice), entry.tactics, self.rules.full_drive
         if tactics.rest_at is not None and tactics.rest_at >= full:
-            raise InputError(f"tactics, rest_at: got {tactics.rest_at}; give less than full Drive, which is {full}")
+            raise InputError(
+                f"got {tactics.rest_at}", fix=f"give less than full Drive, which is {full}", place="tactics, rest_at"
+            )
         if (act := tactics.rest_before_act or 0) > self.acts:
-            raise InputError(f"tactics, rest_before_act: there is no act {act}; name an earlier one, or raise acts")
+            raise InputError(
+                f"there is no act {act}", fix="name an earlier one, or raise acts", place="tactics, rest_before_act"
+            )
         return dict(tactics) | {
             "habits": len(earned),
             "habits_up_to": np.bincount(earned, minlength=SERIES_LENGTH).cumsum(),

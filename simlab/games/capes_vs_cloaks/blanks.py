@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simlab.engine.records import SERIES_LENGTH, layout, write_fields
+from simlab.errors import Problem
 from simlab.games.capes_vs_cloaks.house_rules import MAX_DICE, MAX_POOL, HouseRules
 from simlab.games.capes_vs_cloaks.kits import STATS, Kit, Loadouts
 from simlab.games.capes_vs_cloaks.play.actions import Effect
@@ -21,7 +22,7 @@ _MOST_KEPT = 10_000
 
 
 def limit(name: str, size: Numbers, most: int = MAX_POOL) -> Check:
-    return size > most, lambda k: f"its {name} comes to {size[k]:,}; the limit is {most:,}"
+    return size > most, lambda k: Problem(f"its {name} comes to {size[k]:,}", f"the limit is {most:,}")
 
 
 def _total(loadouts: Loadouts, effect: Effect) -> Numbers:
@@ -70,7 +71,7 @@ def _limits(loadouts: Loadouts) -> list[Check]:
                 limit(f"range of {power.name}", power.range + power.upgrade.range * upgrades),
             ]
     fix = f"at most {SERIES_LENGTH} fit, so drop a power or deny an action with never"
-    return [*checks, (lengths > SERIES_LENGTH, lambda k: f"it has {lengths[k]} actions to choose from; {fix}")]
+    return [*checks, (lengths > SERIES_LENGTH, lambda k: Problem(f"it has {lengths[k]} actions to choose from", fix))]
 
 
 def _made(loadouts: Loadouts, reach: int, flight_factor: int, stand_up_percent: int) -> Numbers:

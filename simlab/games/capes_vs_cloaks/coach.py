@@ -35,7 +35,9 @@ class trials:
         self.capacity = WEIGHT_ROWS - len(self.styles)
         if not self.capacity:
             raise InputError(
-                "tactics: there are too many different sets of weights to try another; let some fighters share"
+                "there are too many different sets of weights to try another",
+                fix="let some fighters share",
+                place="tactics",
             )
         used, seats = np.unique(matchups.seats, return_inverse=True)
         learns = (np.arange(matchups.seats.shape[1]) >= matchups.heroes) == villains_learn[:, None]

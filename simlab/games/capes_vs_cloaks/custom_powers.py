@@ -44,15 +44,15 @@ def read_formula(text: str) -> Formula:
     elif match := re.fullmatch(r"([0-9]{0,9})d([0-9]{1,9})\s*(?:([+-])\s*([0-9]{1,9}))?", text.strip().lower()):
         formula = Formula(int(match[1] or 1), int(match[2]), int(f"{match[3]}{match[4]}") if match[3] else 0)
     else:
-        raise InputError(f'{quoted(text)} is not a roll of dice; write it as "2d8", "2d8+1", "d6-1" or "5"')
+        raise InputError(f"{quoted(text)} is not a roll of dice", fix='write it as "2d8", "2d8+1", "d6-1" or "5"')
     highest = formula.dice * formula.sides + formula.amount
     if formula.dice > MAX_DICE or not 1 <= formula.sides <= _MOST or abs(formula.amount) > _MOST:
         raise InputError(
-            f"{quoted(text)} is out of bounds; give up to {MAX_DICE} dice of 1 to {_MOST:,} sides, "
-            f"and add or subtract up to {_MOST:,}"
+            f"{quoted(text)} is out of bounds",
+            fix=f"give up to {MAX_DICE} dice of 1 to {_MOST:,} sides, and add or subtract up to {_MOST:,}",
         )
     if not 1 <= highest <= MAX_POOL:
-        raise InputError(f"{quoted(text)} comes to {highest:,} at most; keep that from 1 to {MAX_POOL:,}")
+        raise InputError(f"{quoted(text)} comes to {highest:,} at most", fix=f"keep that from 1 to {MAX_POOL:,}")
     return formula
 
 
@@ -63,7 +63,9 @@ def _formula_text(text: str) -> str:
 
 def _listable(name: str) -> str:
     if "," in name or ";" in name:
-        raise InputError("a power's name can't hold a comma or a semicolon, which separate names in tables; remove it")
+        raise InputError(
+            "a power's name can't hold a comma or a semicolon, which separate names in tables", fix="remove it"
+        )
     return name.strip()
 
 
@@ -97,7 +99,7 @@ class LastingTable(Model):
     @model_validator(mode="after")
     def _does_something(self) -> Self:
         if not any(self.model_dump(exclude={"on", "rounds"}).values()):
-            raise InputError("it changes nothing; add damage, armour or a stat")
+            raise InputError("it changes nothing", fix="add damage, armour or a stat")
         return self
 
 
@@ -140,7 +142,7 @@ class CustomPower(Model):
     @classmethod
     def _damage_is_dice(cls, table: Any) -> Any:
         if isinstance(table, Mapping) and "damage" in table:
-            raise InputError('unknown key "damage"; give the damage as dice, as in dice = "2d8"')
+            raise InputError('unknown key "damage"', fix='give the damage as dice, as in dice = "2d8"')
         return table
 
     @property
@@ -207,7 +209,9 @@ def _distinct_names(powers: Sequence[CustomPower]) -> Sequence[CustomPower]:
     taken |= {folded(word): f"the word {quoted(word)} in scenarios" for word in words}
     for index, power in enumerate(powers):
         if folded(power.name) in taken:
-            raise InputError(f"the name {quoted(power.name)} clashes with {taken[folded(power.name)]}; give it another")
+            raise InputError(
+                f"the name {quoted(power.name)} clashes with {taken[folded(power.name)]}", fix="give it another"
+            )
         taken[folded(power.name)] = entry_label("powers", index, power.name)
     return powers
 

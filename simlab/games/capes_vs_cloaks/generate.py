@@ -30,7 +30,7 @@ def _uniform(count: int, rng: np.random.Generator, spans: Spans, total: int) -> 
         ways_below.insert(0, below)
         ways = below[np.maximum(sums - least + 1, 0)] - below[np.maximum(sums - most, 0)]
     if not ways[total]:
-        raise InputError(f"no build within these stat ranges adds up to {total}; widen them")
+        raise InputError(f"no build within these stat ranges adds up to {total}", fix="widen them")
     draws, left, stats = rng.random((count, len(spans))), np.full(count, total), []
     for (least, most), below, draw in zip(spans, ways_below, draws.T, strict=True):
         low, high = below[np.maximum(left - most, 0)], below[left - least + 1]
@@ -44,15 +44,16 @@ def _quick_start(count: int, rng: np.random.Generator, spans: Spans, rules: Hous
     numbers = [getattr(rules, f"quick_start_{stat}") for stat in STATS]
     if sum(numbers) != rules.point_buy:
         raise InputError(
-            f"rules: the quick start adds up to {sum(numbers)}, not the point_buy of {rules.point_buy}; "
-            "set quick_start_combat and its three fellows, or use uniform builds"
+            f"the quick start adds up to {sum(numbers)}, not the point_buy of {rules.point_buy}",
+            fix="set quick_start_combat and its three fellows, or use uniform builds",
+            place="rules",
         )
     orders = np.array(sorted(set(itertools.permutations(numbers))))
     least, most = np.array(spans).T
     orders = orders[((orders >= least) & (orders <= most)).all(axis=1)]
     if not len(orders):
         raise InputError(
-            f"no arrangement of {numbers} lies within these stat ranges; widen them, or use uniform builds"
+            f"no arrangement of {numbers} lies within these stat ranges", fix="widen them, or use uniform builds"
         )
     chosen: Numbers = orders[(rng.random(count) * len(orders)).astype(np.int64)]
     return chosen
@@ -63,8 +64,11 @@ def spans_of(recipe: Recipe, rules: HouseRules) -> Spans:
     for stat in STATS:
         least, most = getattr(recipe, stat) or (rules.stat_min, rules.stat_max)
         if max(least, rules.stat_min) > min(most, rules.stat_max):
-            raise InputError(f"{stat}: nothing from {least} to {most} is legal; give [least, most] "
-                             f"within {rules.stat_min} to {rules.stat_max}")  # fmt: skip
+            raise InputError(
+                f"nothing from {least} to {most} is legal",
+                fix=f"give [least, most] within {rules.stat_min} to {rules.stat_max}",
+                place=stat,
+            )
         spans.append((max(least, rules.stat_min), min(most, rules.stat_max)))
     return spans
 
@@ -85,7 +89,9 @@ def _picks(count: int, rng: np.random.Generator, recipe: Recipe, powers: Sequenc
     groups = [[p for p in picks if p in pool and picks[p][0] == k] for k in range(len(powers)) if k not in taken]
     groups = fixed + [group for group in groups if group]
     if len(set(taken)) < len(taken) or not len(fixed) <= wanted <= len(groups):
-        raise InputError(f"powers: a build has exactly {wanted} different powers; change powers or pool to allow that")
+        raise InputError(
+            f"a build has exactly {wanted} different powers", fix="change powers or pool to allow that", place="powers"
+        )
     draws = rng.random((count, 2, len(powers)))[:, :, : len(groups)]
     draws[:, 0, : len(fixed)] = np.arange(-len(fixed), 0)
     options = np.zeros((count, len(groups)), np.int64)
@@ -103,7 +109,7 @@ def _advances(
     spent = np.zeros_like(options)
     pattern = [recipe.advances] if isinstance(recipe.advances, str) else recipe.advances
     if not pattern:
-        raise InputError('advances: the list is empty; name at least one, or give "random"')
+        raise InputError("the list is empty", fix='name at least one, or give "random"', place="advances")
     wanted = [None if folded(name) == "random" else read_advances(powers, [name]).argmax() for name in pattern]
     for level, dice in enumerate(rng.spawn(recipe.level)):
         open_ = (spent < (np.inf if cap is None else cap)) | (options == 0)
@@ -138,7 +144,7 @@ def generate(
 ) -> pd.DataFrame:
     if recipe.kind == "henchman":
         if given := sorted(recipe.model_fields_set - {"kind"}):
-            raise InputError(f"{given[0]}: henchmen are all alike; leave it out")
+            raise InputError("henchmen are all alike", fix="leave it out", place=given[0])
         return pd.DataFrame({"kind": ["henchman"] * count})
     for_stats, for_powers, for_advances = np.random.default_rng(seed).spawn(3)
     spans = spans_of(recipe, rules)

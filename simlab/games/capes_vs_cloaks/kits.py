@@ -34,7 +34,7 @@ def read_pick(name: str, powers: Sequence[Power]) -> str:
         if folded(power.name) == folded(name) and power.effect == Effect.STAT:
             raise InputError(f'{power.name} needs its stat, as in "{power.name} (Combat)"')
         if folded(power.name) == folded(name) and power.held_by != "pick":
-            raise InputError(f"every character has {power.name} already; pick another power")
+            raise InputError(f"every character has {power.name} already", fix="pick another power")
     return choose(name, pick_names(powers), "a power")
 
 
@@ -94,7 +94,7 @@ def read_kit(
     picks, by_name = read("powers", picks, lambda name: read_pick(name, powers)), pick_names(powers)
     picked = dict(by_name[name] for name in picks)
     if len(picked) < len(picks):
-        raise InputError(f"powers: {', '.join(picks)} repeats a power; pick different ones")
+        raise InputError(f"{', '.join(picks)} repeats a power", fix="pick different ones", place="powers")
     basic = ("everyone", "henchman" if henchman else "named")
     owned = (*(number for number, power in enumerate(powers) if power.held_by in basic), *picked)
 

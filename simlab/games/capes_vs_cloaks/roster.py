@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from simlab.errors import InputError
+from simlab.errors import InputError, Problem
 from simlab.games.capes_vs_cloaks.house_rules import HouseRules
 from simlab.games.capes_vs_cloaks.kits import STATS, Loadouts
+from simlab.games.contract import MOST_PROBLEMS
 
-MOST_PROBLEMS = 1_000
-Check = tuple[NDArray[np.bool_], Callable[[int], str]]
-"""Those that fail it, and the words for one of them."""
+Check = tuple[NDArray[np.bool_], Callable[[int], Problem]]
+"""Those that fail it, and the problem of one of them."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Roster:
     stats: NDArray[np.int64]
     level: NDArray[np.int64]
     custom: NDArray[np.bool_]
-    place: Callable[[int], str]
+    place: Callable[[int], object]
     """Where the user will find a build."""
 
     def of_builds(self, check: Check) -> Check:
@@ -36,7 +36,7 @@ class Roster:
     def refuse(self, *checks: Check) -> None:
         failed = [(row, words) for wrong, words in checks for row in wrong.nonzero()[0][:MOST_PROBLEMS].tolist()]
         if failed:
-            raise InputError(*(f"{self.place(row)}: {words(row)}" for row, words in sorted(failed, key=lambda f: f[0])))
+            raise InputError(*(words(row).at(self.place(row)) for row, words in sorted(failed, key=lambda f: f[0])))
 
 
 def _advance_checks(loadouts: Loadouts, cap: int | None) -> list[Check]:
@@ -45,12 +45,13 @@ def _advance_checks(loadouts: Loadouts, cap: int | None) -> list[Check]:
         return []
     unowned, too_many = (upgrades > 0) & (loadouts.owns[:, 1:] == 0), upgrades > (np.inf if cap is None else cap)
 
-    def not_its_own(k: int) -> str:
-        return f"advances: it doesn't have {names[unowned[k].argmax()]}; name stats, Blast or a power of its own"
+    def not_its_own(k: int) -> Problem:
+        fix = "name stats, Blast or a power of its own"
+        return Problem(f"it doesn't have {names[unowned[k].argmax()]}", fix, ("advances",))
 
-    def past_the_cap(k: int) -> str:
-        power = too_many[k].argmax()
-        return f"advances: {names[power]} has {upgrades[k, power]} upgrades; max_upgrades_per_power allows {cap}"
+    def past_the_cap(k: int) -> Problem:
+        power, fix = too_many[k].argmax(), f"max_upgrades_per_power allows {cap}"
+        return Problem(f"{names[power]} has {upgrades[k, power]} upgrades", fix, ("advances",))
 
     return [(np.asarray(unowned.any(axis=1)), not_its_own), (np.asarray(too_many.any(axis=1)), past_the_cap)]
 
@@ -64,22 +65,24 @@ def check_legal(roster: Roster, rules: HouseRules) -> None:
     roster.refuse(
         (
             bought & (total != rules.point_buy),
-            lambda k: f"the stats add up to {total[k]}, not {rules.point_buy}; change them, {or_custom}",
+            lambda k: Problem(f"the stats add up to {total[k]}, not {rules.point_buy}", f"change them, {or_custom}"),
         ),
         (
             bought & outside.any(axis=0),
-            lambda k: (
-                f"{STATS[outside[:, k].argmax()]} is {stats[outside[:, k].argmax(), k]}; "
-                f"keep it from {rules.stat_min} to {rules.stat_max}, {or_custom}"
+            lambda k: Problem(
+                f"{STATS[outside[:, k].argmax()]} is {stats[outside[:, k].argmax(), k]}",
+                f"keep it from {rules.stat_min} to {rules.stat_max}, {or_custom}",
             ),
         ),
         (
             bought & (picks != rules.powers_per_hero),
-            lambda k: f"powers: there are {picks[k]}; pick exactly {rules.powers_per_hero}, {or_custom}",
+            lambda k: Problem(
+                f"there are {picks[k]}", f"pick exactly {rules.powers_per_hero}, {or_custom}", ("powers",)
+            ),
         ),
         (
             advances != level,
-            lambda k: f"advances: there are {advances[k]} at level {level[k]}; give one for each Level",
+            lambda k: Problem(f"there are {advances[k]} at level {level[k]}", "give one for each Level", ("advances",)),
         ),
         *map(roster.of_builds, _advance_checks(loadouts, rules.max_upgrades_per_power)),
     )

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from simlab.engine.records import CATALOG_ROWS, SERIES_LENGTH, WEIGHT_ROWS
-from simlab.errors import InputError
+from simlab.errors import InputError, Key, Problem
 from simlab.files import Model, Name, entry_label, one_of
 from simlab.games import contract
 from simlab.games.capes_vs_cloaks.advances import with_chosen_advances
@@ -47,10 +47,10 @@ class Entry(Model):
         if self.kind == "henchman":
             if built := [key for key in (*STATS, "powers", "level", "advances", "custom") if getattr(self, key)]:
                 raise InputError(
-                    f"a henchman has no {built[0]} of its own; remove it, or change henchmen under [rules]"
+                    f"a henchman has no {built[0]} of its own", fix="remove it, or change henchmen under [rules]"
                 )
         elif missing := [stat for stat in STATS if getattr(self, stat) is None]:
-            raise InputError(*(f"{stat} is missing; add it" for stat in missing))
+            raise InputError(*(f"{stat} is missing" for stat in missing), fix="add it")
         return self
 
 
@@ -79,7 +79,9 @@ class Scenario(Setting, contract.Scenario):
 
     def _placed(self) -> list[_Placed]:
         if self.encounters and self.villains:
-            raise InputError("villains: with [[encounters]], list them under each one, as [[encounters.villains]]")
+            raise InputError(
+                "with [[encounters]], list them under each one, as [[encounters.villains]]", place="villains"
+            )
         groups = [("heroes", "heroes", self.heroes, 0)]
         groups += [
             (f"encounters #{k + 1}, villains", "encounters.villains", e.villains, k)
@@ -87,7 +89,9 @@ class Scenario(Setting, contract.Scenario):
         ]
         groups += [] if self.encounters else [("villains", "villains", self.villains, 0)]
         if empty := [
-            f"{place}: there are none; add a [[{key}]] table" for place, key, entries, _ in groups if not entries
+            Problem("there are none", f"add a [[{key}]] table", (place,))
+            for place, key, entries, _ in groups
+            if not entries
         ]:
             raise InputError(*empty)
         return [
@@ -100,14 +104,18 @@ class Scenario(Setting, contract.Scenario):
         distances = [self.distance if e.distance is None else e.distance for e in self.encounters] or [self.distance]
         if max(distances) > self.length:
             raise InputError(
-                f"encounters, distance: {max(distances)} ft doesn't fit a field of {self.length} ft; raise length"
+                f"{max(distances)} ft doesn't fit a field of {self.length} ft",
+                fix="raise length",
+                place="encounters, distance",
             )
         if any(distances) and not all(distances):
             raise InputError(
-                "encounters, distance: a day is all at close quarters (0) or all on the field; give 5 for arm's reach"
+                "a day is all at close quarters (0) or all on the field",
+                fix="give 5 for arm's reach",
+                place="encounters, distance",
             )
         if self.round_limit * len(distances) > MAX_DAY_ROUNDS:
-            raise InputError(f"round_limit: a day may last {MAX_DAY_ROUNDS:,} rounds in all; lower it")
+            raise InputError(f"a day may last {MAX_DAY_ROUNDS:,} rounds in all", fix="lower it", place="round_limit")
         return distances
 
     def _roster(self, placed: list[_Placed], styles: list[dict[str, float]]) -> Roster:
@@ -120,7 +128,7 @@ class Scenario(Setting, contract.Scenario):
                 )
                 advances.append(read_advances(self.catalog, entry.advances or []))
             except InputError as error:
-                problems += [f"{place}, {problem}" for problem in error.problems]
+                problems += [problem.at(Key(place)) for problem in error.problems]
         if problems:
             raise InputError(*problems)
         entries = [each.entry for each in placed]
@@ -154,12 +162,14 @@ class Scenario(Setting, contract.Scenario):
         placed = self._placed()
         seats = np.repeat(np.arange(len(placed), dtype=np.int32), [each.entry.count for each in placed])
         if len(seats) > MAX_FIGHTERS:
-            raise InputError(f"there are {len(seats)} fighters; lower a count, to at most {MAX_FIGHTERS} in all")
+            raise InputError(f"there are {len(seats)} fighters", fix=f"lower a count, to at most {MAX_FIGHTERS} in all")
         weights = [{}, *(each.entry.tactics.auto or {} for each in placed)]
         styles = [style for k, style in enumerate(weights) if style not in weights[:k]]
         if len(styles) > WEIGHT_ROWS:
             raise InputError(
-                f"tactics: at most {WEIGHT_ROWS - 1} different sets of weights fit; let some fighters share"
+                f"at most {WEIGHT_ROWS - 1} different sets of weights fit",
+                fix="let some fighters share",
+                place="tactics",
             )
         heroes, roster = sum(entry.count for entry in self.heroes), self._roster(placed, styles)
         heroes_faced = np.array([0 if each.hero else heroes for each in placed])

@@ -49,7 +49,9 @@ class Setting(contract.Setting):
     @model_validator(mode="after")
     def _fits_the_field(self) -> Self:
         if self.distance > self.length:
-            raise InputError(f"distance: {self.distance} ft doesn't fit a field of {self.length} ft; raise length")
+            raise InputError(
+                f"{self.distance} ft doesn't fit a field of {self.length} ft", fix="raise length", place="distance"
+            )
         return self
 
     @cached_property

@@ -9,20 +9,20 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from simlab.errors import InputError, at, choose, quoted, suggestion
+from simlab.errors import InputError, Problem, at, choose, quoted, suggestion
 from simlab.games.capes_vs_cloaks.advances import STRONG, with_chosen_advances
 from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL, MAX_STAT, HouseRules
 from simlab.games.capes_vs_cloaks.kits import STATS, Kit, Loadouts, read_advances, read_kit, read_pick
 from simlab.games.capes_vs_cloaks.powers import Power, outlines
-from simlab.games.capes_vs_cloaks.roster import MOST_PROBLEMS, Roster
+from simlab.games.capes_vs_cloaks.roster import Roster
 from simlab.games.capes_vs_cloaks.rows import COLUMNS, every_level, names_in
 from simlab.games.capes_vs_cloaks.tactics import read_tactics
-from simlab.games.contract import place_of
+from simlab.games.contract import MOST_PROBLEMS, place_of
 from simlab.games.distinct import distinct
 
 
 def _all_at_once(*checks: Callable[[], object]) -> None:
-    problems: list[str] = []
+    problems: list[Problem] = []
     for check in checks:
         try:
             check()
@@ -80,12 +80,12 @@ def _coded(builds: pd.DataFrame, column: str) -> tuple[NDArray[np.integer], list
     try:
         codes, values = (cells.codes, cells.categories) if isinstance(cells, pd.Categorical) else cells.factorize()
     except TypeError:
-        raise InputError(f'{column}: give text in each cell, as in "Blast, stats", not a list') from None
+        raise InputError('give text in each cell, as in "Blast, stats", not a list', place=column) from None
     return codes.astype(np.int64), [*values.tolist(), ""]
 
 
 def _read_distinct[T](
-    builds: pd.DataFrame, columns: list[str], read: Callable[..., T], problems: list[str]
+    builds: pd.DataFrame, columns: list[str], read: Callable[..., T], problems: list[Problem]
 ) -> tuple[list[T], NDArray[np.intp]]:
     """Read each different combination of these cells once. Returns the results, and each row's place in them."""
     coded, results = [_coded(builds, column) for column in columns], []
@@ -97,14 +97,14 @@ def _read_distinct[T](
             results.append(read(*cells))
         except InputError as error:
             rows = np.flatnonzero(group == k)[:MOST_PROBLEMS].tolist()
-            problems += [f"{place_of(builds, each)}, {problem}" for each in rows for problem in error.problems]
+            problems += [problem.at(place_of(builds, each)) for each in rows for problem in error.problems]
             if len(problems) >= MOST_PROBLEMS:
                 break
     return results, group
 
 
 def _numbers(
-    builds: pd.DataFrame, column: str, least: int, most: int, may_be_blank: Any, problems: list[str]
+    builds: pd.DataFrame, column: str, least: int, most: int, may_be_blank: Any, problems: list[Problem]
 ) -> NDArray[np.int64]:
     if column not in builds:
         return np.zeros(len(builds), np.int64)
@@ -120,7 +120,7 @@ def _numbers(
     fix = "give true or false" if most == 1 else f"give a whole number from {least} to {most:,}"
     for k in np.flatnonzero(~fine & ~(blank & may_be_blank))[:MOST_PROBLEMS].tolist():
         found = "it is empty" if blank[k] else f"got {quoted(cells.iloc[k])}"
-        problems.append(f"{place_of(builds, k)}, {column}: {found}; {fix}")
+        problems.append(Problem(found, fix, (place_of(builds, k), column)))
     return np.where(fine, numbers, 0).astype(np.int64)
 
 
@@ -130,9 +130,9 @@ def _picks(builds: pd.DataFrame) -> list[str]:
     places = [int(found[1]) for name in names if (found := re.fullmatch(r"power (\d\d?)", str(name)))]
     picks = [f"power {place + 1}" for place in range(max(places, default=0))]
     if builds.columns.has_duplicates:
-        raise InputError(f"two columns are called {builds.columns[builds.columns.duplicated()][0]}; keep one")
+        raise InputError(f"two columns are called {builds.columns[builds.columns.duplicated()][0]}", fix="keep one")
     if unknown := [str(name) for name in names if name not in (*COLUMNS, *picks)]:
-        raise InputError(*(f"unknown column {quoted(name)}; {suggestion(name, COLUMNS)}" for name in unknown))
+        raise InputError(*(Problem(f"unknown column {quoted(name)}", suggestion(name, COLUMNS)) for name in unknown))
     return picks
 
 
@@ -140,9 +140,9 @@ def read_table(builds: pd.DataFrame, powers: Sequence[Power], rules: HouseRules)
     picks, (codes, kinds) = _picks(builds), _coded(builds, "kind")
     henchman = np.array([str(kind).strip().lower() == "henchman" for kind in kinds])[codes]
     if (absent := [stat for stat in STATS if stat not in builds]) and not henchman.all():
-        raise InputError(*(f"there is no column {stat}; add it" for stat in absent))
+        raise InputError(*(f"there is no column {stat}" for stat in absent), fix="add it")
 
-    problems: list[str] = []
+    problems: list[Problem] = []
     readers = _readers(outlines(powers))
     stats = np.array([_numbers(builds, stat, int(stat == "brawn"), MAX_STAT, henchman, problems) for stat in STATS])
     kits, kit_of = _read_distinct(builds, ["kind", "never", "tactics", *picks], readers.kit, problems)
@@ -158,6 +158,9 @@ def read_table(builds: pd.DataFrame, powers: Sequence[Power], rules: HouseRules)
     if henchman.any():
         built = stats.any(axis=0) | (level > 0) | (loadouts.by_kit(lambda kit: len(kit.picks)) > 0)[loadout]
         roster.refuse(
-            (henchman & built, lambda _: "a henchman has no stats, powers or Levels; leave those cells empty")
+            (
+                henchman & built,
+                lambda _: Problem("a henchman has no stats, powers or Levels", "leave those cells empty"),
+            )
         )
     return with_chosen_advances(roster, rules, loadouts.advances.sum(axis=1) == 0, listed[:, -1])

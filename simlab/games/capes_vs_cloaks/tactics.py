@@ -42,9 +42,9 @@ class Tactics(Model):
     @model_validator(mode="after")
     def _auto_or_script(self) -> Self:
         if self.auto is not None and (scripted := sorted(self.model_fields_set - {"auto"})):
-            raise InputError(f"{scripted[0]} is a script's key, and auto decides for itself; remove one of them")
+            raise InputError(f"{scripted[0]} is a script's key, and auto decides for itself", fix="remove one of them")
         if "push_percent" in self.model_fields_set and not self.push:
-            raise InputError("push_percent does nothing unless push = true; add that")
+            raise InputError("push_percent does nothing unless push = true", fix="add that")
         return self
 
 
@@ -70,5 +70,5 @@ def read_tactics(cell: object) -> Tactics:
     with at("tactics"):
         tactics = validate(Tactics, _by_name(from_inline(str(cell) or "auto")))
         if tactics.auto:
-            raise InputError("a table of builds takes no weights; put them in the setting, under auto")
+            raise InputError("a table of builds takes no weights", fix="put them in the setting, under auto")
         return tactics

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from simlab.errors import InputError, choose, listed
+from simlab.errors import InputError, Problem, choose, listed
 from simlab.files import Model, Name, one_of
 from simlab.games import kit
 from simlab.games.carpg.house_rules import LEVELS, MAX_ACTIONS, MAX_DIFFICULTY, MAX_HARM, MAX_HEALING, MAX_HEALTH
@@ -67,7 +67,7 @@ class Power(Model):
     @model_validator(mode="after")
     def _one_effect(self) -> Self:
         if self.heal and (self.harm or self.mental):
-            raise InputError("a power either heals or harms; take out heal, or harm and mental")
+            raise InputError("a power either heals or harms", fix="take out heal, or harm and mental")
         return self
 
 
@@ -133,7 +133,7 @@ class Hero(kit.Entry):
         else:
             fix = "only a row of the enemy table has this; add a level, or take it out"
         if misplaced := [key for key in keys if key in self.model_fields_set]:
-            raise InputError(*(f"{key}: {_SPELLINGS.get(key, fix)}" for key in misplaced))
+            raise InputError(*(Problem(_SPELLINGS.get(key, fix), place=(key,)) for key in misplaced))
         return self
 
     @property
@@ -152,7 +152,7 @@ class Villain(Hero):
     @model_validator(mode="after")
     def _says_what_it_is(self) -> Self:
         if self.level is None and not self.model_fields_set & set(CHARACTER_KEYS):
-            raise InputError(f"level is missing; give one from 1 to {LEVELS}, or a character's abilities")
+            raise InputError("level is missing", fix=f"give one from 1 to {LEVELS}, or a character's abilities")
         return self
 
     @property

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from simlab.errors import InputError
+from simlab.errors import InputError, Problem
 from simlab.files import Model, one_of, validate
 from simlab.games.carpg.advances import Career
 from simlab.games.carpg.entries import GRADES, MAX_ABILITY, MAX_MERIT, MAX_MILESTONES, Hero
@@ -32,9 +32,11 @@ class Recipe(Model):
     def _fits_its_kind(self) -> Self:
         others = ("least_ability", "most_ability", "milestones") if self.kind == "enemy" else ("level", "grade")
         if misplaced := [key for key in others if getattr(self, key) != Recipe.model_fields[key].default]:
-            raise InputError(*(f'{key}: kind = "{self.kind}" has none; take it out' for key in misplaced))
+            raise InputError(*(Problem(f'kind = "{self.kind}" has none', "take it out", (key,)) for key in misplaced))
         if self.least_ability > self.most_ability:
-            raise InputError(f"least_ability is {self.least_ability}; give at most most_ability, {self.most_ability}")
+            raise InputError(
+                f"least_ability is {self.least_ability}", fix=f"give at most most_ability, {self.most_ability}"
+            )
         return self
 
 

@@ -117,7 +117,9 @@ class HouseRules(Model):
     @model_validator(mode="after")
     def _doubles_are_successes(self) -> Self:
         if self.double_from < self.success_from:
-            raise InputError(f"double_from is {self.double_from}; give at least success_from, {self.success_from}")
+            raise InputError(
+                f"double_from is {self.double_from}", fix=f"give at least success_from, {self.success_from}"
+            )
         return self
 
     def named(self, *words: object) -> Any:

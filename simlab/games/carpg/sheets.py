@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from simlab.engine.records import SERIES_LENGTH, layout
-from simlab.errors import InputError, at
+from simlab.errors import InputError, Problem, at
 from simlab.files import entry_label
 from simlab.games.carpg.advances import Career
 from simlab.games.carpg.entries import MAX_DISTANCE, Hero, Power
@@ -53,10 +53,10 @@ def _pool(entry: Hero, roll: str, dice: int, focus: int, rules: HouseRules, ruli
 
 def _attack(entry: Hero, career: Career, rules: HouseRules, rulings: Rulings) -> Values:
     if (points := sum(merit.rating for merit in entry.merits)) > rules.merit_points:
-        raise InputError(f"merits: they add up to {points} points; keep to {rules.merit_points}")
+        raise InputError(f"they add up to {points} points", fix=f"keep to {rules.merit_points}", place="merits")
     weapons = [merit.rating for merit in entry.merits if merit.use == "weapon"]
     if len(weapons) > 1:
-        raise InputError('merits: a hero fights with one weapon; give only one the use "weapon"')
+        raise InputError("a hero fights with one weapon", fix='give only one the use "weapon"', place="merits")
     dice = career.ranks["fighting" if entry.weapon.kind == "melee" else "accuracy"]
     harm, focus = rules.named(entry.weapon.weight, "harm"), career.ranks["attack focus"]
     if weapons:
@@ -73,7 +73,9 @@ def _character(entry: Hero, rules: HouseRules, rulings: Rulings) -> Values:
     mental_health = rules.base_mental_health + ranks["intellect"] + ranks["willpower"]
     power = _given(entry.power, rules.base_power + ranks["willpower"]) + ranks["power"] * rules.advance_power
     if _given(entry.starting_power, 0) > power:
-        raise InputError(f"starting_power: it is {entry.starting_power}; give at most its Power, {power}")
+        raise InputError(
+            f"it is {entry.starting_power}", fix=f"give at most its Power, {power}", place="starting_power"
+        )
     sheet = {
         "health": _given(entry.health, health) + gained,
         "mental_health": _given(entry.mental_health, mental_health) + gained,
@@ -134,7 +136,9 @@ def _tactics(entry: Hero, rules: HouseRules) -> Values:
     spends = played if tactics.spend == ["auto"] else tactics.spend
     missing = [_UNPRINTED[spend] for spend in spends if spend not in played]
     if missing := missing + ["revive_health"] * (tactics.revive == "always" and not rules.revive_health):
-        raise InputError(*(f"tactics: the rules give no number for this; set {key} under [rules]" for key in missing))
+        raise InputError(
+            *(Problem("the rules give no number for this", f"set {key} under [rules]", ("tactics",)) for key in missing)
+        )
     return {
         "scripted_type": _index(tactics.attack, state.ATTACK_TYPES),
         "targeting": targeting,

@@ -81,7 +81,7 @@ def _armour_rating(value: Any) -> int | str:
     if isinstance(value, str):
         return choose(value, ARMOURS, "a kind of armour")
     if type(value) is not int or not 0 <= value <= MOST:
-        raise InputError(f'got {quoted(value)}; give a whole number from 0 to {MOST}, or a name such as "chain"')
+        raise InputError(f"got {quoted(value)}", fix=f'give a whole number from 0 to {MOST}, or a name such as "chain"')
     return value
 
 
@@ -127,5 +127,5 @@ class Entry(kit.Entry):
     @model_validator(mode="after")
     def _margin_needs_hiding(self) -> Self:
         if self.stealth_margin is not None and not self.hidden:
-            raise InputError("stealth_margin does nothing unless hidden = true; add that")
+            raise InputError("stealth_margin does nothing unless hidden = true", fix="add that")
         return self

@@ -36,11 +36,15 @@ def _families(recipe: Recipe) -> list[str]:
 
 def _cap(recipe: Recipe, max_ability: int) -> int:
     if recipe.most and recipe.most > max_ability:
-        raise InputError(f"most: got {recipe.most}; give at most {max_ability}, or raise max_ability under [rules]")
+        raise InputError(
+            f"got {recipe.most}", fix=f"give at most {max_ability}, or raise max_ability under [rules]", place="most"
+        )
     most = recipe.most or max_ability
     room = most * min(len(_bought(recipe, family)) for family in _families(recipe))
     if recipe.points > room:
-        raise InputError(f"points: got {recipe.points}; give at most {room}, which is all that some builds can hold")
+        raise InputError(
+            f"got {recipe.points}", fix=f"give at most {room}, which is all that some builds can hold", place="points"
+        )
     return most
 
 

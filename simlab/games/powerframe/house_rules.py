@@ -54,7 +54,7 @@ class HouseRules(Model):
     def _grades_in_order(self) -> Self:
         grades = [getattr(self, name) for name in CRITICAL_GRADES]
         if grades != sorted(grades):
-            raise InputError(f"{', '.join(CRITICAL_GRADES)} are {grades}; none may be below the one before it")
+            raise InputError(f"{', '.join(CRITICAL_GRADES)} are {grades}", fix="none may be below the one before it")
         return self
 
 

@@ -27,7 +27,7 @@ def scripts(fighter: Mapping[str, Any], setting: Setting) -> list[Any]:
 
 def ladders(setting: Setting) -> Mapping[str, Iterator[Sequence[Group]]]:
     if setting.has_field:
-        raise InputError("generated foes have no speed; leave out distance and [push], or list the foes yourself")
+        raise InputError("generated foes have no speed", fix="leave out distance and [push], or list the foes yourself")
 
     def by_points(count: int) -> Iterator[Sequence[Group]]:
         most = _FEWEST_ABILITIES * setting.rules.max_ability

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from simlab.errors import InputError
+from simlab.errors import InputError, Key, Problem
 from simlab.games.powerframe.entries import FIXED, REROLLS, Entry, Script
 from simlab.games.powerframe.play.state import AIMS, DAMAGE_TYPES, HOLD_OFFS, TARGETS
 lazy from simlab.games.powerframe.setting import Setting
@@ -24,17 +24,23 @@ def aims(entry: Entry, setting: Setting) -> dict[str, str | None]:
     }
 
 
-def _problems(entry: Entry, setting: Setting) -> Iterator[str]:
+def _problems(entry: Entry, setting: Setting) -> Iterator[Problem]:
     most = setting.rules.max_ability
     for name, rating in vars(entry.abilities).items():
         if rating > most:
-            yield f"abilities, {name}: got {rating}; give at most {most}, or raise max_ability under [rules]"
+            yield Problem(
+                f"got {rating}", f"give at most {most}, or raise max_ability under [rules]", (Key("abilities"), name)
+            )
     if entry.tactics and entry.tactics.aim and (refusal := aims(entry, setting)[entry.tactics.aim]):
-        yield f"tactics, aim: {refusal}"
+        yield Problem(refusal, place=(Key("tactics"), "aim"))
     if setting.has_field and entry.speed is None:
-        yield "speed: with a distance or a [push] table, fighters move, and no post says how far; give hexes a turn"
+        yield Problem(
+            "with a distance or a [push] table, fighters move, and no post says how far",
+            "give hexes a turn",
+            ("speed",),
+        )
     if entry.weapon.hold_off == "grapple" and not setting.grapple:
-        yield 'weapon, hold_off: "grapple" needs numbers for grappling; add a [grapple] table'
+        yield Problem('"grapple" needs numbers for grappling', "add a [grapple] table", (Key("weapon"), "hold_off"))
 
 
 def sheet_of(entry: Entry, setting: Setting) -> dict[str, Any]:

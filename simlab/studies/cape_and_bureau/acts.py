@@ -43,10 +43,12 @@ class Acts(Fights):
 
     def measures(self, lab: Lab) -> list[Measure]:
         if self.villains:
-            raise InputError(f"villains: {GAME.system} has none; leave them out")
+            raise InputError(f"{GAME.system} has none", fix="leave them out", place="villains")
         cases = Sweep(**dict(self)).measures(lab)
         if len(cases[0].labels) > 1:
-            raise InputError('vary: give one key; for more, use a sweep with a measure such as "act 3 drive"')
+            raise InputError(
+                "give one key", fix='for more, use a sweep with a measure such as "act 3 drive"', place="vary"
+            )
         return [replace(case, tallies=_tallies(_acts(lab, case.cells)), of="final drive") for case in cases]
 
     def run(self, lab: Lab) -> pd.DataFrame:
