@@ -11,6 +11,7 @@ _NAMES = {
     "games.loading": "load",
     "games.reference": "new rules",
     "studies.matchups": "builds matchups population",
+    "studies.runner": "Cancelled",
     "studies.fight": "fight",
     "studies.replay": "replay",
     "studies.tournament": "ranking",
