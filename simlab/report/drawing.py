@@ -106,10 +106,10 @@ def draw(chart: Chart, caption: str) -> Picture:
         FigureCanvasAgg(figure)
         chart.draw(figure)
         for key in figure.legends:
-            key.set_bbox_to_anchor((0, 0, 1, 1 - above / height))
+            key.set_bbox_to_anchor((0, 0, 1, 1 - above / height), figure.transFigure)
             room -= key.get_window_extent().height / figure.dpi
-        figure.text(0.015, 1 - 0.08 / height, "\n".join(title), va="top", size=11, weight="bold", in_layout=False)
-        figure.text(0.015, 0.06 / height, "\n".join(footer), va="bottom", size=7.2, color="0.25", in_layout=False)
+        figure.text(0.015, 1 - 0.08 / height, "\n".join(title), va="top", size=11, weight="bold")
+        figure.text(0.015, 0.06 / height, "\n".join(footer), va="bottom", size=7.2, color="0.25")
         ConstrainedLayoutEngine(w_pad=0.06, rect=(0, below / height, 1, room / height)).execute(figure)
     return figure
 
