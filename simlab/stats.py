@@ -1,5 +1,6 @@
 """95% intervals. Each function takes arrays as well as numbers."""
 
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 Z = 1.959963984540054
 EVEN = (0.45, 0.55)
 STALLS_ABOVE = 0.10
+_EXACT_DIGITS = 14
+"""Beyond these, a share differs from 0 or 1 by rounding alone."""
 
 
 class Estimate(NamedTuple):
@@ -22,6 +25,12 @@ class Estimate(NamedTuple):
     def named(self, name: str) -> dict[str, Any]:
         """As a table's columns."""
         return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
+
+    def picked_from(self, count: int) -> Estimate:
+        """A share's interval, widened to hold even if it was picked as the best of that many (Bonferroni)."""
+        wider = NormalDist().inv_cdf(1 - 0.025 / count) / Z
+        ends = (np.clip(self.value + wider * (end - self.value), 0, 1) for end in (self.low, self.high))
+        return Estimate(self.value, *ends)
 
 
 def _wilson(share: Any, trials: Any) -> Estimate:
@@ -61,21 +70,34 @@ def score(outcomes: NDArray[np.int64]) -> Estimate:
     return _bounded(share[()], np.maximum(share * (1 - share) - outcomes[..., 2] / fights / 4, 0), fights)
 
 
+def _unseen(count: int) -> float:
+    """The share of a population that a sample of that many may well have missed altogether."""
+    return Z**2 / (count + Z**2)
+
+
 def mean_share(shares: NDArray[np.float64]) -> Estimate:
     """The mean, along the last axis, of independent matchups' own rates."""
     count = shares.shape[-1]
     if count == 1:
         return Estimate(shares[..., 0][()], 0.0, 1.0)
-    return _bounded(shares.mean(axis=-1), shares.var(axis=-1, ddof=1), count)
+    share, low, high = _bounded(shares.mean(axis=-1), shares.var(axis=-1, ddof=1), count)
+    unseen = _unseen(count)
+    return Estimate(share, np.minimum(low, share * (1 - unseen)), np.maximum(high, share + (1 - share) * unseen))
 
 
-def mean(values: NDArray[np.float64], grain: float = 0.0) -> Estimate:
+def mean(values: NDArray[np.float64], reach: float = 1.0) -> Estimate:
     """The mean, along the last axis, of many independent values, such as paired differences.
 
-    `grain` is the least by which one could differ. It keeps a sample with no spread from claiming certainty.
+    `reach` is how far from the rest a rare value could lie. The interval allows for such values though none was
+    drawn, and widens where a few make up most of the spread, as Wilson's does.
     """
     count, average = values.shape[-1], values.mean(axis=-1)
-    half = Z * np.sqrt((values.var(axis=-1, ddof=1) + 2 * grain**2 / count) / count) if count > 1 else np.inf
+    if count == 1:
+        return Estimate(average, average - np.inf, average + np.inf)
+    apart = values - average[..., None]
+    squares = (apart**2).sum(axis=-1)
+    skew = (apart**3).sum(axis=-1) / np.maximum(squares, 1e-12)
+    half = np.maximum(Z * np.sqrt((squares / (count - 1) + (Z * skew) ** 2 / count) / count), reach * _unseen(count))
     return Estimate(average, average - half, average + half)
 
 
@@ -87,8 +109,25 @@ def verdict(heroes_score: float, draws: float, even: tuple[float, float] = EVEN)
     )
 
 
-def spread(scores: NDArray[np.float64], even: tuple[float, float] = EVEN) -> dict[str, float]:
-    """How far matchups' own scores lie apart. Each needs enough fights for its luck to be small beside that."""
-    low, high = np.quantile(scores, [0.1, 0.9])
-    share_even = rate(np.count_nonzero((scores >= even[0]) & (scores <= even[1])), len(scores)).named("share_even")
-    return {"p10": float(low), "p90": float(high), **{name: float(value) for name, value in share_even.items()}}
+def rounded(value: float, digits: int) -> float:
+    """With more digits where it would otherwise become 0 or 1, and so pass for a certainty."""
+    while digits < _EXACT_DIGITS and round(value, digits) in (0, 1):
+        digits += 1
+    return round(value, digits)
+
+
+def percent(share: float, digits: int = 0) -> str:
+    """Never rounded to a certainty."""
+    text = f"{share:.{digits}%}"
+    if 0 < round(share, _EXACT_DIGITS) < 1 and float(text[:-1]) in (0, 100):
+        return f"under {10**-digits:g}%" if share < 0.5 else f"over {100 - 10**-digits:g}%"
+    return text
+
+
+def interval(low: float, high: float, digits: int = 0) -> str:
+    """As in "99.2% to 99.98%": an end gets the digits that it needs to differ from a certainty."""
+
+    def written(share: float) -> str:
+        return np.format_float_positional(round(100 * rounded(share, digits + 2), 12), min_digits=digits).rstrip(".")
+
+    return f"{written(low)}% to {written(high)}%"

@@ -1,30 +1,40 @@
 """Results as text for a terminal."""
 
 import re
+import shutil
+import sys
 import textwrap
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
 from simlab.errors import printable
+from simlab.stats import interval, percent
 lazy from simlab.report.publish import Report
 lazy from simlab.studies.fight import FightResult
 
 _MOST_FOLDED_ROWS = 15
+_UNLIMITED = 1_000_000
 _STAGED = re.compile(r"(act \d+) (.+)")
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], right: Iterable[int] = ()) -> None:
-    """Columns that line up in any script. Those numbered in `right` are aligned right."""
+    """Those numbered in `right` are aligned right. Cells wrap between words to fit a terminal, and never in a pipe."""
     lines, right = [[printable(str(cell)) for cell in row] for row in (header, *rows)], set(right)
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]
-        print("  ".join(gaps[k] + cell if k in right else cell + gaps[k] for k, cell in enumerate(line)).rstrip())
-
-
-def interval(low: float, high: float) -> str:
-    return f"{low:.2%} to {high:.2%}"
+    table, least = Table(box=None, pad_edge=False), 0
+    for k, column in enumerate(zip(*lines, strict=True)):
+        longest_word = max((cell_len(word) for cell in column for word in cell.split()), default=0)
+        table.add_column(Text(column[0]), justify="right" if k in right else "left", overflow="fold")
+        least = max(least, (longest_word + 2) * len(header))
+    for line in lines[1:]:
+        table.add_row(*map(Text, line))
+    console = Console(width=max(shutil.get_terminal_size().columns, least) if sys.stdout.isatty() else _UNLIMITED)
+    for segments in console.render_lines(table, pad=False):
+        print("".join(segment.text for segment in segments).rstrip())
 
 
 def print_fight(title: str, result: FightResult) -> None:
@@ -35,10 +45,10 @@ def print_fight(title: str, result: FightResult) -> None:
     print()
     labels = {"heroes": "Heroes win", "villains": "Villains win", "draw": "Draw"}
     rows = [
-        (label, f"{summary['wins'][key] / result.fights:.2%}", interval(*summary["intervals_95"][key]))
+        (label, percent(summary["wins"][key] / result.fights, 2), interval(*summary["intervals_95"][key], 2))
         for key, label in labels.items()
     ]
-    score = ("Score", f"{summary['score']:.2%}", interval(summary["score_low"], summary["score_high"]))
+    score = ("Score", percent(summary["score"], 2), interval(summary["score_low"], summary["score_high"], 2))
     print_table(("", "Rate", "95% interval"), [*rows, score], right=[1])
     print(f"\nVerdict: {summary['verdict']}. The score is the heroes' wins plus half the draws.")
     rounds = summary["rounds_percentiles"]
@@ -52,7 +62,7 @@ def print_fight(title: str, result: FightResult) -> None:
         _print_stages(summary["fighters"])
 
 
-def _print_fighters(fighters: list[dict[str, object]]) -> None:
+def _print_fighters(fighters: list[dict[str, Any]]) -> None:
     means = [key for key in fighters[0] if key not in ("side", "name") and not key.startswith(("survival", "used "))]
     means = [key for key in means if not _STAGED.fullmatch(key)]
     print("For each fighter, the mean per fight:")
@@ -68,7 +78,7 @@ def _print_fighters(fighters: list[dict[str, object]]) -> None:
             (
                 fighter["name"],
                 fighter["side"],
-                f"{fighter['survival']:.1%} ({fighter['survival_low']:.1%} to {fighter['survival_high']:.1%})",
+                f"{percent(fighter['survival'], 1)} ({interval(fighter['survival_low'], fighter['survival_high'], 1)})",
                 *(f"{fighter[key]:.1f}" for key in means),
                 ", ".join(f"{key[5:]} {used:.2f}" for key, used in fighter.items() if key.startswith("used ") and used),
             )
@@ -79,7 +89,7 @@ def _print_fighters(fighters: list[dict[str, object]]) -> None:
     print()
 
 
-def _print_stages(fighters: list[dict[str, object]]) -> None:
+def _print_stages(fighters: list[dict[str, Any]]) -> None:
     """Tallies named as in "act 2 drive" get a row for each act."""
     staged = [found.groups() for key in fighters[0] if (found := _STAGED.fullmatch(key))]
     if staged:
@@ -112,3 +122,5 @@ def print_report(report: Report, brief: bool = False) -> None:
             print(f"\nTo repeat this search: --fights {table.attrs['budget']} --seed {table.attrs['seed']}")
     print("", *report.notes, sep="\n")
     print(f"{report.fights:,} fights." + (f" Saved as {printable(str(report.page))}" if report.page else ""))
+    if report.earlier:
+        print(f"The folder's earlier results answered something else, and are now in {printable(str(report.earlier))}")

@@ -22,6 +22,8 @@ class Chart:
     draw: Callable[[Figure], object]
     height: float = 3.4
     """In inches, without the title and the caption."""
+    fights: int | None = None
+    """Where rows share fights, so that their `fights` column doesn't add up to the number played."""
 
 
 @dataclass(frozen=True)
@@ -58,5 +60,5 @@ def caption(chart: Chart, about: Mapping[Any, Any]) -> str:
     assumed = f" It rests on assumed rules: {some(names, 3)}." * bool(names)
     return (
         f"{chart.shows} {about['game']}. Builds: {about['builds']}. Tactics: {about['tactics']}. {about['rules']}."
-        f"{assumed} {int(chart.data['fights'].sum()):,} fights, seed {about['seed']}."
+        f"{assumed} {chart.fights or int(chart.data['fights'].sum()):,} fights, seed {about['seed']}."
     )

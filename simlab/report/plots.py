@@ -10,6 +10,8 @@ import pandas as pd
 lazy from matplotlib.axes import Axes
 lazy from matplotlib.figure import Figure
 
+from simlab.report.words import bare_percent
+
 # Okabe and Ito's colours, which stay apart under colour blindness. Markers differ too, for print.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#000000", "#56B4E9", "#777777")
 MARKERS = "osD^vPX*"
@@ -105,7 +107,7 @@ def heat_map(
     column: str,
     value: str,
     limits: Band = (0, 1),
-    text: Callable[[Any], str] = lambda value: f"{100 * value:.0f}",
+    text: Callable[[Any], str] = bare_percent,
     label: str | None = None,
 ) -> None:
     """Orange is low, white the middle of `limits`, and purple high. With a `label`, it gets a key."""

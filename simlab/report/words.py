@@ -1,6 +1,6 @@
 """Numbers as the report writes them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -8,17 +8,22 @@ import pandas as pd
 
 from simlab.errors import listed
 from simlab.games.loading import SIDES
+from simlab.stats import interval, rounded
+from simlab.stats import percent as percent
 
 Row = Mapping[Any, Any] | pd.Series
 _CONTAINERS = ("builds", "set", "rules", "rulings", "abilities")
 
 
-def percent(share: float, digits: int = 0) -> str:
-    """Never rounded to a certainty."""
-    text = f"{share:.{digits}%}"
-    if 0 < share < 1 and float(text[:-1]) in (0, 100):
-        return f"under {10**-digits:g}%" if share < 0.5 else f"over {100 - 10**-digits:g}%"
-    return text
+def bare_percent(share: float) -> str:
+    """For a heat map's cell."""
+    return percent(share).removesuffix("%").replace("over ", ">").replace("under ", "<")
+
+
+def number(value: float, digits: int = 3) -> str:
+    """It may be a rate, so it is never rounded to 1."""
+    text = f"{value:.{digits}g}"
+    return str(rounded(value, digits)) if text == "1" and value < 1 else text
 
 
 def signed(value: float, digits: int = 1) -> str:
@@ -29,18 +34,22 @@ def points(gain: float) -> str:
     return signed(100 * gain)
 
 
-def rate(row: Row, column: str = "score") -> str:
-    return f"{row[column]:.1%} ({row[f'{column}_low']:.1%} to {row[f'{column}_high']:.1%})"
+def _with_interval(row: Row, column: str, written: Callable[[float], str]) -> str:
+    return "{} ({} to {})".format(*(written(row[column + end]) for end in ("", "_low", "_high")))
+
+
+def rate(row: Row, column: str = "score", digits: int = 1) -> str:
+    return f"{percent(row[column], digits)} ({interval(row[f'{column}_low'], row[f'{column}_high'], digits)})"
 
 
 def gain(row: Row, column: str = "gain") -> str:
-    return f"{points(row[column])} ({points(row[f'{column}_low'])} to {points(row[f'{column}_high'])})"
+    return _with_interval(row, column, points)
 
 
 def amount(row: Row, column: str) -> str:
     if np.isnan(row[column]):
         return "never happens"
-    return f"{row[column]:.3g} ({row[f'{column}_low']:.3g} to {row[f'{column}_high']:.3g})"
+    return _with_interval(row, column, number)
 
 
 def counted(count: int, one: str, many: str | None = None) -> str:
@@ -68,7 +77,7 @@ def widest(table: pd.DataFrame, column: str) -> float:
 
 def cell_margin(table: pd.DataFrame, column: str) -> str:
     """A heat map has no room for intervals."""
-    return f"Each cell is within ±{100 * widest(table, column):.1f} points (95%)."
+    return f"Each cell is within ±{np.ceil(1000 * widest(table, column)) / 10:.1f} points (95%)."
 
 
 def band(table: pd.DataFrame, name: str = "even") -> tuple[float, float]:

@@ -159,4 +159,6 @@ class Best(Search):
         rows = Breeder(lab, self.among).search(cell, self.fights - fresh, self.top)
         measures = [Measure({}, cell._replace(heroes=[fixed(row), *cell.heroes[1:]]), headline=True) for row in rows]
         results = lab.within(fresh // len(rows)).measure(measures).sort_values("score", ascending=False, kind="stable")
+        scores = stats.Estimate(*(results[f"score{end}"] for end in ("", "_low", "_high")))
+        results = results.assign(**scores.picked_from(len(rows)).named("score"))
         return as_roster(lab, [rows[k] for k in results.index], "Best").join(results.reset_index(drop=True))

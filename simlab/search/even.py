@@ -105,22 +105,19 @@ class Even(Search):
         """A row for each kind of opposition, nearest first. `scenario` is the text of its file."""
         ladders, searching = self._ladders(lab), lab.for_searching()
         budget = self.fights // len(ladders)
-        first_look = max(1, int(budget * _FRESH_SHARE))
+        fresh = int(budget * _FRESH_SHARE)
+        # Enough for an interval a third as wide as the aim, and fixed beforehand so that no result steers it.
+        fights = max(1, fresh, min(int((300 / self.within) ** 2), _MOST_TO_CONFIRM))
 
         def propose(name: str) -> dict[str, Any]:
-            rows = _Ladder(searching, ladders[name], self.score / 100, budget - first_look).nearest()
+            rows = _Ladder(searching, ladders[name], self.score / 100, budget - fresh).nearest()
             villains = [
                 lab.setting.to_entry(row) | ({"count": count} if (count := len(list(alike))) > 1 else {})
                 for row, alike in itertools.groupby(rows)
             ]
             table = merged(lab.table, {**self.scenario, "villains": villains})
-            matchups = load(table).lineup.matchups
-            # One that may hit is played until its interval is narrow enough to tell.
-            for fights in first_look, max(first_look, min(int((300 / self.within) ** 2), _MOST_TO_CONFIRM)):
-                outcomes = lab.runner.play(matchups, range(fights)).outcomes[0]
-                score, draws = stats.score(outcomes), stats.rate(outcomes[DRAW], fights)
-                if abs(100 * score.value - self.score) > self.within:
-                    break
+            outcomes = lab.runner.play(load(table).lineup.matchups, range(fights)).outcomes[0]
+            score, draws = stats.score(outcomes), stats.rate(outcomes[DRAW], fights)
             lab.count(table, fights)
             return {
                 "opposition": name,

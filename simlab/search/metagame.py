@@ -13,11 +13,12 @@ from scipy.optimize import linprog
 from simlab import stats
 from simlab.errors import InputError
 from simlab.files import merged
-from simlab.games.cells import Cell, Group, Measure, fixed
+from simlab.games.cells import Cell, Group
 from simlab.games.rosters import records
 from simlab.search.best import Breeder, Row, as_roster, kind_of
 from simlab.search.budget import Budget, Search
 from simlab.studies.about import about, builds_in_words
+from simlab.studies.duels import duels
 from simlab.studies.lab import Lab
 
 USUAL_FIGHTS = 60_000_000
@@ -43,6 +44,27 @@ def equilibrium(scores: NDArray[np.float64]) -> NDArray[np.float64]:
     return weights
 
 
+def _played(lab: Lab, rows: Sequence[Row], pairs: NDArray[np.int32], dice: int, fights: int) -> NDArray[np.int64]:
+    """Each number of `dice` gives other fights."""
+    sheets = lab.setting.sheets(pd.DataFrame(rows), villains=False, foes=np.ones(len(rows), np.int64))
+    outcomes = duels(lab, sheets, pairs, -1 - lab.first - dice * 2**28 - pairs @ np.array([2**14, 1]), fights)
+    lab.count(("duels", lab.first, dice, rows), int(outcomes.sum()))
+    return outcomes
+
+
+def _unweighted(mix: Sequence[Row]) -> list[Row]:
+    return [{key: cell for key, cell in row.items() if key != "weight"} for row in mix]
+
+
+def gain_on(mix: Sequence[Row], reply: Row, lab: Lab, dice: int, fights: int) -> stats.Estimate:
+    """How far a build's score against the mix lies above a half, from about that many fights."""
+    weights = np.array([row["weight"] for row in mix])
+    weights, pairs = weights / weights.sum(), np.array([(0, k + 1) for k in range(len(mix))], np.int32)
+    scores = stats.score(_played(lab, [reply, *_unweighted(mix)], pairs, dice, max(100, fights // len(mix))))
+    gain, margin = weights @ scores.value - 0.5, np.linalg.norm(weights * scores.margin)
+    return stats.Estimate(gain, gain - margin, gain + margin)
+
+
 class _Pool:
     """Builds, and how each has fared against each other one."""
 
@@ -56,26 +78,26 @@ class _Pool:
         self.rows += [row for row in rows if row not in self.rows]
         if (count := len(self.rows)) == known:
             return
-        sheets = self.lab.setting.sheets(pd.DataFrame(self.rows), villains=False, foes=np.ones(count, np.int64))
         pairs = np.array([(new, old) for new in range(known, count) for old in range(new + 1)], np.int32)
-        streams = self.lab.first - 1 - pairs @ np.array([2**16, 1])
-        played = self.lab.runner.play(self.lab.setting.matchups(sheets, pairs, 1, streams), range(self.fights)).outcomes
-        self.lab.count(("pool", self.lab.first, self.rows), len(pairs) * self.fights)
+        played = _played(self.lab, self.rows, pairs, 0, self.fights)
         self.outcomes = np.pad(self.outcomes, [(0, count - known), (0, count - known), (0, 0)])
-        self.outcomes[pairs[:, 0], pairs[:, 1]] += played
-        self.outcomes[pairs[:, 1], pairs[:, 0]] += stats.for_the_other_side(played)
+        self.outcomes[pairs[:, 1], pairs[:, 0]] = stats.for_the_other_side(played)
+        self.outcomes[pairs[:, 0], pairs[:, 1]] = played
 
     def mix(self) -> list[Row]:
         """The builds of its equilibrium with their weights, the most played first."""
-        weights = equilibrium(stats.score_of(self.outcomes))
+        scores = stats.score_of(self.outcomes)
+        np.fill_diagonal(scores, 0.5)
+        weights = equilibrium(scores)
         return [self.rows[k] | {"weight": float(weights[k])} for k in np.argsort(-weights, kind="stable") if weights[k]]
 
 
 class Settled(NamedTuple):
     mix: list[Row]
     gain: stats.Estimate
-    """What the best reply found gains on the mix, on fresh dice."""
+    """What the best reply found gains on the mix, on dice that had no part in choosing it."""
     tried: int
+    settled: bool
 
 
 def settle(lab: Lab, among: Mapping[str, Any], fights: int = USUAL_FIGHTS, tolerance: float = 0.02) -> Settled:
@@ -86,18 +108,18 @@ def settle(lab: Lab, among: Mapping[str, Any], fights: int = USUAL_FIGHTS, toler
     share = fights // int(np.clip(fights // 500_000, 8, _MOST_SEARCHES))
     pool = _Pool(breeder.lab, max(100, share // 200))
     pool.add(breeder.search(Cell([Group()], [Group()]), share, 2 * _REPLIES_A_SEARCH))
-    failures = 0
+    failures, dice, each = 0, itertools.count(1), share // 30
     while True:
-        foes = [Group(builds={"roster": pool.mix()})]
-        replies = breeder.search(Cell([Group()], foes), share * 3 // 4, _REPLIES_A_SEARCH, pool.rows)
-        fresh = lab.within(share // 50).measure([Measure({}, Cell([fixed(r)], foes), headline=True) for r in replies])
-        gains = fresh[["score", "score_low", "score_high"]] - 0.5
-        best = stats.Estimate(*gains.iloc[int(gains["score"].argmax())])
-        failures = failures + 1 if best.value <= tolerance else 0
-        if failures == _FAILURES_TO_STOP or lab.fights - spent + 3 * share > fights:
-            return Settled(pool.mix(), best, len(pool.rows))
+        mix = pool.mix()
+        duel = Cell([Group()], [Group(builds={"roster": mix})])
+        replies = breeder.search(duel, share * 3 // 4, _REPLIES_A_SEARCH, pool.rows)
+        gains = [gain_on(mix, reply, breeder.lab, next(dice), each) for reply in replies]
+        best = int(np.argmax([gain.value for gain in gains]))
+        failures = failures + 1 if gains[best].value <= tolerance else 0
+        if (settled := failures == _FAILURES_TO_STOP) or lab.fights - spent + 3 * share > fights:
+            return Settled(mix, gain_on(mix, replies[best], lab, 1, 4 * each), len(pool.rows), settled)
         if not failures:
-            pool.add([reply for reply, gain in zip(replies, gains["score_low"], strict=True) if gain > 0])
+            pool.add([reply for reply, gain in zip(replies, gains, strict=True) if gain.low > 0])
 
 
 class Metagame(Search):
@@ -119,8 +141,8 @@ class Metagame(Search):
 
     def run(self, lab: Lab) -> pd.DataFrame:
         """A row for each build of the mix against each, on fresh dice. `reply_gain` is the last best reply's."""
-        mix, gain, tried = settle(lab, self.among, self.fights, self.tolerance / 100)
-        unweighted = [{key: cell for key, cell in row.items() if key != "weight"} for row in mix]
+        mix, gain, tried, settled = settle(lab, self.among, self.fights, self.tolerance / 100)
+        unweighted = _unweighted(mix)
         builds = as_roster(lab, unweighted, "Build").assign(weight=[row["weight"] for row in mix])
         again = _Pool(lab, int(np.clip(self.fights // (10 * len(mix) ** 2), 100, 40_000)))
         again.add(unweighted)
@@ -129,4 +151,4 @@ class Metagame(Search):
         fights = outcomes.sum(axis=1)
         results = {"foe": builds["name"].to_numpy()[foes], **stats.score(outcomes).named("score")}
         results |= stats.rate(outcomes[:, 2], fights).named("draw") | gain.named("reply_gain")
-        return builds.take(rows).reset_index(drop=True).assign(**results, pool=tried, fights=fights // 2)
+        return builds.take(rows).reset_index(drop=True).assign(**results, pool=tried, settled=settled, fights=fights)

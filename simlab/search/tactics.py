@@ -124,7 +124,7 @@ class Tactics(Search):
             scores.append(stats.score_of(side.own(counts.outcomes)))
             total = side.own(counts.outcomes.sum(axis=0))
             row = {"play": name, **stats.score(total).named("score")}
-            row |= stats.mean(scores[-1] - scores[0], 0.25 / each * (play != side.given)).named("gain")
+            row |= stats.mean(scores[-1] - scores[0], 1 / each * (play != side.given)).named("gain")
             row |= stats.rate(total[0], total.sum()).named("win") | stats.rate(total[2], total.sum()).named("draw")
             row |= {"fights": total.sum(), "scenario": to_toml(side.played(play))}
             rows.append(row | _habits(scenario, counts.tallies.sum(axis=0, keepdims=True), self.side, int(total.sum())))

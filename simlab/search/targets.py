@@ -72,7 +72,7 @@ class Target:
 
     def read(self, lab: Lab, units: int) -> Reading:
         """The worst of its rows, from their first matchups."""
-        estimate = stats.mean(np.array([lab.results(measure, units) for measure in self.measures]), 0.25)
+        estimate = stats.mean(np.array([lab.results(measure, units) for measure in self.measures]))
         misses = self.misses(estimate.value)
         return Reading(float(misses.max()), float(estimate.margin[misses.argmax()]))
 

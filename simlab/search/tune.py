@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from simlab import stats
 from simlab.errors import InputError, at, choose
 from simlab.files import entry_label, merged, to_toml
 from simlab.games.cells import Cell, Group, Measure, fixed
@@ -138,12 +139,12 @@ class Tune(Search):
             found = [*legal, *Breeder(lab, {}).search(duel, int(self.fights * _BUILDS_SHARE), 1, legal)]
             table = lab.measure([Measure({}, duel._replace(heroes=[fixed(build)]), headline=True) for build in found])
             row = table.iloc[place := int(table["score"].argmax())]
-            known[:] = [found[place]]
+            known[:], score = [found[place]], stats.Estimate(*row[["score", "score_low", "score_high"]])
             yield {
                 "part": "best build",
                 "what": "The strongest duellist found",
                 "case": lab.setting.describe(lab.setting.to_entry(known[0])),
-                **{f"value{end}": row[f"score{end}"] for end in ("", "_low", "_high")},
+                **score.picked_from(len(found)).named("value"),
                 "fights": row["fights"],
             }
 

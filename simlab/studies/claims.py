@@ -14,6 +14,9 @@ from simlab.games.cells import Case, Claim, Measure
 from simlab.studies.lab import Lab, case_in_words
 from simlab.studies.study import Study
 
+_CLOSE = 1.5
+"""Times the study's precision."""
+
 
 def _depends_on(cases: Sequence[Case], met: Sequence[bool]) -> list[str]:
     """The labels that, changed alone, change whether the claim is met."""
@@ -47,13 +50,26 @@ def _measured(lab: Lab, cases: Sequence[Case]) -> list[dict[str, Any]]:
     return rows
 
 
-def judge(lab: Lab, claim: Claim) -> pd.DataFrame:
-    cases = [case for case in claim.cases if lab.can_measure(case.measure)]
-    # A case too near its band's edge to call is measured as finely as a headline.
-    cases = [
-        case._replace(measure=replace(case.measure, headline=True)) if row["borderline"] else case
-        for case, row in zip(cases, _measured(lab, cases), strict=True)
+def _finer_where_close(lab: Lab, cases: Sequence[Case]) -> list[Case]:
+    """A case near its band's edge is measured as finely as a headline.
+
+    A short trial on other builds and dice picks them, so what is reported never decides how much of it is played.
+    """
+    if lab.terms.headline_precision == lab.terms.precision:
+        return list(cases)
+
+    def is_close(trial: dict[str, Any]) -> bool:
+        gap = min(abs(trial["value"] - trial[edge]) for edge in ("least", "most"))
+        return bool(trial["borderline"] and gap < _CLOSE * lab.terms.precision / 100 * max(abs(trial["value"]), 1))
+
+    return [
+        case._replace(measure=replace(case.measure, headline=True)) if is_close(trial) else case
+        for case, trial in zip(cases, _measured(lab.for_searching().within(0), cases), strict=True)
     ]
+
+
+def judge(lab: Lab, claim: Claim) -> pd.DataFrame:
+    cases = _finer_where_close(lab, [case for case in claim.cases if lab.can_measure(case.measure)])
     table = pd.DataFrame(_measured(lab, cases))
     verdict = "holds" if table["met"].all() else "depends" if table["met"].any() and not claim.universal else "fails"
     return table.assign(verdict=verdict, on=listed(_depends_on(cases, list(table["met"]))) * (verdict == "depends"))

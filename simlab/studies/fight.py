@@ -21,8 +21,21 @@ _FIRST_LOOK = 20_000
 _QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9)
 
 
+def _in_full(value: float) -> str:
+    return np.format_float_positional(value, min_digits=4)
+
+
 def _frame(data: Any) -> pd.DataFrame:
     return pd.DataFrame(data)
+
+
+def rounded_table(table: pd.DataFrame, digits: int) -> pd.DataFrame:
+    """No number in it is rounded to 0 or 1."""
+    result = table.round(digits)
+    for name in table.select_dtypes(float).columns:
+        if (lost := result[name].isin([0, 1]) & (result[name] != table[name])).any():
+            result.loc[lost, name] = [stats.rounded(value, digits) for value in table.loc[lost, name]]
+    return result
 
 
 @dataclass(frozen=True)
@@ -105,14 +118,16 @@ class FightResult:
         return summary
 
     def _tables(self) -> list[pd.DataFrame]:
-        return [self.outcomes, *([self.fighters] if self.counts.tallies.size else [])]
+        tables = [self.outcomes, *([self.fighters] if self.counts.tallies.size else [])]
+        return [rounded_table(table, 4) for table in tables]
 
     def __repr__(self) -> str:
-        return "\n\n".join(table.round(4).to_string(index=False) for table in self._tables())
+        return "\n\n".join(table.to_string(index=False, float_format=_in_full) for table in self._tables())
 
     def _repr_html_(self) -> str:
         tables = (
-            table.round(4).to_html(index=False, classes="tex2jax_ignore mathjax_ignore") for table in self._tables()
+            table.to_html(index=False, float_format=_in_full, classes="tex2jax_ignore mathjax_ignore")
+            for table in self._tables()
         )
         return f"<p>{self.fights:,} fights; low and high bound 95% intervals.</p>" + "".join(tables)
 

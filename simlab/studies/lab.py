@@ -22,13 +22,15 @@ from simlab.studies.casting import Casting, Rows, is_strong, key_of
 from simlab.studies.matchups import rates
 from simlab.studies.memo import Memo
 from simlab.studies.runner import MAX_SEED, Runner
+from simlab.studies.spread import spread
 
 Sample = dict[str, NDArray[np.float64]]
 """For each column, a value for each matchup."""
 Precision = Annotated[float, Field(ge=0.05, le=25)]
 ROUGH_FROM = 4
 METAGAME = "the metagame"
-_SPREAD_FIGHTS = 128
+_SPREAD_FIGHTS, _CLOSE_FIGHTS, _CLOSE = 128, 1_024, 0.1
+"""Each matchup's fights; and those of one whose score then lies that close to the even band."""
 _SEARCH_OFFSET = 3 * 2**40
 
 
@@ -73,7 +75,7 @@ def mix_of(cells: Cell | Mix | None) -> Mix:
 
 def _mean_tally(values: NDArray[np.float64]) -> stats.Estimate:
     """Tallies count things, so an interval stops at 0."""
-    estimate = stats.mean(values, 0.25)
+    estimate = stats.mean(values)
     return estimate._replace(low=np.maximum(estimate.low, np.minimum(estimate.value, 0)))
 
 
@@ -133,18 +135,16 @@ class Lab:
         """All different fights so far, whether they were played just now or stored."""
         return sum(self._fights.values())
 
-    def _play(self, cell: Cell, first: int, count: int, fights: int | None, tallies: bool) -> _Played:
+    def _play(self, cell: Cell, first: int, count: int, tallies: bool) -> _Played:
         matchups = self.casting.matchups(cell, self.first + first, count)
-        each = fights or max(4, 32 // matchups.seats.shape[1])
-        self.count((cell, self.first + first, fights), count * each)
+        each = max(4, 32 // matchups.seats.shape[1])
+        self.count((cell, self.first + first), count * each)
         return _Played.of(matchups, self.runner.play(matchups, range(each), tallies=tallies), each)
 
     def _cell_sample(self, cell: Cell, tallies: Mapping[str, Tally], units: int) -> Sample:
         key = key_of(cell, bool(tallies))
         parts = [
-            self._played.get(
-                (key, k), functools.partial(self._play, cell, k * self.unit, self.unit, None, bool(tallies))
-            )
+            self._played.get((key, k), functools.partial(self._play, cell, k * self.unit, self.unit, bool(tallies)))
             for k in range(units)
         ]
         sample = {name: np.concatenate([part.sample[name] for part in parts]) for name in parts[0].sample}
@@ -187,26 +187,35 @@ class Lab:
         if self.allowance is not None:
             most = self.allowance // self.sample(measure.cells, measure.tallies, 1)["fights"].sum()
         while (excess := (now := estimate(units)).margin / max(abs(now.value), 1) / wanted) > 1 and units < most:
-            units = int(min(max(units + 1, units * excess**2 * 0.9), most))
+            units = int(min(max(units + 1, units * excess**2 * 0.9), 16 * units, most))
         return units
+
+    def _spread(self, cell: Cell) -> dict[str, float]:
+        matchups = self.casting.matchups(cell, self.first, self.unit // 2)
+        outcomes = self.runner.play(matchups, range(_SPREAD_FIGHTS)).outcomes.copy()
+        scores = stats.score_of(outcomes)
+        # The estimate rests on likelihoods alone, which don't depend on why a matchup was played further.
+        if (close := (scores > self.even[0] - _CLOSE) & (scores < self.even[1] + _CLOSE)).any():
+            outcomes[close] += self.runner.play(matchups[close], range(_SPREAD_FIGHTS, _CLOSE_FIGHTS)).outcomes
+        self.count((cell, self.first, "spread"), int(outcomes.sum()))
+        return spread(outcomes, self.even)
 
     def _row(self, measure: Measure) -> dict[str, Any]:
         def estimate(units: int) -> stats.Estimate:
             values = self.results(measure, units)
-            return stats.mean_share(values) if measure.result == "score" else stats.mean(values, 0.25)
+            return stats.mean_share(values) if measure.result == "score" else stats.mean(values)
 
         units = self.units_for(estimate, measure)
         sample, row = self.sample(measure.cells, measure.tallies, units), dict(measure.labels)
         fights, rounds = sample.pop("fights").sum(), sample.pop("rounds").mean()
         if measure.baseline is not None:
             baseline = self.sample(measure.baseline, measure.tallies, units)
-            row |= estimate(units).named("gain") | stats.mean(baseline[measure.of], 0.25).named("baseline")
+            row |= estimate(units).named("gain") | stats.mean(baseline[measure.of]).named("baseline")
         for name in "score", "win", "draw", *measure.tallies:
             row |= (_mean_tally if name in measure.tallies else stats.mean_share)(sample[name]).named(name)
         if measure.spread:
             cell = mix_of(measure.cells)[0][1]
-            played = self._played.get(key_of(cell), lambda: self._play(cell, 0, self.unit // 2, _SPREAD_FIGHTS, False))
-            row |= stats.spread(played.sample["score"], self.even)
+            row |= self._played.get(key_of(cell), lambda: self._spread(cell))
         return row | {"mean_rounds": rounds, "matchups": units * self.unit, "fights": int(fights)}
 
     @property

@@ -18,6 +18,7 @@ from simlab.games.cells import MAX_FIGHTERS
 from simlab.games.contract import Setting
 from simlab.games.loading import SettingLike, load_setting
 from simlab.studies.runner import MAX_SEED, Runner, Where
+from simlab.studies.spread import spread
 
 MAX_BUILDS = 10_000_000
 
@@ -101,8 +102,10 @@ def rates(outcomes: NDArray[np.int64]) -> dict[str, NDArray[np.float64]]:
 
 def population(results: pd.DataFrame) -> pd.DataFrame:
     """Sum up a result of `matchups` in one row: its rates, with intervals over matchups, and how far those spread."""
-    outcomes = results[list(OUTCOMES)].to_numpy()
+    if results.empty or not set(OUTCOMES) <= set(results):
+        raise InputError("this is not a table of matchups; give what simlab.matchups returned, or some of its rows")
+    outcomes = results[list(OUTCOMES)].to_numpy(np.int64)
     row: dict[str, Any] = {"matchups": len(outcomes), "fights": outcomes.sum()}
     for name, shares in rates(outcomes).items():
         row |= stats.mean_share(shares).named(name)
-    return pd.DataFrame([row | stats.spread(stats.score_of(outcomes))])
+    return pd.DataFrame([row | spread(outcomes)])

@@ -12,6 +12,7 @@ from simlab.games.cells import Group
 from simlab.games.contract import numbered
 from simlab.studies.about import about
 from simlab.studies.casting import edited
+from simlab.studies.duels import duels, each_way
 from simlab.studies.lab import Lab
 from simlab.studies.study import Study
 
@@ -25,7 +26,7 @@ def names_of(rows: list[dict[str, Any]]) -> list[str]:
 class Tournament(Study):
     roster: list[dict[str, Any]] = Field(min_length=2, max_length=MAX_CHARACTERS)
     fights: int = Field(default=200, ge=1, le=10**9)
-    """For each pair."""
+    """For each pair, half of them each way round."""
 
     def about(self, lab: Lab) -> dict[str, Any]:
         own = any("tactics" in row for row in self.roster) and lab.terms.tactics is None
@@ -44,10 +45,10 @@ class Tournament(Study):
             builds = edited(builds, Group(set={"tactics": lab.terms.tactics}))
         sheets = lab.setting.sheets(builds, villains=False, foes=np.ones(count, np.int64))
         pairs = np.stack(np.triu_indices(count, 1), axis=1).astype(np.int32)
-        lab.runner.announce("Playing", lab.runner.fights + len(pairs) * self.fights)
-        matchups = lab.setting.matchups(sheets, pairs, 1, pairs @ np.array([MAX_CHARACTERS, 1]))
-        outcomes = lab.runner.play(matchups, range(self.fights)).outcomes
-        lab.count(self.roster, len(pairs) * self.fights)
+        fights = 2 * each_way(self.fights)
+        lab.runner.announce("Playing", lab.runner.fights + len(pairs) * fights)
+        outcomes = duels(lab, sheets, pairs, pairs @ np.array([MAX_CHARACTERS, 1]), fights)
+        lab.count(self.roster, len(pairs) * fights)
         pairs, outcomes = np.vstack([pairs, pairs[:, ::-1]]), np.vstack([outcomes, stats.for_the_other_side(outcomes)])
         order, names = np.lexsort(pairs.T[::-1]), pd.Index(names_of(self.roster))
         pairs, outcomes = pairs[order], outcomes[order]
@@ -56,8 +57,9 @@ class Tournament(Study):
                 "name": pd.Categorical.from_codes(pairs[:, 0], names),
                 "foe": pd.Categorical.from_codes(pairs[:, 1], names),
                 **stats.score(outcomes).named("score"),
-                **stats.rate(outcomes[:, 0], self.fights).named("win"),
+                **stats.rate(outcomes[:, 0], fights).named("win"),
                 **dict(zip(("wins", "losses", "draws"), outcomes.T, strict=True)),
+                "fights": fights,
             }
         )
 

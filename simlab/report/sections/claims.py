@@ -18,8 +18,10 @@ _VERBS = {
 
 
 def _number(row: Row, value: float) -> str:
-    unit = " points" if row["of"] == "gain" else "%"
-    return (f"{round(100 * value, 1):g}{unit}" if row["percent"] else f"{value:.3g}").replace("-", "−")
+    if not row["percent"]:
+        return words.number(value).replace("-", "−")
+    text = f"{round(100 * value, 1):g} points" if row["of"] == "gain" else words.percent(value, 1).replace(".0%", "%")
+    return text.replace("-", "−")
 
 
 def _verdict(row: Row) -> str:

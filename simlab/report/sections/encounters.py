@@ -152,12 +152,12 @@ def level_gap(table: pd.DataFrame) -> Section:
     if "p10" in claimed and claimed["p10"].notna().all():
         row = claimed[claimed["team"] == team].iloc[0]
         findings.append(
-            ("The average hides lopsided fights. " if row["share_even"] < 0.5 else "")
+            ("The average hides lopsided fights. " if row["share_even_high"] < 0.5 else "")
             + f"For {_heroes(team)} at that gap, the middle 80% of matchups score from {percent(row['p10'])} to "
-            f"{percent(row['p90'])}, and {percent(row['share_even'])} of them are even."
+            f"{percent(row['p90'])}, and about {words.rate(row, 'share_even', 0)} of them are even."
         )
-        columns |= {"10th to 90th percentile": lambda row: f"{row['p10']:.0%} to {row['p90']:.0%}"}
-        columns |= {"Even matchups": lambda row: words.rate(row, "share_even")}
+        columns |= {"10th to 90th percentile": lambda row: f"{percent(row['p10'])} to {percent(row['p90'])}"}
+        columns |= {"Even matchups": lambda row: words.rate(row, "share_even", 0)}
     apart = table[table["variant"].isin(_BY_ADVANCES)]
     if apart["variant"].nunique() == len(_BY_ADVANCES):
         blast, raised = apart[(apart["team"] == team) & (apart["gap"] == claimed["gap"].iloc[0])].sort_values(

@@ -1,7 +1,11 @@
 """Builds in order: a tournament, the strongest builds and the metagame."""
 
+from dataclasses import replace
+
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from scipy import special
 
 from simlab import stats
 from simlab.errors import listed
@@ -10,9 +14,13 @@ from simlab.report import plots, words
 from simlab.report.parts import Chart, Section, Table, table_of
 from simlab.report.sections.sweeps import RATES
 from simlab.report.words import counted, percent
+from simlab.studies.spread import share_even
 from simlab.studies.tournament import ranking
 
-_MOST_NAMED = 40
+_MOST_NAMED, _ENOUGH_PAIRS = 40, 40
+_BY_LUCK = 0.005
+"""How seldom luck alone must give a tournament's results, for them to tell its characters apart."""
+_RESULTS = ["wins", "losses", "draws"]
 
 
 def scores_chart(name: str, title: str, shows: str, table: pd.DataFrame, label: str, band: plots.Band | None) -> Chart:
@@ -33,7 +41,39 @@ def _matrix(name: str, title: str, table: pd.DataFrame, order: list[str], labels
         ax.set_xlabel("Foe")
 
     shows = f"Each row's score against each column. {words.cell_margin(table, 'score')}"
-    return Chart(name, title, shows, table, draw, min(5.6, 1.9 + 0.3 * len(order)))
+    return Chart(name, title, shows, table, draw, min(5.6, 1.9 + 0.3 * len(order)), int(_once(table)["fights"].sum()))
+
+
+def _once(table: pd.DataFrame) -> pd.DataFrame:
+    """One row for each pair, which may have a row from either side."""
+    names = np.sort(pd.factorize(table[["name", "foe"]].to_numpy().ravel())[0].reshape(-1, 2), axis=1)
+    return table[~pd.DataFrame(names).duplicated().to_numpy()]
+
+
+def _told_apart(table: pd.DataFrame, pairs: pd.DataFrame) -> bool:
+    """Whether the pairings as a whole, or any one character, stray further from level than luck takes them."""
+
+    def strays(results: pd.DataFrame) -> pd.Series:
+        return ((results["wins"] - results["losses"]) ** 2 / (results["wins"] + results["losses"])).dropna()
+
+    by_pair, by_name = strays(pairs), strays(table.groupby("name", observed=True)[_RESULTS].sum())
+    if by_pair.empty:
+        return False
+    chances = special.chdtrc(len(by_pair), by_pair.sum()), len(by_name) * special.chdtrc(1, by_name.max())
+    return bool(min(chances) < _BY_LUCK)
+
+
+def _even_pairings(pairs: pd.DataFrame, band: plots.Band) -> tuple[str, str]:
+    """As a title, and in full."""
+    even = int(((pairs["score_low"] >= band[0]) & (pairs["score_high"] <= band[1])).sum())
+    uneven = int(((pairs["score_high"] < band[0]) | (pairs["score_low"] > band[1])).sum())
+    unsure, count = len(pairs) - even - uneven, counted(len(pairs), "pairing")
+    title = f"Of {count}, {even:,} {'is' if even == 1 else 'are'} clearly even and {uneven:,} clearly not"
+    text = f"{title}{f'; {unsure:,} would need more fights to tell' if unsure else ''}."
+    if unsure and len(pairs) >= _ENOUGH_PAIRS:
+        share = np.clip(share_even(pairs[_RESULTS].to_numpy(), band), even / len(pairs), 1 - uneven / len(pairs))
+        text += f" Allowing for luck, about {percent(share)} are even."
+    return title, text
 
 
 def _roster(table: pd.DataFrame) -> pd.DataFrame:
@@ -42,15 +82,20 @@ def _roster(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def tournament(table: pd.DataFrame) -> Section:
-    ranks = ranking(table)
-    first, last = ranks.iloc[0], ranks.iloc[-1]
-    title = f"{first['name']} leads with a score of {percent(first['score'])}"
-    title += f"; {last['name']} is last with {percent(last['score'])}"
-    findings = [f"Of {counted(len(ranks), 'character')}, {title}."]
-    if len(close := ranks["name"][1:][ranks["score_high"][1:] >= first["score_low"]]):
-        findings.append(f"The leader's interval overlaps that of {words.some(close)}.")
-    # Each fight has two rows, so each row counts half.
-    halved = ranks.assign(fights=ranks["fights"] / 2)
+    ranks, pairs = ranking(table), _once(table)
+    first, last, told_apart = ranks.iloc[0], ranks.iloc[-1], _told_apart(table, pairs)
+    if told_apart:
+        title = f"{first['name']} leads with a score of {percent(first['score'])}"
+        title += f"; {last['name']} is last with {percent(last['score'])}"
+        findings = [f"Of {counted(len(ranks), 'character')}, {title}."]
+        if len(close := ranks["name"][1:][ranks["score_high"][1:] >= first["score_low"]]):
+            findings.append(f"The leader's interval overlaps that of {words.some(close)}.")
+        pairings, in_full = _even_pairings(pairs, words.band(table))
+        findings.append(f"{in_full} Even is a score of {words.band_in_words(table)}.")
+    else:
+        title = pairings = f"Nothing tells these {counted(len(ranks), 'character')} apart"
+        scores = f"{percent(last['score'], 1)} to {percent(first['score'], 1)}"
+        findings = [f"{title}: their scores, from {scores}, differ no more than luck makes them."]
 
     def draw(figure: Figure) -> None:
         plots.curves(ax := figure.subplots(), ranks.assign(rank=range(1, len(ranks) + 1)), "rank", "score")
@@ -58,22 +103,21 @@ def tournament(table: pd.DataFrame) -> Section:
         ax.set_xlabel("Rank")
 
     shows = "Each character's score against all the others; grey is even."
-    chart = scores_chart("ranking", title, shows, halved, "name", words.band(table))
-    chart = (
-        chart
-        if len(ranks) <= _MOST_NAMED
-        else Chart("ranking", title, f"{shows} The band is the 95% interval.", halved, draw)
-    )
-    pairs = table.assign(fights=table[["wins", "losses", "draws"]].sum(axis=1) / 2)
-    even = percent(pairs["score"].between(*words.band(table)).mean())
-    matrix = _matrix("matrix", f"{words.sentence(even)} of the pairings are even", pairs, list(ranks["name"]))
-    findings.append(f"{matrix.title} ({words.band_in_words(table)}).")
+    if len(ranks) <= _MOST_NAMED:
+        chart = scores_chart("ranking", title, shows, ranks, "name", words.band(table))
+    else:
+        chart = Chart("ranking", title, f"{shows} The band is the 95% interval.", ranks, draw)
+    matrix = _matrix("matrix", pairings, table, list(ranks["name"]))
     columns = {"Rank": "rank", "Name": "name", **RATES}
     return Section(
         "A tournament",
         findings,
-        [chart, matrix],
-        [Table("The ranking", table_of(ranks, columns), "Intervals are 95%.")],
+        [replace(chart, fights=matrix.fights), matrix],
+        [
+            Table(
+                "The ranking", table_of(ranks, columns), "Intervals are 95%." + " The order is luck." * (not told_apart)
+            )
+        ],
     )
 
 
@@ -97,7 +141,7 @@ def metagame(table: pd.DataFrame) -> Section:
     title = (
         f"The metagame is a mix of {counted(len(mix), 'build')}, led by {first['build']} at {percent(first['weight'])}"
     )
-    settled = "It has settled" if first["reply_gain"] <= about["tolerance"] else "The budget ran out before it settled"
+    settled = "It has settled" if first["settled"] else "The budget ran out before it settled"
     findings = [
         f"{title}.",
         f"{settled}: of a pool of {first['pool']}, "

@@ -74,9 +74,8 @@ def _sweep_chart(table: pd.DataFrame, title: str, y: str, label: str) -> Chart:
             if as_map:
                 limits = (0, 1) if is_score else (table[y].min() / 100, table[y].max() / 100 + 1e-9)
                 rows = rows.assign(**{y: rows[y] * scale / 100})
-                plots.heat_map(
-                    ax, rows, by, x, y, limits, lambda v: f"{100 * v:.0f}" if is_score else f"{100 * v:.2g}", label
-                )
+                text = words.bare_percent if is_score else lambda value: words.number(100 * value, 2)
+                plots.heat_map(ax, rows, by, x, y, limits, text, label)
                 ax.set(xlabel=plots.wrapped(across, 60), ylabel=plots.wrapped(down))
             elif along:
                 plots.curves(ax, rows, x, y, by, scale)
@@ -116,7 +115,7 @@ def sweep(table: pd.DataFrame) -> Section:
 
     rows, names = known.to_dict("records"), [path_in_words(axis) for axis in axes]
     low, high = min(rows, key=lambda row: row[y]), max(rows, key=lambda row: row[y])
-    least, most = (words.percent(row[y]) if is_score else f"{row[y]:.3g}" for row in (low, high))
+    least, most = (words.percent(row[y]) if is_score else words.number(row[y]) for row in (low, high))
     title = words.sentence(f"{what} runs from {least} to {most} with {listed(names)}")
     findings = [f"{words.sentence(what)} runs from {least} ({case(low)}) to {most} ({case(high)})."]
     if low[f"{y}_high"] >= high[f"{y}_low"]:
