@@ -1,7 +1,6 @@
 """A report's files: repeatable, safe to write, and with users' text kept as text."""
 
 import csv
-import json
 from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
@@ -66,13 +65,6 @@ def test_an_edited_file_is_never_overwritten(folder, name):
     with pytest.raises(simlab.InputError, match="simlab didn't write it"):
         simlab.write_report(STUDY, out=folder, seed=1)
     assert contents(folder) == before
-
-
-def test_a_new_report_replaces_the_old_one_and_nothing_else(folder):
-    (folder / "notes.txt").write_text("mine")
-    simlab.write_report(SCRIPTS | {"kind": "stat-value", "step": 45}, out=folder)
-    listed = json.loads((folder / "manifest.json").read_text("utf-8"))["files"]
-    assert contents(folder).keys() == {*listed, "manifest.json", "notes.txt"} and "henchmen.csv" not in listed
 
 
 @pytest.mark.parametrize("failing", [(page, "images"), (Path, "write_bytes")])

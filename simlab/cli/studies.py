@@ -10,24 +10,25 @@ from simlab.cli.options import HERE, Flag, Running, register
 lazy from simlab.cli.printing import print_report
 lazy from simlab.engine.store import Store
 lazy from simlab.plans.questions import comparison, plan_of
-lazy from simlab.report.publish import publish
+lazy from simlab.report.publish import publish, question_of, usual_folder
 
 
 def ask(kind: str, file: Path | None, out: Path | None, running: Running, **keys: Any) -> None:
     """Run one study, print all that it found, and save it as a report if there is a folder."""
-    print_report(publish([plan_of(kind, file, **keys)], out, **running.where))
+    plans = [plan_of(kind, file, **keys)]
+    print_report(publish(plans, question_of(plans, kind, file, keys), out, **running.where))
 
 
 def folder_for(command: str, file: Path | None) -> Path:
-    """Each file has its own, so that one run doesn't replace another's results."""
-    return Path(f"simlab-{command}" + (f"-{file.stem}" if file else ""))
+    """The folder's name, unless another question's results are in it."""
+    return usual_folder(command, *([file.stem] if file else []))
 
 
 def report(
     files: Annotated[tuple[Path, ...], Parameter(negative="", show_default=False)] = (),
     /,
     *,
-    out: Path = Path("simlab-report"),
+    out: Path | None = None,
     game: str | None = None,
     quick: Flag = False,
     deep: Flag = False,
@@ -38,7 +39,7 @@ def report(
 
     Args:
         files: Study files, scenarios, house rules or a manifest. Without any, the game's full study.
-        out: The report's folder.
+        out: The report's folder. Without this, simlab-report, or simlab-report-FILE, or simlab-report-GAME.
         game: Whose full study to run. Without this, capes-vs-cloaks.
         quick: Fewer studies, to ±4 points.
         deep: Search for strong builds anew, which takes minutes.
@@ -71,7 +72,8 @@ def compare(
         quick: Fewer studies, to ±4 points.
         seed: The same seed gives the same fights.
     """
-    print_report(publish([comparison(a, b, study, quick=quick, seed=seed)], out, **running.where))
+    plans = [comparison(a, b, study, quick=quick, seed=seed)]
+    print_report(publish(plans, question_of(plans, "compare", a, b, study), out, **running.where))
 
 
 def store(*, clear: Flag = False) -> None:

@@ -21,6 +21,7 @@ from simlab.report.drawing import images
 from simlab.report.folder import MANIFEST, digest
 from simlab.report.parts import Section, caption
 from simlab.search import strong
+from simlab.studies.fight import rounded_table
 
 PAGE, SUMMARY = "index.html", "summary.md"
 _DECIMALS = 6
@@ -55,7 +56,7 @@ class _Files(dict[str, bytes]):
             number += 1
             name = f"{path.stem}-{number}{path.suffix}"
         if isinstance(content, pd.DataFrame):
-            content = csv_bytes(content.round(_DECIMALS))
+            content = csv_bytes(rounded_table(content, _DECIMALS))
         self[name] = content.encode() if isinstance(content, str) else content
         return name
 
@@ -80,7 +81,7 @@ def _section_files(files: _Files, table: pd.DataFrame, section: Section) -> dict
     return {**vars(section), "charts": charts, "files": saved, "id": PurePath(saved[0]).stem}
 
 
-def report_files(results: Sequence[Results], sections: Sequence[Section]) -> dict[str, bytes]:
+def report_files(results: Sequence[Results], sections: Sequence[Section], asked: str | None) -> dict[str, bytes]:
     """`sections` has one for each table of the results."""
     files, tables = _Files(), [table for each in results for table in each.tables]
     games = list({each.game.system: each.game for each in results}.values())
@@ -101,6 +102,7 @@ def report_files(results: Sequence[Results], sections: Sequence[Section]) -> dic
         "simlab_manifest": MANIFEST_FORMAT,
         "versions": versions(),
         "fights": values["fights"],
+        "asked": asked,
         "inputs": [{"seed": 0} | each.inputs for each in results],
         "files": {name: digest(content) for name, content in files.items()},
     }
