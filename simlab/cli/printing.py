@@ -43,10 +43,10 @@ def print_fight(title: str, result: FightResult) -> None:
     for note in summary["notes"]:
         print(note)
     print()
-    labels = {"heroes": "Heroes win", "villains": "Villains win", "draw": "Draw"}
+    labels = "Heroes win", "Villains win", "Draw"
     rows = [
-        (label, percent(summary["wins"][key] / result.fights, 2), interval(*summary["intervals_95"][key], 2))
-        for key, label in labels.items()
+        (label, percent(summary["wins"][key] / result.fights, 2), interval(low, high, 2))
+        for (key, (low, high)), label in zip(summary["intervals_95"].items(), labels, strict=True)
     ]
     score = ("Score", percent(summary["score"], 2), interval(summary["score_low"], summary["score_high"], 2))
     print_table(("", "Rate", "95% interval"), [*rows, score], right=[1])
