@@ -1,11 +1,11 @@
 """The one error that bad input raises: its problems as data, and the text that is made of them."""
 
 import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-_MOST_LISTED, _MOST_ALIKE, _MOST_NUMBERS = 500, 3, 8
+_MOST_LISTED, _MOST_ALIKE, _MOST_NUMBERS, _MOST_CHOICES = 500, 3, 8, 60
 
 
 class Row(NamedTuple):
@@ -22,11 +22,20 @@ class Key(str):
     """A place: a key of a file, or one entry of a list in it."""
 
 
+class Way(NamedTuple):
+    """A way round a problem: some keys to give, and how to write them where the user is."""
+
+    purpose: str
+    keys: Mapping[str, Any]
+    written: str
+
+
 class Problem(NamedTuple):
     cause: str
     fix: str = ""
     place: tuple[object, ...] = ()
     """From the outside in: files, a `Row`, keys."""
+    ways: tuple[Way, ...] = ()
 
     def at(self, *place: object) -> Problem:
         return self._replace(place=(*place, *self.place))
@@ -40,10 +49,14 @@ class Problem(NamedTuple):
         """Its place within its row, such as `weapon.damage`."""
         return ".".join(map(str, self.place[self.place.index(self.row) + 1 :])) if self.row else ""
 
-    def __str__(self) -> str:
+    def lines(self) -> list[str]:
         marks = [", " if isinstance(part, (Row, Key)) else ": " for part in self.place[:-1]]
         place = "".join(f"{part}{mark}" for part, mark in zip(self.place, [*marks, ": "], strict=False))
-        return place + (f"{self.cause}; {self.fix}" if self.fix else self.cause)
+        text = place + "; ".join(filter(None, [self.cause, self.fix]))
+        return [text, *(f"    {way.purpose}, {way.written}" for way in self.ways)]
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
 
 
 class InputError(ValueError):
@@ -55,7 +68,7 @@ class InputError(ValueError):
         super().__init__(*self.problems)
 
     def __str__(self) -> str:
-        lines = [str(problem) for problem in _grouped(self.problems)]
+        lines = [line for problem in _grouped(self.problems) for line in problem.lines()]
         if len(lines) > _MOST_LISTED:
             lines[_MOST_LISTED:] = [f"... and {len(lines) - _MOST_LISTED} more"]
         return "\n".join(map(printable, lines))
@@ -81,6 +94,16 @@ def _grouped(problems: Iterable[Problem]) -> Iterator[Problem]:
             numbers = [str(each.row.number) for each in group[1 : _MOST_NUMBERS + 1] if each.row]
             rows = ", ".join([*numbers, "..."] if len(group) > _MOST_NUMBERS + 1 else numbers)
             yield problem._replace(cause=f"{problem.cause}, and likewise in {len(group) - 1:,} more rows ({rows})")
+
+
+@contextmanager
+def advising(write: Callable[[Mapping[str, Any]], str]) -> Iterator[None]:
+    """Write the ways round any problem raised inside as this caller takes them: as options, say, or keywords."""
+    try:
+        yield
+    except InputError as error:
+        ways = [tuple(way._replace(written=write(way.keys)) for way in problem.ways) for problem in error.problems]
+        raise InputError(*(p._replace(ways=w) for p, w in zip(error.problems, ways, strict=True))) from None
 
 
 @contextmanager
@@ -112,7 +135,8 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     by_fold = {folded(choice): choice for choice in choices}
     word = folded(word[:100])
     close = difflib.get_close_matches(word, by_fold, 1) or [key for key in by_fold if word and key.startswith(word)]
-    return f"did you mean {by_fold[close[0]]}?" if close else f"choose from {', '.join(by_fold.values())}"
+    shown = [*list(by_fold.values())[:_MOST_CHOICES], *["..."] * (len(by_fold) > _MOST_CHOICES)]
+    return f"did you mean {by_fold[close[0]]}?" if close else f"choose from {', '.join(shown)}"
 
 
 def choose(word: str, choices: Iterable[str], what: str) -> str:

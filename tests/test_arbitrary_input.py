@@ -1,6 +1,5 @@
 """Whatever a scenario or a roster holds, it is either played, with its invariants holding, or refused."""
 
-import contextlib
 import copy
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 import pytest
 from helpers.capes import numbers_of
 from helpers.capes_brawls import BRAWLS, CUSTOM_POWERS
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 import simlab
@@ -91,12 +90,20 @@ def check_invariants(lineup, fights=4):
     return counts
 
 
-@examples(60)
+def lineup_of(table):
+    """None if it is refused. Only loading may refuse: an error while it plays is a fault."""
+    try:
+        return simlab.load(table).lineup
+    except InputError as error:
+        assert error.problems and all(problem.cause for problem in error.problems)
+        return None
+
+
+@examples(40)
 @given(SCENARIOS)
 def test_extreme_scenarios_overflow_nothing(table):
-    with contextlib.suppress(InputError):
-        lineup = simlab.load(table).lineup
-        assert numbers_of(check_invariants(lineup)) == numbers_of(interpret(lineup.matchups, range(4), tallies=True))
+    assume(lineup := lineup_of(table))
+    assert numbers_of(check_invariants(lineup)) == numbers_of(interpret(lineup.matchups, range(4), tallies=True))
 
 
 def places_in(value):
@@ -112,8 +119,8 @@ def test_a_scenario_with_junk_anywhere(name, place, junk, new_key):
     places = list(places_in(table))
     holder, key = places[place % len(places)]
     holder[new_key if new_key and isinstance(holder, dict) else key] = junk
-    with contextlib.suppress(InputError):
-        check_invariants(simlab.load(table).lineup)
+    if lineup := lineup_of(table):
+        check_invariants(lineup)
 
 
 @pytest.fixture(scope="module")

@@ -10,6 +10,7 @@ from simlab.errors import InputError
 from simlab.files import Model
 
 MAX_FIGHTERS = 120
+Additions = dict[str, Annotated[int, Field(ge=-30_000, le=30_000)]]
 
 
 class Group(Model):
@@ -20,11 +21,12 @@ class Group(Model):
     """A recipe, or `{roster = rows}` to draw from, by their `weight` if they have one. None: the study's own."""
     set: dict[str, Any] = Field(default_factory=dict)
     """Columns of the builds to overwrite. Empty text blanks one."""
-    add: dict[str, int] = Field(default_factory=dict)
+    add: Additions = Field(default_factory=dict)
 
     def edited(self, edit: Mapping[str, Mapping[str, Any]]) -> Group:
         """With more under `set` and `add`."""
-        return self.model_copy(update={key: {**getattr(self, key), **more} for key, more in edit.items()})
+        added = {key: self.add.get(key, 0) + more for key, more in edit.get("add", {}).items()}
+        return self.model_copy(update={"set": self.set | dict(edit.get("set", {})), "add": self.add | added})
 
 
 def fixed(row: Mapping[str, Any], count: int = 1) -> Group:
@@ -38,7 +40,7 @@ class Cell(NamedTuple):
     heroes: Sequence[Group] = ()
     villains: Sequence[Group] = ()
     changes: Mapping[str, Any] = {}
-    """To the study's setting. Without groups, they make it a whole scenario."""
+    """To the study's setting. Without groups, they hold a whole scenario: see `layers`."""
 
 
 Mix = Sequence[tuple[float, Cell]]

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +43,18 @@ def place_of(builds: pd.DataFrame, row: int) -> Row:
     )
 
 
+class Column(NamedTuple):
+    """What reading a spreadsheet needs to know about one column of a table of builds."""
+
+    kind: Literal["name", "number", "flag", "other"] = "other"
+    takes: Callable[[Any], bool] = lambda value: False
+    """Whether that value looks made for it. It helps to find it under another heading."""
+    default: Any = None
+    meaning: str = ""
+    is_die: bool = False
+    """Whether it holds a die's sides, so that "d8" is 8."""
+
+
 @dataclass(frozen=True)
 class Lineup:
     """A scenario, checked and ready to play."""
@@ -72,7 +84,7 @@ class Setting(Model):
         """Those builds, seated."""
 
     @abstractmethod
-    def columns(self) -> Sequence[str]:
+    def columns(self) -> Mapping[str, Column]:
         """Those that a table of builds may have."""
 
     @abstractmethod
@@ -95,6 +107,10 @@ class Setting(Model):
     def unplayed(self) -> Sequence[str]:
         """Options that a build may take, but that have no rules in a fight. They are never called weak."""
         return ()
+
+    def takes(self, entry: Entry, key: str) -> bool:
+        """Whether a fighter like this one can have that key. A sweep over a whole side passes over those that can't."""
+        return True
 
     def changed(self, entry: Entry, key: str) -> Entry:
         """A sweep has just changed this key of an entry: make the rest fit."""

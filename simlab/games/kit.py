@@ -4,13 +4,16 @@ In a table of builds, a nested key is a column such as `weapon.weight`, and a li
 """
 
 import functools
+import re
+import typing
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, create_model
+from pydantic import Field, TypeAdapter, create_model
+from pydantic.fields import FieldInfo
 lazy import pandas as pd
 
 from simlab.engine.arena import Ruleset
@@ -20,7 +23,7 @@ from simlab.errors import InputError, Key, Problem
 from simlab.files import Model, Name, entry_label, from_inline, models_in, to_inline, validate
 from simlab.games import contract
 from simlab.games.cells import MAX_FIGHTERS
-from simlab.games.contract import MOST_PROBLEMS, Game, Lineup, numbered, place_of
+from simlab.games.contract import MOST_PROBLEMS, Column, Game, Lineup, numbered, place_of
 lazy from simlab.games.rosters import records
 
 MAX_ROUNDS = 10_000
@@ -55,11 +58,40 @@ def _paths(columns: tuple[str, ...]) -> list[tuple[str, list[str], str]]:
     return [(column, parts[:-1], parts[-1]) for column, parts in split]
 
 
-def _columns(model: type[Model], prefix: str = "") -> Iterator[str]:
+def _types(annotation: Any) -> set[Any]:
+    if (origin := typing.get_origin(annotation)) is Annotated:
+        return _types(annotation.__origin__)
+    if origin is typing.Union:
+        return {each for part in typing.get_args(annotation) for each in _types(part)} - {type(None)}
+    return {origin or annotation}
+
+
+def _column(name: str, field: FieldInfo) -> Column:
+    adapter = functools.cache(lambda: TypeAdapter(field.rebuild_annotation()))
+
+    def valid(value: Any) -> bool:
+        try:
+            adapter().validate_python(value, strict=True)
+        except ValueError:
+            return False
+        return True
+
+    types, meaning = _types(field.annotation), field.description or ""
+    if name == "name" or types == {bool}:
+        return Column("name" if name == "name" else "flag")
+    if types == {int}:
+        return Column("number", valid, field.default, meaning, bool(re.search(r"(?<![a-z])(die|sides)\b", name)))
+    return Column("other", lambda value: valid(value) and not valid("any text at all"), None, meaning)
+
+
+@functools.cache
+def _columns(model: type[Model], prefix: str = "") -> dict[str, Column]:
+    columns = {}
     for name, field in model.model_fields.items():
-        yield prefix + name
-        for inner in models_in(field.annotation):
-            yield from _columns(inner, f"{prefix}{name}.")
+        columns[prefix + name] = _column(prefix + name, field)
+        for inner in models_in(field.annotation) if list not in _types(field.annotation) else ():
+            columns |= _columns(inner, f"{prefix}{name}.")
+    return columns
 
 
 class Setting(contract.Setting):
@@ -104,6 +136,8 @@ class Setting(contract.Setting):
     def sheets(self, builds: pd.DataFrame, *, villains: bool, foes: NDArray[np.int64]) -> NDArray[np.int16]:
         if (model := self.villain if villains else self.hero) is None:
             raise InputError(f"{self.system} has no villains", fix="leave them out")
+        if "count" in builds:
+            raise InputError("a table of builds has no column count", fix="give a row for each, or a group's count")
         kinds = builds.groupby(list(builds.columns), dropna=False, sort=False, observed=True).ngroup().to_numpy()
         firsts = np.unique(kinds, return_index=True)[1]
         sheets, problems = [], []
@@ -129,9 +163,9 @@ class Setting(contract.Setting):
         book = self.book(sheets)
         return Matchups(self.ruleset, book, sheets, seats, heroes, streams, self.longest(), self.tally_columns)
 
-    def columns(self) -> Sequence[str]:
-        names = dict.fromkeys(name for model in (self.hero, self.villain or Entry) for name in _columns(model))
-        return [name for name in names if name != "count"]
+    def columns(self) -> Mapping[str, Column]:
+        columns = _columns(self.villain or Entry) | _columns(self.hero)
+        return {name: column for name, column in columns.items() if name != "count"}
 
     def to_row(self, entry: contract.Entry) -> dict[str, Any]:
         return {key.lower(): value for key, value in _flat(entry) if key.lower() != "count"}

@@ -1,223 +1,162 @@
-"""Characters kept in a spreadsheet, one a row: reading CSV and xlsx files, and writing CSV."""
+"""Characters kept in a spreadsheet, one a row: picking, reading and checking them, and writing CSV."""
 
-import csv
-import difflib
-import io
-import itertools
 import logging
+import math
 import os
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
-lazy import chardet
-lazy from python_calamine import CalamineError, CalamineWorkbook
 
-from simlab.errors import InputError, at, listed, printable, quoted
-from simlab.games.contract import Setting, place_of
+from simlab.errors import InputError, Problem, Row, at, listed, printable, quoted
+from simlab.files import lower_keys, validate
+from simlab.games.cells import MAX_FIGHTERS
+from simlab.games.contract import MOST_PROBLEMS, Column, Setting
+from simlab.games.roster_cells import FORMULA, plain, text_in
+from simlab.games.roster_headings import heading
+from simlab.games.roster_options import RosterOptions
+from simlab.games.roster_sheet import RosterSheet
 
-MAX_ROSTER_BYTES = 20_000_000
 MAX_ROWS = 100_000
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
-_WHOLE = re.compile(r"[+-]?\d{1,9}([.,](0{0,2}|0{4,}))?")  # 1.000 may be a thousand
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_SEPARATORS = ",;\t|"
-_HEADER_WITHIN = 50
-Grid = list[list[Any]]
+Use = Literal["heroes", "villains", "builds", "tournament"]
+
+
+class Roster(NamedTuple):
+    rows: list[dict[str, Any]]
+    notes: list[str]
+    """What was assumed or left out."""
 
 
 def records(builds: pd.DataFrame) -> list[dict[str, Any]]:
     """Each row in plain values, without its blank cells."""
     names, blank = [str(name) for name in builds.columns], builds.isna().to_numpy().tolist()
     return [
-        {name: _plain(cell) for name, cell, empty in zip(names, row, blanks, strict=True) if not empty and cell != ""}
+        {name: plain(cell) for name, cell, empty in zip(names, row, blanks, strict=True) if not empty and cell != ""}
         for row, blanks in zip(builds.to_numpy(object).tolist(), blank, strict=True)
     ]
-
-
-def _plain(cell: Any) -> Any:
-    cell = cell.item() if isinstance(cell, np.generic) else cell
-    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
     """CSV that spreadsheets open as it is: marked as UTF-8, and with a quote before text that would be a formula."""
 
     def as_text(cell: Any) -> Any:
-        return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+        return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
     safe = table.apply(lambda column: column if pd.api.types.is_numeric_dtype(column) else column.map(as_text))
     text: str = safe.rename(columns=as_text).to_csv(index=False, lineterminator="\n", float_format="%.10g")
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
 
-def _warn(path: Path, message: str) -> None:
-    logging.getLogger("simlab").warning(printable(f"{path.name}: {message}"))
-
-
-def _cells(sheet: Any) -> Grid:
-    """A cell that is merged over several rows counts for each."""
-    grid: Grid = sheet.to_python(skip_empty_area=False)
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges or []:
-        for cells in grid[top + 1 : bottom + 1]:
-            cells[column : column + 1] = grid[top][column : column + 1]
-    return grid
-
-
-def _sheets(path: Path) -> list[Grid]:
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
-        merged = path.suffix.lower() != ".ods"  # calamine can't tell those
-        return [_cells(book.get_sheet_by_name(name, load_merged_cells=merged)) for name in book.sheet_names]
-    except CalamineError as error:
-        raise InputError(
-            f"it is not a workbook that can be read ({error})", fix="save it again as xlsx or CSV"
-        ) from None
-
-
-def _text(path: Path) -> str:
-    """A few names are too little to tell old code pages apart, so only the commonest is read, and never silently."""
-    content = path.read_bytes()
-    encoding = chardet.detect(content, max_bytes=MAX_ROSTER_BYTES, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
-    try:
-        text = content.decode(encoding)
-    except UnicodeError:
-        raise InputError("it is not text in a known encoding", fix="save it again as CSV UTF-8, or as xlsx") from None
-    words = [] if "utf" in encoding.lower() else [word for word in re.split(r'[,;|"\s]', text) if not word.isascii()]
-    if words:
-        examples = listed(map(quoted, list(dict.fromkeys(words))[:10]))
-        _warn(path, f"it isn't Unicode, so it was read as Western European: {examples}. "
-                    "If that is wrong, save it again as CSV UTF-8, or as xlsx.")  # fmt: skip
-    return text
-
-
-def _split(text: str, separator: str, strict: bool, most: int | None = None) -> Grid:
-    grid: Grid = []
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=strict)
-    try:
-        for cells in itertools.islice(reader, most):
-            grid.append(cells)
-    except csv.Error:
-        if strict:
-            raise InputError(
-                f"row {len(grid) + 1}: a cell starts with a quote and doesn't end with one",
-                fix='add it, or write the cell as in """Ace"" Jones"',
-            ) from None
-    return grid
-
-
-def _grid(path: Path, known: Mapping[str, str]) -> tuple[Grid, int]:
-    """The file's cells, and the header's place among their rows."""
-    if path.stat().st_size > MAX_ROSTER_BYTES:
-        raise InputError(f"it is over {MAX_ROSTER_BYTES:,} bytes", fix="save only the characters")
-    if path.suffix.lower() in _WORKBOOKS:
-        sheets = _sheets(path)
-        sheet, top = _find_header(sheets, known)
-        return sheets[sheet], top
-    text = _text(path)
-    separator, top = _find_header([_split(text, each, False, _HEADER_WITHIN) for each in _SEPARATORS], known)
-    return _split(text, _SEPARATORS[separator], True), top
-
-
-def _heading(cell: Any) -> str:
-    return re.sub(r"[\s_#:-]", "", str(cell).casefold())
-
-
-def _find_header(grids: Sequence[Grid], known: Mapping[str, str]) -> tuple[int, int]:
-    """The reading, and the row of it, that names the most columns."""
-    named = {
-        (k, row): len(known.keys() & set(map(_heading, cells)))
-        for k, grid in enumerate(grids)
-        for row, cells in enumerate(grid[:_HEADER_WITHIN])
-    }
-    if (most := max(named.values(), default=0)) < 2:
-        raise InputError(
-            "no row names the columns", fix=f"start with one such as {', '.join(list(known.values())[:7])}"
-        )
-    if len({k for (k, _), count in named.items() if count >= 2 and 2 * count > most}) > 1:
-        raise InputError("more than one sheet lists characters", fix="save the one that you mean by itself")
-    return max(named, key=named.__getitem__)
-
-
-def _columns(header: Sequence[Any], known: Mapping[str, str]) -> dict[int, str]:
-    columns = {place: known[_heading(cell)] for place, cell in enumerate(header) if _heading(cell) in known}
-    if repeated := {name for name in columns.values() if list(columns.values()).count(name) > 1}:
-        raise InputError(*(f"two columns are called {name}; keep one" for name in sorted(repeated)))
-    absent = [heading for heading, name in known.items() if name not in columns.values()]
-    misspelt = []
-    for cell in (cell for place, cell in enumerate(header) if place not in columns and absent):
-        likeness = {name: difflib.SequenceMatcher(None, _heading(cell)[:100], name).ratio() for name in absent}
-        if likeness[close := max(absent, key=likeness.__getitem__)] > 0.74:
-            misspelt.append(
-                f"column {quoted(cell)}: did you mean {known[close]}? If not, give it a name less like that"
-            )
-    if misspelt:
-        raise InputError(*misspelt)
-    return columns
-
-
-def _value(cell: Any, column: str) -> Any:
-    text = " ".join(str(_plain(cell)).split()) if column != "name" else str(_plain(cell)).strip()
-    text = text[1:] if text.startswith("'") and _FORMULA.match(text) else text
-    if column != "name" and _WHOLE.fullmatch(text):
-        return int(re.split("[.,]", text)[0])
-    return (text if column == "name" else {"true": True, "false": False}.get(text.lower(), text)) if text else None
-
-
-def _problems(builds: pd.DataFrame, setting: Setting, villains: bool) -> list[tuple[int, Any]]:
-    """Every bad cell, with its row. A row's first fault can hide another row's, so check again without it."""
-    problems: list[tuple[int, Any]] = [
-        (int(builds.index[k]), f"{place_of(builds, k)}, name: give one line of at most 100 characters")
-        for k, name in enumerate(builds.get("name", []))
-        if isinstance(name, str) and (printable(name) != name or len(name) > 100)
-    ]
-    while len(builds):
+def _illegal(rows: Mapping[int, Mapping[str, Any]], setting: Setting, villains: bool) -> list[Problem]:
+    """Every row that the game refuses. A row's first fault can hide another row's, so check again without it."""
+    builds = pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="row"), dtype=object)
+    problems: list[Problem] = []
+    while len(builds) and len(problems) < MOST_PROBLEMS:
         try:
             setting.sheets(builds, villains=villains, foes=np.ones(len(builds), np.int64))
             break
         except InputError as error:
-            rows = [problem.row.number for problem in error.problems if problem.row]
-            if len(rows) < len(error.problems):
-                raise
-            problems += zip(rows, error.problems, strict=True)
-            builds = builds.drop(rows) if len(problems) < 1_000 else builds[:0]
+            problems += error.problems
+            if not all(problem.row for problem in error.problems):
+                break
+            builds = builds.drop([problem.row.number for problem in error.problems if problem.row])
     return problems
 
 
-def _unplayed(header: Sequence[Any], body: Grid, columns: Mapping[int, str]) -> list[str]:
-    """The other columns that hold anything."""
-    filled = {place for cells in body for place, cell in enumerate(cells[: len(header)]) if str(cell).strip()}
-    return [str(header[place]).strip() or f"number {place + 1}" for place in sorted(filled - columns.keys())]
+def _weights(sheet: RosterSheet) -> list[float] | None:
+    """A mix's shares add up to 1. Any other column called Weight may well be pounds."""
+    places = [k for k, title in enumerate(sheet.titles) if heading(title) == "weight" and k not in sheet.played]
+    if not places or "weight" in sheet.headings.unplayed:
+        return None
+    cells = pd.Series([text_in(cells[places[0]]).replace(",", ".") for cells in sheet.rows.values()])
+    shares = pd.to_numeric(cells, errors="coerce")
+    return shares.tolist() if (shares >= 0).all() and math.isclose(shares.sum(), 1, abs_tol=0.02) else None
 
 
-def read_rows(path: Any, setting: Setting, folder: Path = Path(), villains: bool = False) -> list[dict[str, Any]]:
-    """The characters in a file, checked. The header may stand below a title, and other columns may stand beside it."""
-    if not isinstance(path, (str, os.PathLike)) or "\0" in str(path):
-        raise InputError(f"got {quoted(path)}", fix='give a file in quotes, as in roster = "party.csv"', place="roster")
-    known = {_heading(column): column for column in setting.columns()}
-    with at(path):
-        try:
-            grid, top = _grid(folder / path, known)
-        except OSError as error:
-            raise InputError(f"can't read it ({error.strerror})", fix="check the path") from None
-        header, body = grid[top], grid[top + 1 :]
-        columns, rows, problems = _columns(header, known), {}, []
-        for number, cells in enumerate(body, top + 2):
-            row = {name: _value(cells[place], name) for place, name in columns.items() if place < len(cells)}
-            if any(str(cell).strip() for cell in cells[len(header) :]):
-                fix = "name every column, and put quotes round a cell with commas"
-                problems.append((number, f"row {number}: it has more cells than the header; {fix}"))
-            elif any(cell is not None for cell in row.values()) and cells != header:
-                rows[number] = row
-        if not 1 <= len(rows) + len(problems) <= MAX_ROWS:
-            raise InputError(f"it has {len(rows):,} characters below its header", fix=f"give from 1 to {MAX_ROWS:,}")
-        builds = pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="row"), dtype=object)
-        if problems := problems + _problems(builds, setting, villains):
-            raise InputError(*(problem for _, problem in sorted(problems, key=lambda each: each[0])))
-    if unplayed := _unplayed(header, body, columns):
-        _warn(folder / path, f"these columns are not played: {listed(unplayed)}.")
-    return records(builds)
+def _read(source: Path | pd.DataFrame, keys: Mapping[str, Any], setting: Setting, use: Use) -> Roster:
+    columns = dict(setting.columns())
+    options = validate(RosterOptions, {key: keys[key] for key in option_keys(keys, setting)})
+    given = {key: cell for key, cell in keys.items() if key in columns and isinstance(cell, (int, str))}
+    if use in ("heroes", "villains"):
+        columns["count"] = Column("number", meaning="Quantity")
+    sheet = RosterSheet(source, columns, options)
+    if not sheet.rows and sheet.played:
+        raise InputError("it has 0 characters below its header", fix="add a row for each")
+    sheet.pick(given.get("name"))
+    weights = dict(zip(sheet.rows, _weights(sheet) or (), strict=False)) if use == "builds" else {}
+    others = {title: cells for title, cells in sheet.others().items() if not (weights and heading(title) == "weight")}
+    counts = {title for title in others if heading(title) == "count"}
+    present = [*sheet.played.values(), *keys]
+    if question := sheet.headings.question({t: c for t, c in others.items() if t not in counts}, present):
+        if not sheet.played:
+            question = question._replace(cause=sheet.headings.none_played(list(others)).cause)
+        raise InputError(question)
+    if not set(sheet.played.values()) - {"name"} and not given.keys() - {"name"}:
+        raise InputError(sheet.headings.none_played(list(others)))
+    if replaced := [
+        name for name in sheet.played.values() if name != "name" and name in (*given, *keys.keys() & {"count"})
+    ]:
+        sheet.notes.append(f"the scenario's {listed(replaced)} is played in place of its own")
+        sheet.played = {place: name for place, name in sheet.played.items() if name not in replaced}
+    if not 1 <= len(sheet.rows) <= MAX_ROWS:
+        raise InputError(f"it leaves {len(sheet.rows):,} characters to play", fix=f"give from 1 to {MAX_ROWS:,}")
+
+    problems: list[Problem] = []
+    rows = sheet.read(problems)
+    rows = {number: row | given for number, row in rows.items() if row.get("count") != 0}
+    problems += [
+        Problem(f"got {count}", f"give from 0 to {MAX_FIGHTERS}", (Row(number, sheet.name(number)), "count"))
+        for number, row in rows.items()
+        if isinstance(count := row.get("count"), int) and not 0 <= count <= MAX_FIGHTERS
+    ]
+    known = {(problem.row.number, problem.column) for problem in problems if problem.row}
+    builds = {n: {k: v for k, v in row.items() if k != "count"} for n, row in rows.items() if (n, "") not in known}
+    illegal = _illegal(builds, setting, use == "villains")
+    problems += [each for each in illegal if not each.row or (each.row.number, each.column) not in known]
+    if problems:
+        raise InputError(*sheet.with_ways(problems))
+    if not rows:
+        raise InputError("it leaves 0 characters to play", fix="fill in a row")
+    notes = [*sheet.notes, *sheet.assumptions(rows, keys)]
+    notes += ["each build is drawn as often as its weight says"] * bool(weights)
+    notes += [f"these columns are not played: {listed(others)}"] * bool(others)
+    filled = [{key: cell for key, cell in row.items() if cell is not None} for row in rows.values()]
+    return Roster(
+        [row | {"weight": weights[n]} for n, row in zip(rows, filled, strict=True)] if weights else filled, notes
+    )
+
+
+def option_keys(keys: Mapping[str, Any], setting: Setting) -> list[str]:
+    """Those that say how to read the roster. A game's own key of the same name comes first."""
+    return [key for key in keys if key in RosterOptions.model_fields and key not in setting.columns()]
+
+
+def read_roster(table: Mapping[str, Any], setting: Setting, folder: Path = Path(), use: Use = "tournament") -> Roster:
+    """The characters that a table names under `roster`, checked, with its plain keys of a fighter laid over each."""
+    keys = lower_keys(table)
+    source = keys.pop("roster")
+    if isinstance(source, list) and all(isinstance(row, Mapping) for row in source):
+        source = pd.DataFrame(source, dtype=object)
+    if not isinstance(source, (str, os.PathLike, pd.DataFrame)) or "\0" in str(source):
+        raise InputError(
+            f"got {quoted(source)}", fix='give a file in quotes, as in roster = "party.csv"', place="roster"
+        )
+    is_frame = isinstance(source, pd.DataFrame)
+    with at("roster" if is_frame else source):
+        rows, notes = _read(source if isinstance(source, pd.DataFrame) else folder / source, keys, setting, use)
+    notes = [printable(f"{'The roster' if is_frame else Path(str(source)).name}: {note}.") for note in notes]
+    return Roster(rows, notes)
+
+
+def read_rows(path: Any, setting: Setting, folder: Path = Path(), **options: Any) -> list[dict[str, Any]]:
+    """Just the rows. Its notes are logged."""
+    rows, notes = read_roster({"roster": path, **options}, setting, folder)
+    warn(notes)
+    return rows
+
+
+def warn(notes: list[str]) -> None:
+    for note in notes:
+        logging.getLogger("simlab").warning(note)

@@ -4,16 +4,18 @@ Each returns a tidy DataFrame, whose `_low` and `_high` columns bound 95% interv
 """
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any, cast
 
 import pandas as pd
 
-from simlab.errors import InputError
-from simlab.files import merged
+from simlab.errors import InputError, advising
 from simlab.games import DEFAULT_GAME
-from simlab.games.loading import Source, load, load_setting, naming, read, setting_keys
-from simlab.plans.reading import Plan, read_plan
+from simlab.games.layers import over
+from simlab.games.loading import Source, game_of, load, load_setting, naming, read, setting_keys
+from simlab.games.roster_options import as_keywords
+from simlab.plans.reading import Plan, Recorded, read_plan
 from simlab.plans.running import only_table, run
 from simlab.studies.runner import Where
 
@@ -33,7 +35,9 @@ def plan_of(kind: str, file: Source | None = None, /, **keys: Any) -> Plan:
 def study(kind: str, file: Source | None = None, /, **keys: Any) -> pd.DataFrame:
     """One study of that kind. `file` may give its setting, or any other keys; `keys` replace those."""
     where = _where(keys)
-    return only_table(run(plan_of(kind, file, **keys), **where))
+    with advising(as_keywords) if "roster" in keys else nullcontext():
+        plan = plan_of(kind, file, **keys)
+    return only_table(run(plan, **where))
 
 
 def _question(kind: str, doc: str, first: str | None = None) -> Question:
@@ -64,25 +68,37 @@ tournament = _question("tournament", "Every character against every other. `siml
 
 
 def comparison(a: Source, b: Source, study: Source | None = None, **keys: Any) -> Plan:
-    tables = [{"system": DEFAULT_GAME, **read(each)} for each in (a, b)]
+    notes: list[str] = []
+    tables = [read(each, notes=notes) for each in (a, b)]
     scenarios = ["heroes" in table for table in tables]
     if all(scenarios) and study is None:
+        tables = [{"system": DEFAULT_GAME, **table} for table in tables]
         for source, table in zip((a, b), tables, strict=True):
             with naming(source):
                 load(table)
-        return plan_of("compare", scenario=tables[0], other=tables[1], **keys)
+        return plan_of("compare", scenario=tables[0], other=tables[1], notes=list(dict.fromkeys(notes)) or None, **keys)
     if any(scenarios):
         raise InputError("give two scenarios, or two files of house rules with no fighters in them")
-    settings = []
+    with_studies = [
+        source for source, table in zip((a, b), tables, strict=True) if study is None and "studies" in table
+    ]
+    system = next((table["system"] for table in tables if "system" in table), DEFAULT_GAME)
+    quick = keys.pop("quick", False)
+    bases = [read_plan(each, quick, **keys).inputs for each in with_studies or [study or {"system": system}]]
+    if with_studies:  # their settings are what is compared, and so are no part of the study
+        bases = [{k: v for k, v in base.items() if k == "system" or k not in setting_keys(base)} for base in bases]
+    if differing := [k for k in bases[0] | bases[-1] if k != "title" and bases[0].get(k) != bases[-1].get(k)]:
+        raise InputError(f"the two files differ in {differing[0]}", fix="make it the same, as only rules are compared")
+    base, settings = bases[0], []
     for source, table in zip((a, b), tables, strict=True):
         with naming(source):
-            settings.append(setting_keys(table))
-            load_setting(settings[-1] if study is None and "studies" in table else table)
-    quick = keys.pop("quick", False)
-    base = read_plan(study or (a if "studies" in tables[0] else {"system": tables[0]["system"]}), quick, **keys).inputs
-    shared = base if study else {key: value for key, value in base.items() if key not in setting_keys(base)}
-    before = merged(setting_keys({"system": base["system"], **shared}), settings[0])
-    return read_plan(merged(shared, settings[1]) | {"before": before, "title": "What the change of rules does"})
+            table = {"system": base["system"], **table}
+            if game_of(table) is not game_of(base):
+                raise InputError(f"it is for {table['system']}, not {base['system']}", fix="compare within a game")
+            own = setting_keys(table) if source in with_studies else table
+            settings.append(over(over(setting_keys(base), own), setting_keys({"system": base["system"], **keys})))
+            load_setting(settings[-1])
+    return read_plan(Recorded(base | settings[1] | {"before": settings[0], "title": "What the change of rules does"}))
 
 
 def compare(a: Source, b: Source, study: Source | None = None, **keys: Any) -> pd.DataFrame:

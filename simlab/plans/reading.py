@@ -5,18 +5,20 @@ import os
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import Field, create_model
 
-from simlab.errors import InputError, at, quoted
+from simlab.errors import InputError, advising, at, listed, quoted
 from simlab.files import Model, Name, entry_label, lower_keys, merged, read_toml, validate
 from simlab.games import DEFAULT_GAME
 from simlab.games.contract import Game, Setting
 from simlab.games.loading import Source, game_of, load_setting, naming, read, setting_keys
 from simlab.games.reference import rules
-from simlab.games.rosters import read_rows, records
+from simlab.games.roster_options import in_place_of_path
+from simlab.games.rosters import Use, option_keys, read_roster, records
 from simlab.studies import kinds
 from simlab.studies.lab import ROUGH_FROM, Terms
 from simlab.studies.study import Study
@@ -31,6 +33,13 @@ KINDS = kinds.KINDS | {
 MANIFEST_FORMAT = 1
 _MAX_MANIFEST_BYTES = 200_000_000
 _MAX_DEPTH = 20
+_MAX_RANGE = 100_000
+_OWN_FIGHTERS = ("tournament", "tactics", "even")
+"""Kinds that never draw on the file's builds."""
+_HEEDING = {
+    "precision": KINDS.keys() - set(_OWN_FIGHTERS),
+    "headline_precision": {"claims", "level-gap", "compare", "best", "metagame", "tune"},
+}
 
 
 class _Head(Terms):
@@ -38,6 +47,12 @@ class _Head(Terms):
     studies: list[dict[str, Any]] = Field(default_factory=list, max_length=200)
     before: dict[str, Any] | None = None
     """Another setting. With this, the result is how each row of the studies changes from it."""
+    notes: list[str] = Field(default_factory=list)
+    """For the report. Reading a roster adds its own, so that a manifest keeps them."""
+
+
+class Recorded(dict[str, Any]):
+    """Inputs that were accepted once, such as a manifest's, so a key that does nothing is only remarked on."""
 
 
 @dataclass(frozen=True)
@@ -50,25 +65,45 @@ class Plan:
     studies: list[tuple[str, Study]]
 
 
-def _whole(value: Any, key: str, setting: Setting, folder: Path, depth: int = 0) -> Any:
-    """`value` with the files and DataFrames that it names read into it."""
-    if depth > _MAX_DEPTH:
-        raise InputError("tables are nested too deeply here", fix="check the brackets", place=key)
-    is_path, is_frame = isinstance(value, (str, os.PathLike)), hasattr(value, "to_dict")
-    if key in ("scenario", "other") and (is_path or isinstance(value, Mapping)):
-        with at(key):
-            return read(value, folder)
-    if key == "builds" and (is_path or is_frame):
-        value = {"roster": value}
-    elif key == "roster" and (is_path or is_frame):
-        return records(value) if is_frame else read_rows(value, setting, folder)
-    if isinstance(value, Mapping):
-        return {k: _whole(v, str(k).lower(), setting, folder, depth + 1) for k, v in value.items()}
-    if isinstance(value, (list, tuple, range)):
-        return [_whole(each, "", setting, folder, depth + 1) for each in value]
-    if not isinstance(value := getattr(value, "tolist", lambda: value)(), (str, int, float, list, type(None))):
-        raise InputError(f"got {quoted(value)}", fix="give text in quotes, a number, a list or a table", place=key)
-    return value
+class _Reader(NamedTuple):
+    """Reads the files and DataFrames that a study names into it."""
+
+    table: Mapping[str, Any]
+    setting: Setting
+    folder: Path
+    notes: list[str]
+
+    def whole(self, value: Any, key: str = "", depth: int = 0) -> Any:
+        if depth > _MAX_DEPTH:
+            raise InputError("tables are nested too deeply here", fix="check the brackets", place=key)
+        is_path = isinstance(value, (str, os.PathLike))
+        if key in ("scenario", "other") and (is_path or isinstance(value, Mapping)):
+            with at(key):
+                return read(value, self.folder, self.notes, self.table)
+        if key == "builds" and (is_path or hasattr(value, "to_dict")):
+            with advising(partial(in_place_of_path, key, value if is_path else "...")):
+                return self._with_rows({"roster": value}, "builds")
+        if isinstance(value, Mapping):
+            if "roster" in map(str.lower, map(str, value)) and key not in ("columns", "cells"):
+                value = self._with_rows(lower_keys(value), "builds" if key == "builds" else "tournament")
+            return {k: self.whole(v, str(k).lower().rpartition(".")[2], depth + 1) for k, v in value.items()}
+        if isinstance(value, (list, tuple, range)):
+            items = value[:_MAX_RANGE] if isinstance(value, range) else value
+            return [self.whole(each, "", depth + 1) for each in items]
+        if not isinstance(value := getattr(value, "tolist", lambda: value)(), (str, int, float, list, type(None))):
+            raise InputError(f"got {quoted(value)}", fix="give text in quotes, a number, a list or a table", place=key)
+        return value
+
+    def _with_rows(self, table: dict[str, Any], use: Use) -> dict[str, Any]:
+        roster, options = table["roster"], {key: table[key] for key in option_keys(table, self.setting)}
+        if hasattr(roster, "to_dict") and not options and set(roster) <= {*self.setting.columns(), "weight"}:
+            rows = records(roster)
+        elif isinstance(roster, list) and not options and all(isinstance(row, Mapping) for row in roster):
+            rows = roster
+        else:
+            rows, notes = read_roster({"roster": roster, **options}, self.setting, self.folder, use)
+            self.notes.extend(notes)
+        return {key: value for key, value in table.items() if key not in options} | {"roster": rows}
 
 
 def _own_studies(game: Game) -> dict[str, Any]:
@@ -127,24 +162,55 @@ def _for_speed(table: dict[str, Any], quick: bool) -> dict[str, Any]:
     return table | {"studies": studies} | ({"precision": rough, "headline_precision": rough / 2} if quick else {})
 
 
+def _read_studies(tables: list[dict[str, Any]], game: Game) -> list[tuple[str, Study]]:
+    studies = []
+    for k, study in enumerate(tables):
+        with at(entry_label("studies", k, study.get("kind")) if len(tables) > 1 else None):
+            studies.append(kinds.read_study(study, game, KINDS))
+    return studies
+
+
+def _unused(terms: Terms, studies: list[tuple[str, Study]]) -> list[str]:
+    """The keys of `builds` that no study heeds."""
+    keys = set(lower_keys(terms.builds))
+    for kind, study in studies:
+        foes_listed = kind == "best" and (getattr(study, "scenario", None) or {}).get("villains")
+        keys = keys if kind in _OWN_FIGHTERS or foes_listed else study.unused(keys)
+    return sorted(keys)
+
+
 def read_plan(source: Source, quick: bool = False, defaults: Mapping[str, Any] = {}, **changes: Any) -> Plan:
     """`changes` that aren't None replace the file's keys, and `defaults` fill in for those that it lacks."""
     folder = Path() if isinstance(source, Mapping) else Path(source).parent
     table = source if isinstance(source, Mapping) else read_toml(Path(source))
     with naming(source):
+        if not table and not defaults and not isinstance(source, Mapping):
+            raise InputError("it is empty", fix="add a [[studies]] table, or give no file to run the game's full study")
         table = lower_keys(table)
         table = merged(
             table if "studies" in table else {**defaults, **table}, {k: v for k, v in changes.items() if v is not None}
         )
         game = game_of({"system": _system(table, folder)})
         table = _as_studies({**table, "system": game.system}, game)
-        table = _whole(table, "", load_setting(setting_keys(table)), folder)
+        reader = _Reader(setting_keys(table), load_setting(setting_keys(table)), folder, [])
+        table = reader.whole(table)
         validate(create_model("StudyFile", __base__=(_Head, *_fields_of(game))), table)
-        table, studies = _for_speed(table, quick), []
-        for k, study in enumerate(table["studies"]):
-            with at(entry_label("studies", k, study.get("kind")) if len(table["studies"]) > 1 else None):
-                studies.append(kinds.read_study(study, game, KINDS))
+        in_full = _read_studies(_for_speed(table, False)["studies"], game)
+        if any(lower_keys(study).get("quick") for study in table["studies"]):  # its faults shouldn't wait for --quick
+            _read_studies(_for_speed(table, True)["studies"], game)
+        for key, heeding in _HEEDING.items() if not isinstance(source, Recorded) else ():
+            if table.get(key) is not None and not any(kind in heeding for kind, _ in in_full):
+                reader.notes.append(f"No study here makes use of the {key.replace('_', ' ')} that was asked for.")
+        table = _for_speed(table, quick)
+        studies = _read_studies(table["studies"], game) if quick else in_full
         terms = validate(Terms, {key: value for key, value in table.items() if key in Terms.model_fields})
+        if unused := _unused(terms, in_full):
+            if not isinstance(source, Recorded):
+                fix = "take it out, or use a sweep over generated heroes and villains"
+                raise InputError(f"no study here makes use of {listed(unused)}", fix=fix, place="builds")
+            reader.notes.append(f"No study here makes use of the builds' {listed(unused)}.")
+        if reader.notes:
+            table["notes"] = list(dict.fromkeys([*table.get("notes", []), *reader.notes]))
     return Plan(source, table, game, terms, studies)
 
 
@@ -171,4 +237,4 @@ def read_manifest(path: Path) -> dict[str, Any]:
             )
         if manifest["simlab_manifest"] > MANIFEST_FORMAT:
             raise InputError("a newer simlab wrote it", fix="upgrade simlab")
-        return dict(manifest)
+        return {**manifest, "inputs": list(map(Recorded, manifest["inputs"]))}

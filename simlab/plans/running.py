@@ -10,13 +10,18 @@ from simlab.errors import InputError, at
 from simlab.files import entry_label
 from simlab.games.contract import Game
 from simlab.games.loading import naming, setting_keys, setting_table
+from simlab.games.rosters import warn
 from simlab.plans.reading import Plan
 from simlab.search import strong
 from simlab.search.budget import Search
+from simlab.studies import scenarios
 from simlab.studies.about import about, rules_in_words
+from simlab.studies.casting import OWN_TACTICS_REPLACED
 from simlab.studies.compare import compare_rules
 from simlab.studies.lab import Lab
 from simlab.studies.runner import Runner, Where
+
+_MOST_NOTES = 100
 
 
 @dataclass(frozen=True)
@@ -43,9 +48,20 @@ def _compared(plan: Plan, after: Lab) -> pd.DataFrame:
         before = _lab(after.runner, plan, setting_table(plan.inputs["before"]), after)
     after.runner.announce("Comparing")
     table = compare_rules(before, after, plan.studies)
+    after.notes |= before.casting.notes
     rules = f"A: {rules_in_words(before.setting)}. B: {rules_in_words(after.setting)}"
     table.attrs = about(after) | {"kind": "compare", "title": None, "rules": rules}
     return table
+
+
+def _notes(plan: Plan, lab: Lab) -> list[str]:
+    notes, tactics = lab.notes | lab.casting.notes, plan.terms.tactics
+    rows = [row for _, study in plan.studies for row in getattr(study, "roster", ())]
+    if tactics is not None and any(row.get("tactics", tactics) != tactics for row in rows):
+        notes.add(OWN_TACTICS_REPLACED)
+    shown = sorted(notes)[:_MOST_NOTES]
+    more = [f"There are {len(notes) - len(shown):,} more such notes."] * (len(notes) > len(shown))
+    return [*plan.inputs.get("notes", []), *shown, *more]
 
 
 def run(plan: Plan, **where: Unpack[Where]) -> Results:
@@ -58,6 +74,9 @@ def run(plan: Plan, **where: Unpack[Where]) -> Results:
             with at(entry_label("studies", k, kind) if len(plan.studies) > 1 else None):
                 runner.announce(kind)
                 if isinstance(study, Search):
+                    if scenario := getattr(study, "scenario", None):
+                        with at("scenario"):
+                            study = study.model_copy(update={"scenario": scenarios.for_search(lab, scenario)})
                     if study.seconds is not None:
                         study = study.model_copy(update={"fights": study.fights_in_time(lab)})
                     inputs["studies"][k] = {key: v for key, v in inputs["studies"][k].items() if key != "seconds"}
@@ -67,11 +86,12 @@ def run(plan: Plan, **where: Unpack[Where]) -> Results:
                 table.attrs = study.about(lab) | {"kind": kind, "title": study.title}
                 table.attrs |= {"budget": study.fights} if isinstance(study, Search) else {}
     found = strong.as_table(lab.found) if plan.terms.deep else None
-    return Results(plan.game, inputs, tables, lab.fights, sorted(lab.notes), found)
+    return Results(plan.game, inputs, tables, lab.fights, _notes(plan, lab), found)
 
 
 def only_table(results: Results) -> pd.DataFrame:
     if len(results.tables) > 1:
         raise InputError(f"the file lists {len(results.tables)} studies", fix="run it with write_report, or keep one")
+    warn(results.inputs.get("notes", []))
     results.tables[0].attrs |= {"total_fights": results.fights, "notes": results.notes}
     return results.tables[0]

@@ -5,6 +5,7 @@ from typing import Any
 
 from simlab.files import to_inline, validate
 from simlab.games.contract import Setting
+from simlab.games.layers import SCENARIO
 from simlab.games.loading import setting_table
 from simlab.studies.casting import is_strong
 from simlab.studies.lab import Lab
@@ -44,11 +45,11 @@ def rules_in_words(setting: Setting) -> str:
 
 def about(lab: Lab, scenario: Mapping[str, Any] | None = None) -> dict[str, Any]:
     as_listed = "as the scenario lists them"
-    setting = lab.casting.setting(scenario or {})
+    setting = lab.casting.setting({SCENARIO: scenario} if scenario else {})
     return {
         "game": lab.game.title,
         "builds": as_listed if scenario else builds_in_words(lab, None),
-        "tactics": as_listed if scenario else tactics_in_words(lab),
+        "tactics": as_listed if scenario and lab.terms.tactics is None else tactics_in_words(lab),
         "rules": rules_in_words(setting),
         "assumed": [name for name in lab.game.assumptions if name not in setting_table(setting).get("rulings", {})],
         "bands": lab.terms.bands.model_dump(),

@@ -1,7 +1,7 @@
 """From a cell to its matchups. Matchup k of a cell is always the same, however many are asked for."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,16 +9,18 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simlab.engine.run import Matchups
-from simlab.errors import InputError, at
-from simlab.files import merged, to_inline, validate
+from simlab.errors import InputError, at, listed, quoted, suggestion
+from simlab.files import to_inline, validate
 from simlab.games import find_game
 from simlab.games.cells import MAX_FIGHTERS, Cell, Group
 from simlab.games.contract import Scenario, Setting
+from simlab.games.layers import layered
 from simlab.games.loading import load, load_setting
 from simlab.games.rosters import records
 from simlab.studies.memo import Memo
 
 Rows = Sequence[Mapping[str, Any]]
+OWN_TACTICS_REPLACED = "Everyone plays by the study's tactics, in place of their own."
 
 
 def key_of(*parts: Any) -> str:
@@ -29,10 +31,21 @@ def is_strong(builds: Mapping[str, Any] | None) -> bool:
     return bool(builds and builds.get("kind") == "strong")
 
 
+def _cells(edits: Mapping[str, Any], builds: pd.DataFrame, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """A table changes only the columns that it names, where the builds keep it in several."""
+    for key, cell in edits.items():
+        column = prefix + key.lower()
+        if isinstance(cell, dict) and cell and column != "tactics" and column not in builds:
+            yield from _cells(cell, builds, f"{column}.")
+        else:
+            yield column, to_inline(cell) if isinstance(cell, (dict, list)) else cell
+
+
 def edited(builds: pd.DataFrame, group: Group) -> pd.DataFrame:
-    cells = {key: to_inline(cell) if isinstance(cell, (dict, list)) else cell for key, cell in group.set.items()}
     builds = builds.copy(deep=False)
-    for column, cell in cells.items():
+    for column, cell in sorted(_cells(group.set, builds), key=lambda each: each[0].count(".")):
+        for inner in [name for name in builds.columns.tolist() if str(name).startswith(f"{column}.")]:
+            del builds[inner]
         if cell != "":
             builds[column] = cell
         elif column in builds:
@@ -57,11 +70,12 @@ class Casting:
         """What `kind = "strong"` draws from."""
         self.generated = Memo(96)
         """Castings of other settings may share this."""
+        self.notes: set[str] = set()
         self._settings, self._sampled, self._packed = Memo(64), Memo(96), Memo(192)
 
     def setting(self, changes: Mapping[str, Any]) -> Setting:
         def make() -> Setting:
-            table = merged(self.table, changes)
+            table = layered(self.table, changes)
             return load(table) if "heroes" in table else load_setting(table)
 
         return self._settings.get(key_of(changes), make)
@@ -69,7 +83,6 @@ class Casting:
     def builds(self, changes: Mapping[str, Any], group: Group, place: tuple[int, ...]) -> pd.DataFrame:
         """One block. `place` is the side, the group, the member and the block's number."""
         source = self.default_builds if group.builds is None else group.builds
-
         setting, seed = self.setting(changes), np.random.SeedSequence(self.seed, spawn_key=place)
 
         def generate() -> pd.DataFrame:
@@ -92,14 +105,30 @@ class Casting:
                     place="builds",
                 )
             pool = pd.DataFrame(list(rows))
-            weights = pool.pop("weight") if "weight" in pool else None
+            weights = pd.to_numeric(pool.pop("weight"), errors="coerce").astype(float) if "weight" in pool else None
+            if weights is not None and not ((weights >= 0).all() and 0 < weights.sum() < np.inf):
+                raise InputError("a weight is missing or no share", fix="give each row one, from 0 up", place="builds")
             drawn = pool.sample(self.block, replace=True, weights=weights, random_state=np.random.default_rng(seed))
             return drawn.reset_index(drop=True)
 
+        self._check_edits(group, setting)
         if "roster" in source or is_strong(source):
             return self.as_played(self._sampled.get(key_of(changes, source, place), sample), group)
         key = key_of(setting.system, setting.creation_rules(), self.seed, self.block, source, place)
         return self.as_played(self.generated.get(key, generate), group)
+
+    def _check_edits(self, group: Group, setting: Setting) -> None:
+        """No edit is lost on a misspelt column, and none replaces the file's own builds in silence."""
+        blanked = [key for key, cell in group.set.items() if cell == ""]
+        if unknown := blanked and sorted(set(map(str.lower, blanked)) - set(setting.columns())):
+            fix = suggestion(unknown[0], setting.columns())
+            raise InputError(f"unknown column {quoted(unknown[0])}", fix=fix, place="set")
+        source = self.default_builds if group.builds is None else group.builds
+        rows = source.get("roster", [source])
+        if group.builds is None and (lost := [k for k in group.set if any(row.get(k) for row in rows[:1_000])]):
+            self.notes.add(f"Some fights set {listed(sorted(lost))} themselves, whatever the builds say.")
+        if self.tactics is not None and any(row.get("tactics", self.tactics) != self.tactics for row in rows[:1_000]):
+            self.notes.add(OWN_TACTICS_REPLACED)
 
     def as_played(self, builds: pd.DataFrame, group: Group) -> pd.DataFrame:
         if self.tactics is not None and "tactics" not in group.set:

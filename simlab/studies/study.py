@@ -1,5 +1,6 @@
 """What every kind of study has in common."""
 
+from collections.abc import Collection
 from typing import Any, ClassVar
 
 import pandas as pd
@@ -19,6 +20,10 @@ class Study(Model):
     as_target: ClassVar[dict[str, Any]] = {}
     """Narrower defaults, for when it is a target of house-rule tuning."""
     title: Name | None = None
+
+    def unused(self, builds: Collection[str]) -> set[str]:
+        """Those keys of the file's `builds` that make no difference to it."""
+        return set()
 
     def measures(self, lab: Lab) -> list[Measure]:
         """Its rows, before they are measured. Comparisons and house-rule tuning work from these."""

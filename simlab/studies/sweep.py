@@ -1,19 +1,19 @@
 """What happens as one, two or three things change, in a scenario or over generated builds?"""
 
-import copy
 import itertools
 import math
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any, Self
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
 from simlab.errors import InputError, at, folded, quoted, suggestion
-from simlab.files import lower_keys, to_inline, validate
+from simlab.files import Model, lower_keys, to_inline, validate
 from simlab.games.cells import Cell, Group, Measure, Tally
-from simlab.games.contract import Setting
-from simlab.games.loading import SIDES, game_of
+from simlab.games.layers import SCENARIO, SIDES, layered
+from simlab.games.rosters import records
+from simlab.studies import scenarios
 from simlab.studies.about import about, builds_in_words, in_words
 from simlab.studies.lab import Lab
 from simlab.studies.study import Study
@@ -34,29 +34,64 @@ def _chosen(entries: list[Any], steps: list[str]) -> tuple[list[int], list[str]]
     return (named, steps[1:]) if named and steps[1:] else (list(range(len(entries))), steps)
 
 
-def _put(table: Mapping[str, Any], steps: list[str], value: Any, setting: Setting, groups: bool) -> dict[str, Any]:
-    table, key = lower_keys(table), steps[0].lower()
-    inner = table.get(key, {})
-    if len(steps) == 1:
-        return {**table, key: value}
-    if isinstance(inner, Mapping) and key not in SIDES:
-        return {**table, key: _put(inner, steps[1:], value, setting, groups)}
-    if not isinstance(inner, list) or not inner or not all(isinstance(entry, Mapping) for entry in inner):
-        raise InputError(f"{key} has no {steps[1]} inside it", fix=f"give {key} as a whole")
-    entries = [lower_keys(entry) for entry in inner]
-    chosen, rest = _chosen(entries, steps[1:])
-    if not rest:
-        raise InputError(f"name a key of it too, as in {key}.1.count")
-    if groups and key in SIDES and rest[0] not in ("count", "builds"):
-        rest = [rest[0], ".".join(rest[1:])] if rest[0] in ("set", "add") else ["set", ".".join(rest)]
-    # Over all of a side, a key that only some can have, such as a Level beside henchmen, goes to those that do.
-    if len(chosen) > 1 and rest[0] != "count":
-        chosen = [k for k in chosen if rest[0].lower() in entries[k]] or chosen
-    for k in chosen:
-        entries[k] = _put(entries[k], rest, value, setting, False)
-        if key in SIDES and not groups:
-            entries[k] = setting.changed(entries[k], rest[0].lower())
-    return {**table, key: [entry for entry in entries if entry.get("count") != 0]}
+class _Editor(NamedTuple):
+    """Puts a value at a path."""
+
+    lab: Lab
+    groups: bool
+    """Whether the sides hold groups to generate, and not a scenario's entries."""
+
+    def put(self, table: Mapping[str, Any], steps: list[str], value: Any) -> dict[str, Any]:
+        table, key = lower_keys(table), steps[0].lower()
+        inner = table.get(key, {})
+        if len(steps) == 1:
+            return {**table, key: value}
+        inner = {} if key == "tactics" and folded(str(inner)) == folded(self.lab.game.default_tactics) else inner
+        if isinstance(inner, Mapping) and key not in SIDES:
+            return {**table, key: self.put(inner, steps[1:], value)}
+        if not isinstance(inner, list) or not inner or not all(isinstance(entry, Mapping) for entry in inner):
+            raise InputError(f"{key} has no {steps[1]} inside it", fix=f"give {key} as a whole")
+        entries = [lower_keys(entry) for entry in inner]
+        chosen, rest = _chosen(entries, steps[1:])
+        if not rest:
+            raise InputError(f"name a key of it too, as in {key}.1.count")
+        rest = [rest[0].lower(), *rest[1:]]
+        if key in SIDES and len(chosen) > 1:  # a Level goes to all who can have one, and so not to henchmen
+            chosen = [k for k in chosen if self._takes(entries[k], rest)] or chosen
+        for k in chosen:
+            entries[k] = (self._put_in_side if key in SIDES else self.put)(entries[k], rest, value)
+        return {**table, key: entries}
+
+    def _takes(self, entry: dict[str, Any], steps: list[str]) -> bool:
+        if self.groups and steps[0] in ("builds", "set", "add") and steps[1:]:
+            steps = steps[1:]
+        if self.groups:
+            builds = self.lab.casting.builds({}, validate(Group, entry), (0, 0, 0, 0))
+            entry = self.lab.setting.to_entry(records(builds[:1])[0])
+        return self.lab.setting.takes(entry, steps[0].lower())
+
+    def _put_in_side(self, entry: Mapping[str, Any], steps: list[str], value: Any) -> dict[str, Any]:
+        if not self.groups:
+            return self.lab.setting.changed(self.put(entry, steps, value), steps[0])
+        if steps[0] == "builds" and entry.get("builds") is None:
+            entry = {**entry, "builds": self.lab.terms.builds}
+        elif steps[0] not in ("count", "builds"):
+            steps = [steps[0], ".".join(steps[1:])] if steps[0] in ("set", "add") else ["set", ".".join(steps)]
+        return self.put(entry, steps, value)
+
+
+def _without_the_absent(table: Mapping[str, Any]) -> dict[str, Any]:
+    """Entries with a count of 0 go last of all, so that they don't shift the numbers in other paths."""
+    return {
+        key: [_without_the_absent(e) if isinstance(e, Mapping) else e for e in value if not _is_absent(e)]
+        if isinstance(value, list)
+        else value
+        for key, value in table.items()
+    }
+
+
+def _is_absent(entry: Any) -> bool:
+    return isinstance(entry, Mapping) and type(entry.get("count")) is int and not entry["count"]
 
 
 def alternatives(key: str, values: Any) -> list[tuple[Any, Changes]]:
@@ -97,6 +132,11 @@ def _group_in_words(lab: Lab, group: Group) -> str:
     return f"{group.count} × {builds_in_words(lab, group.builds)}" + f" ({edits})" * bool(edits)
 
 
+class _Sides(Model):
+    heroes: list[Group]
+    villains: list[Group]
+
+
 class Fights(Study):
     """A study of one scenario, or of generated `heroes` and `villains`."""
 
@@ -110,25 +150,30 @@ class Fights(Study):
             raise InputError('give either scenario = "file.toml", or heroes and villains to generate')
         return self
 
+    def unused(self, builds: Collection[str]) -> set[str]:
+        drawn = not self.scenario and any(group.builds is None for group in (*self.heroes, *self.villains))
+        return set() if drawn else set(builds)
+
     def cell(self, lab: Lab, changes: Changes) -> Cell:
-        groups = {side: [group.model_dump(exclude_unset=True) for group in getattr(self, side)] for side in SIDES}
-        table = copy.deepcopy(self.scenario or groups)
-        if self.scenario and game_of({"system": lab.game.system, **table}) is not lab.game:
-            raise InputError(
-                f"it is for {table['system']}, and the study for {lab.game.system}",
-                fix="use one game",
-                place="scenario",
-            )
+        table: dict[str, Any]
+        if self.scenario:
+            with at("scenario"):
+                table = {SCENARIO: scenarios.in_study(lab, self.scenario)}
+        else:
+            table = {side: [group.model_dump(exclude_unset=True) for group in getattr(self, side)] for side in SIDES}
+        below, editor = layered(lab.table, table), _Editor(lab, not self.scenario)
         for path, value in changes.items():
-            steps = path.split(".")
+            key, *rest = steps = path.split(".")
             with at(f"vary, {path}"):
-                if len(steps) == 1 and path.lower() not in lab.game.scenario.model_fields:
+                if (key := key.lower()) not in lab.game.scenario.model_fields or key == "system":
                     raise InputError(f"{quoted(path)} is no key of a scenario", fix=suggestion(path, self._keys(lab)))
-                table = _put(table, steps, value, lab.setting, not self.scenario)
-        heroes, villains = ([] if self.scenario else [validate(Group, g) for g in table.pop(side)] for side in SIDES)
+                lists = {key: below[key]} if rest and isinstance(below.get(key), list) else {}
+                table = editor.put(lists | table, steps, value)
+        table = _without_the_absent(table) if changes or not self.scenario else table
         with at(", ".join(f"{path} = {to_inline(value)}" for path, value in changes.items()) or "scenario"):
-            lab.casting.setting(table)
-        return Cell(heroes, villains, table)
+            sides = validate(_Sides, {side: table.pop(side) for side in SIDES}) if not self.scenario else None
+            scenarios.check(lab, table)
+        return Cell(sides.heroes, sides.villains, table) if sides else Cell(changes=table)
 
     def about(self, lab: Lab) -> dict[str, Any]:
         if self.scenario:
@@ -141,7 +186,7 @@ class Fights(Study):
     def _keys(self, lab: Lab) -> list[str]:
         rules = getattr(lab.setting, "rules", ())
         return [
-            *lab.game.setting.model_fields,
+            *(key for key in lab.game.setting.model_fields if key != "system"),
             *(f"rules.{name}" for name, _ in rules),
             "heroes.count",
             "villains.count",
@@ -167,7 +212,10 @@ class Sweep(Fights):
             labels, text = dict(zip(axes, (label for label, _ in combination), strict=True)), self.measure
             changes: Changes = {}
             for key, (label, more) in zip(axes, combination, strict=True):
-                changes |= {} if f"{{{key}}}" in text else more
+                more = {} if f"{{{key}}}" in text else more
+                if twice := set(map(str.lower, more)) & set(map(str.lower, changes)):
+                    raise InputError(f"two of its keys change {min(twice)}", fix="keep one", place="vary")
+                changes |= more
                 text = text.replace(f"{{{key}}}", str(label))
             tallies = {} if text == "score" else {"value": read_tally(text)}
             measures.append(Measure(labels, self.cell(lab, changes), tallies=tallies, of=next(iter(tallies), "score")))

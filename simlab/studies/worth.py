@@ -7,14 +7,14 @@ from pydantic import Field
 
 from simlab.errors import InputError
 from simlab.files import Model
-from simlab.games.cells import Cell, Measure, Mix
+from simlab.games.cells import Additions, Cell, Measure, Mix
 from simlab.studies.lab import Lab, rungs_in_words
 from simlab.studies.sweep import Fights, alternatives
 
 
 class Edit(Model):
     set: dict[str, Any] = Field(default_factory=dict)
-    add: dict[str, int] = Field(default_factory=dict)
+    add: Additions = Field(default_factory=dict)
 
 
 def with_edit(mix: Mix, edit: Mapping[str, Mapping[str, Any]]) -> Mix:

@@ -92,7 +92,7 @@ def _strong(
     growing = [k for k, p in enumerate(loadouts.powers) if p.effect in (Effect.DAMAGE, Effect.STAT, Effect.ARMOUR)]
     powers, has, open_ = [loadouts.powers[k] for k in growing], loadouts.may_use.T[growing], open_.T[growing]
     none = np.zeros((len(STATS), len(loadouts)), np.int64)
-    raises = np.array([loadouts.raises(k) if loadouts.powers[k].effect == Effect.STAT else none for k in growing])
+    raises = np.array([loadouts.raises() if loadouts.powers[k].effect == Effect.STAT else none for k in growing])
     likeness = distinct(*has, *open_, *raises.reshape(-1, len(loadouts)))[1]
     firsts, kind = distinct(likeness[roster.loadout[rows]], roster.level[rows], *roster.stats[rows].T)
     upgrades = np.zeros((len(firsts), len(loadouts.powers)), np.int64)

@@ -38,7 +38,7 @@ def _bonuses(loadouts: Loadouts) -> dict[str, Numbers]:
         bonuses[name] += upgrades @ np.array([getattr(power.upgrade.passive, name) for power in powers])
     for k, power in enumerate(powers):
         if power.effect == Effect.STAT:
-            for stat, bonus in zip(STATS, loadouts.raises(k) * loadouts.amount(k), strict=True):
+            for stat, bonus in zip(STATS, loadouts.stat_bonuses(k), strict=True):
                 bonuses[stat] += bonus
     bonuses["armour"] += _total(loadouts, Effect.ARMOUR)
     return bonuses

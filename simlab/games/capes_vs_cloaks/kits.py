@@ -1,7 +1,7 @@
 """A build apart from its stats: its powers, tactics and advances, read from their names."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -47,11 +47,14 @@ class Kit:
     picks: tuple[str, ...]
     owned: tuple[int, ...]
     """The numbers of its powers and basic actions."""
-    raised_stat: dict[int, int]
+    raised_stats: tuple[int, ...]
+    """One for each pick of Super-Stat. Upgrades that name no stat go to the first."""
     never: frozenset[str]
     tactics: Tactics
     style: int
     """Its row among the weights that `auto` plays by."""
+    later_upgrades: tuple[int, ...] = (0,) * len(STATS)
+    """For each stat, the upgrades that name it, where its Super-Stat is not the first."""
 
     @cached_property
     def owns(self) -> NDArray[np.bool_]:
@@ -92,8 +95,9 @@ def read_kit(
             return [reader(name) for name in names]
 
     picks, by_name = read("powers", picks, lambda name: read_pick(name, powers)), pick_names(powers)
-    picked = dict(by_name[name] for name in picks)
-    if len(picked) < len(picks):
+    picked = list(dict.fromkeys(by_name[name][0] for name in picks))
+    raised = tuple(stat for number, stat in map(by_name.__getitem__, picks) if powers[number].effect == Effect.STAT)
+    if len(set(picks)) < len(picks):
         raise InputError(f"{', '.join(picks)} repeats a power", fix="pick different ones", place="powers")
     basic = ("everyone", "henchman" if henchman else "named")
     owned = (*(number for number, power in enumerate(powers) if power.held_by in basic), *picked)
@@ -104,7 +108,7 @@ def read_kit(
     listed = ["Blast"] * (not henchman and tactics.auto is None) if tactics.actions is None else tactics.actions
     listed = read("tactics, actions", listed, lambda name: choose(name, [*actions, BEST_ATTACK], "an action"))
     tactics = tactics.model_copy(update={"actions": listed})
-    return Kit(powers, henchman, tuple(picks), owned, picked, frozenset(never), tactics, style)
+    return Kit(powers, henchman, tuple(picks), owned, raised, frozenset(never), tactics, style)
 
 
 def read_advances(powers: Sequence[Power], advances: Sequence[str]) -> NDArray[np.int64]:
@@ -114,6 +118,21 @@ def read_advances(powers: Sequence[Power], advances: Sequence[str]) -> NDArray[n
     with at("advances"):
         chosen = [numbers[choose(name, numbers, "an advance")] for name in advances]
     return np.bincount(np.array(chosen, np.int64), minlength=len(powers))
+
+
+def with_stats_upgraded(kit: Kit, advances: Sequence[str], at_every_level: bool = False) -> Kit:
+    """Each upgrade of Super-Stat raises one stat: the one that it names."""
+    picks = {folded(name): pick for name, pick in pick_names(kit.powers).items()}
+    named = [picks[name] for name in map(folded, advances) if name in picks]
+    stats = [stat for number, stat in named if kit.powers[number].effect == Effect.STAT and kit.raised_stats]
+    if lacking := set(stats) - set(kit.raised_stats):
+        cause = f"it has no Super-Stat for {STATS[min(lacking)].title()}"
+        raise InputError(cause, fix="name the stat that it picked", place="advances")
+    if set(stats) <= set(kit.raised_stats[:1]):
+        return kit
+    if at_every_level:
+        return replace(kit, raised_stats=tuple(dict.fromkeys((stats[0], *kit.raised_stats))))
+    return replace(kit, later_upgrades=tuple(stats.count(k) * (k != kit.raised_stats[0]) for k in range(len(STATS))))
 
 
 def advance_names(powers: Sequence[Power], advances: NDArray[np.int64]) -> list[str]:
@@ -155,10 +174,18 @@ class Loadouts:
     def may_use(self) -> NDArray[np.int64]:
         return self.by_kit(lambda kit: kit.may_use)
 
-    def raises(self, power: int) -> NDArray[np.int64]:
-        """By stat and loadout, 1 where that power raises it."""
-        raised = self.by_kit(lambda kit: kit.raised_stat.get(power, -1))
+    def raises(self) -> NDArray[np.int64]:
+        """By stat and loadout, 1 for the stat of its first Super-Stat."""
+        raised = self.by_kit(lambda kit: (*kit.raised_stats, -1)[0])
         return np.array([raised == stat for stat in range(len(STATS))], np.int64)
+
+    def stat_bonuses(self, power: int) -> NDArray[np.int64]:
+        """By stat and loadout, what Super-Stat adds. `power` is its number."""
+        picked = self.by_kit(lambda kit: [stat in kit.raised_stats for stat in range(len(STATS))]).T
+        later, record = self.by_kit(lambda kit: kit.later_upgrades).T, self.powers[power]
+        upgrades = later + self.raises() * (self.advances[:, power] - later.sum(axis=0))
+        bonuses: NDArray[np.int64] = record.amount * picked + record.upgrade.amount * upgrades
+        return bonuses
 
     def amount(self, power: int) -> NDArray[np.int64]:
         """With its upgrades, or 0 where it isn't owned."""

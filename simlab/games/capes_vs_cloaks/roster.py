@@ -56,7 +56,7 @@ def _advance_checks(loadouts: Loadouts, cap: int | None) -> list[Check]:
     return [(np.asarray(unowned.any(axis=1)), not_its_own), (np.asarray(too_many.any(axis=1)), past_the_cap)]
 
 
-def check_legal(roster: Roster, rules: HouseRules) -> None:
+def check_legal(roster: Roster, rules: HouseRules, super_stat_twice: bool) -> None:
     stats, level, loadouts = roster.stats.T, roster.level, roster.loadouts
     bought = ~roster.custom & ~loadouts.henchman[roster.loadout]
     total, picks = stats.sum(axis=0), loadouts.by_kit(lambda kit: len(kit.picks))[roster.loadout]
@@ -78,6 +78,14 @@ def check_legal(roster: Roster, rules: HouseRules) -> None:
             bought & (picks != rules.powers_per_hero),
             lambda k: Problem(
                 f"there are {picks[k]}", f"pick exactly {rules.powers_per_hero}, {or_custom}", ("powers",)
+            ),
+        ),
+        (
+            bought & (loadouts.by_kit(lambda kit: len(kit.raised_stats))[roster.loadout] > 1 + super_stat_twice),
+            lambda _: Problem(
+                "Super-Stat is picked too often",
+                f"pick another power, set super_stat_twice = true under [rulings] for two, {or_custom}",
+                ("powers",),
             ),
         ),
         (

@@ -2,15 +2,39 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from simlab.errors import folded
 from simlab.files import from_inline, lower_keys, to_inline
-from simlab.games.capes_vs_cloaks.kits import STATS
-from simlab.games.contract import Entry
+from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL, MAX_STAT
+from simlab.games.capes_vs_cloaks.kits import STATS, STATS_ADVANCE, pick_names
+from simlab.games.capes_vs_cloaks.powers import Power
+from simlab.games.capes_vs_cloaks.tactics import STYLES
+from simlab.games.contract import Column, Entry
 
 PICKS = tuple(f"power {k}" for k in range(1, 9))
 COLUMNS = ("name", *STATS, *PICKS, "level", "advances", "kind", "custom", "never", "tactics")
+OF_THE_NAMED = (*STATS, "powers", "level", "advances", "custom")
+"""The keys that a henchman can't have."""
+
+
+def columns(powers: Sequence[Power]) -> dict[str, Column]:
+    def naming(*words: str) -> Column:
+        known = set(map(folded, words))
+        return Column(takes=lambda cell: set(map(folded, names_in(every_level(cell) or cell))) <= known)
+
+    return {
+        "name": Column("name"),
+        **dict.fromkeys(STATS, Column("number", lambda stat: 0 <= stat <= MAX_STAT)),
+        **dict.fromkeys(PICKS, naming(*pick_names(powers))),
+        "level": Column("number", lambda level: 0 <= level <= MAX_LEVEL, 0),
+        "advances": naming(STATS_ADVANCE, *(power.name for power in powers if power.is_upgradable)),
+        "kind": naming("named", "henchman"),
+        "custom": Column("flag"),
+        "never": Column(),
+        "tactics": naming(*STYLES),
+    }
 
 
 def names_in(cell: object) -> list[str]:

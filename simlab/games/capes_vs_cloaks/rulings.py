@@ -31,6 +31,7 @@ class Rulings(Model):
     dodge_with_push: bool = _ruling(True, "false: Dodge and Push can't share a turn")
     second_wind_any_time: bool = _ruling(False, "true: Second Wind may come at any moment, not only as a turn starts")
     telepathy_helps_saves: bool = _ruling(False, "true: a read also gives advantage on a save against the one read")
+    super_stat_twice: bool = _ruling(False, "true: Super-Stat may be picked twice, for two stats, without custom")
 
     reach: int = number(5, "Arm's reach, in feet: the range of a Punch or a Grab, and the least of any action")
     hurl_distance: int = number(10, "Feet that a hurl throws its target, away from the attacker")

@@ -12,9 +12,17 @@ from simlab.files import Model, Name, entry_label, one_of
 from simlab.games import contract
 from simlab.games.capes_vs_cloaks.advances import with_chosen_advances
 from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL, MAX_POOL, MAX_STAT
-from simlab.games.capes_vs_cloaks.kits import STATS, Loadouts, advance_names, read_advances, read_kit
+from simlab.games.capes_vs_cloaks.kits import (
+    STATS,
+    Loadouts,
+    advance_names,
+    read_advances,
+    read_kit,
+    with_stats_upgraded,
+)
 from simlab.games.capes_vs_cloaks.play.actions import Effect
 from simlab.games.capes_vs_cloaks.roster import Roster
+from simlab.games.capes_vs_cloaks.rows import OF_THE_NAMED
 from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.games.capes_vs_cloaks.sheets import pack_sheets
 from simlab.games.capes_vs_cloaks.tactics import BEST_ATTACK, NamedTactics, read_tactics
@@ -45,7 +53,7 @@ class Entry(Model):
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
         if self.kind == "henchman":
-            if built := [key for key in (*STATS, "powers", "level", "advances", "custom") if getattr(self, key)]:
+            if built := [key for key in OF_THE_NAMED if getattr(self, key)]:
                 raise InputError(
                     f"a henchman has no {built[0]} of its own", fix="remove it, or change henchmen under [rules]"
                 )
@@ -123,9 +131,8 @@ class Scenario(Setting, contract.Scenario):
         for entry, place, _, _ in placed:
             try:
                 style = styles.index(entry.tactics.auto or {})
-                kits.append(
-                    read_kit(self.catalog, entry.kind == "henchman", entry.powers, entry.never, entry.tactics, style)
-                )
+                kit = read_kit(self.catalog, entry.kind == "henchman", entry.powers, entry.never, entry.tactics, style)
+                kits.append(with_stats_upgraded(kit, entry.advances or []))
                 advances.append(read_advances(self.catalog, entry.advances or []))
             except InputError as error:
                 problems += [problem.at(Key(place)) for problem in error.problems]
@@ -148,6 +155,9 @@ class Scenario(Setting, contract.Scenario):
         for (entry, place, _, _), kit, advances in zip(placed, loadouts.kits, loadouts.advances, strict=True):
             if entry.level and entry.advances is None:
                 notes.append(f"{place}: simlab picked the advances {', '.join(advance_names(self.catalog, advances))}.")
+            if len(kit.raised_stats) > 1 and entry.level:
+                first = STATS[kit.raised_stats[0]].title()
+                notes.append(f"{place}: an upgrade of Super-Stat that names no stat goes to {first}.")
             lacking = set(kit.tactics.actions or []) - {BEST_ATTACK, *kit.actions}
             notes += [f"{place} can't use {name}, so its script passes over it." for name in sorted(lacking)]
             if kit.tactics.keep_height and all(self.catalog[k].effect != Effect.FLIGHT for k in kit.owned):

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 lazy import pandas as pd
 
 from simlab.engine.run import Matchups
-from simlab.errors import InputError
+from simlab.errors import InputError, folded
 from simlab.games import contract
 from simlab.games.capes_vs_cloaks import rows
 from simlab.games.capes_vs_cloaks.book import make_book
@@ -77,8 +77,8 @@ class Setting(contract.Setting):
         columns = (*COLUMNS, *(f"used {power.name}" for power in self.catalog))
         return Matchups(RULESET, book, sheets, seats, heroes, streams, self.round_limit * len(distances), columns)
 
-    def columns(self) -> Sequence[str]:
-        return rows.COLUMNS
+    def columns(self) -> Mapping[str, contract.Column]:
+        return rows.columns(self.catalog)
 
     def to_row(self, entry: contract.Entry) -> dict[str, Any]:
         return rows.to_row(entry)
@@ -94,6 +94,9 @@ class Setting(contract.Setting):
 
     def unplayed(self) -> Sequence[str]:
         return [power.name for power in self.catalog if power.effect == Effect.NO_COMBAT_RULES]
+
+    def takes(self, entry: contract.Entry, key: str) -> bool:
+        return key not in rows.OF_THE_NAMED or folded(str(entry.get("kind"))) != "henchman"
 
     def changed(self, entry: contract.Entry, key: str) -> contract.Entry:
         return rows.changed(entry, key)

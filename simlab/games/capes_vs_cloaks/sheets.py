@@ -58,7 +58,7 @@ def pack_sheets(
     roster: Roster, rules: HouseRules, rulings: Rulings, heroes_faced: Numbers, encounter: ArrayLike = 0
 ) -> NDArray[np.int16]:
     """`heroes_faced` is 0 for a hero."""
-    check_legal(roster, rules)
+    check_legal(roster, rules, rulings.super_stat_twice)
     sheets, bonuses = blanks(roster, rules, rulings.reach)
     sheets, columns = sheets.take(roster.loadout, axis=0), _character(roster, bonuses, rules, rulings, heroes_faced)
     roster.refuse(*(limit(name, columns[key]) for key, name in _LIMITED.items()))

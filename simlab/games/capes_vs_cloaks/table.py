@@ -12,7 +12,15 @@ from numpy.typing import NDArray
 from simlab.errors import InputError, Problem, at, choose, quoted, suggestion
 from simlab.games.capes_vs_cloaks.advances import STRONG, with_chosen_advances
 from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL, MAX_STAT, HouseRules
-from simlab.games.capes_vs_cloaks.kits import STATS, Kit, Loadouts, read_advances, read_kit, read_pick
+from simlab.games.capes_vs_cloaks.kits import (
+    STATS,
+    Kit,
+    Loadouts,
+    read_advances,
+    read_kit,
+    read_pick,
+    with_stats_upgraded,
+)
 from simlab.games.capes_vs_cloaks.powers import Power, outlines
 from simlab.games.capes_vs_cloaks.roster import Roster
 from simlab.games.capes_vs_cloaks.rows import COLUMNS, every_level, names_in
@@ -136,6 +144,16 @@ def _picks(builds: pd.DataFrame) -> list[str]:
     return picks
 
 
+def _upgraded(builds: pd.DataFrame, kits: list[Kit], rows: NDArray[np.intp]) -> list[Kit]:
+    """The kit of each of those rows, knowing which stats its advances name."""
+    codes, cells = _coded(builds, "advances")
+    for k in np.flatnonzero(np.array(["(" in str(cell) for cell in cells])[codes[rows]]).tolist():
+        cell = cells[codes[rows[k]]]
+        with at(place_of(builds, rows[k])):
+            kits[k] = with_stats_upgraded(kits[k], names_in(every_level(cell) or cell), bool(every_level(cell)))
+    return kits
+
+
 def read_table(builds: pd.DataFrame, powers: Sequence[Power], rules: HouseRules) -> Roster:
     picks, (codes, kinds) = _picks(builds), _coded(builds, "kind")
     henchman = np.array([str(kind).strip().lower() == "henchman" for kind in kinds])[codes]
@@ -153,7 +171,7 @@ def read_table(builds: pd.DataFrame, powers: Sequence[Power], rules: HouseRules)
         raise InputError(*problems)
     firsts, loadout = distinct(kit_of, read_of)
     listed = np.array(read)[read_of[firsts]]
-    loadouts = Loadouts(powers, [kits[k] for k in kit_of[firsts].tolist()], listed[:, :-1])
+    loadouts = Loadouts(powers, _upgraded(builds, [kits[k] for k in kit_of[firsts].tolist()], firsts), listed[:, :-1])
     roster = Roster(loadouts, loadout, stats.T, level, custom, lambda row: place_of(builds, row))
     if henchman.any():
         built = stats.any(axis=0) | (level > 0) | (loadouts.by_kit(lambda kit: len(kit.picks)) > 0)[loadout]

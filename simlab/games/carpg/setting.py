@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from simlab.engine.records import Catalog, constants
 from simlab.errors import listed
 from simlab.games import kit
-from simlab.games.carpg.entries import MAX_DISTANCE, Hero, Power, Villain
+from simlab.games.carpg.entries import CHARACTER_KEYS, MAX_DISTANCE, NPC_KEYS, Hero, Power, Villain
 from simlab.games.carpg.generate import Builder, Recipe
 from simlab.games.carpg.house_rules import HouseRules
 from simlab.games.carpg.play import RULESET
@@ -79,6 +79,9 @@ class Setting(kit.Setting):
             f"{entry.name or type(entry).__name__}: {remark}." for entry in entries for remark in self._remarks(entry)
         )
         return list(dict.fromkeys(notes))
+
+    def takes(self, entry: Entry, key: str) -> bool:
+        return key not in (CHARACTER_KEYS if entry.get("level") else ("level", *NPC_KEYS))
 
     def build(self, rng: np.random.Generator, recipe: Recipe) -> Entry:
         return Builder(rng, recipe, self.rules, self.rulings).build()

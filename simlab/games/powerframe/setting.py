@@ -77,6 +77,9 @@ class Setting(kit.Setting):
             notes.append(f"This rests on assumed amounts for criticals: set {listed(assumed)} under [rulings].")
         return notes
 
+    def takes(self, entry: contract.Entry, key: str) -> bool:
+        return key != "stealth_margin" or bool(entry.get("hidden"))
+
     def generate(self, count: int, seed: np.random.SeedSequence, recipe: Recipe) -> pd.DataFrame:
         return generated(count, np.random.default_rng(seed), recipe, self.rules.max_ability)
 

@@ -1,5 +1,6 @@
 """Questions that only Capes vs Cloaks raises."""
 
+from collections.abc import Collection
 from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, Field
@@ -16,6 +17,9 @@ Levels = Annotated[list[Annotated[int, Field(ge=0, le=50)]], Field(min_length=1)
 
 class CapesStudy(Study):
     only_for: ClassVar[str | None] = GAME.system
+
+    def unused(self, builds: Collection[str]) -> set[str]:
+        return {"level", "advances"}.intersection(builds)
 
 
 def setting_of(lab: Lab) -> Setting:

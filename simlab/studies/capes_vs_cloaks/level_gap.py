@@ -50,6 +50,8 @@ class LevelGap(CapesStudy):
         measures = []
         for variant in dict.fromkeys([BASE, *self.variants]):
             levels = [level for level in self.hero_levels if level or variant not in _HEROES_ADVANCES]
+            if not levels:
+                lab.notes.add(f'"{variant.capitalize()}" is left out: heroes of Level 0 have no advances.')
             for labels in grid(hero_level=levels if variant == BASE else levels[:1], team=self.teams, gap=self.gaps):
                 main = variant == BASE and labels["hero_level"] == self.hero_levels[0]
                 cell = VARIANTS[variant](labels["team"], labels["gap"], labels["hero_level"])

@@ -18,6 +18,8 @@ class StatValue(CapesStudy):
     def measures(self, lab: Lab) -> list[Measure]:
         rules = setting_of(lab).rules
         step = max(self.step, (rules.stat_max - rules.stat_min) // _MOST_STEPS)
+        if step > self.step:
+            lab.notes.add(f"The stats' range is so wide that they are measured in steps of {step}.")
 
         def duel(stat: str, value: int) -> Cell:
             return Cell([named(custom=True, **{stat: value})], [named()])  # type: ignore[arg-type]

@@ -1,0 +1,40 @@
+"""A scenario inside a study: it lies below the study's setting, and the report says what that changed."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from simlab.errors import InputError
+from simlab.files import to_inline
+from simlab.games.contract import Scenario
+from simlab.games.layers import SCENARIO, entries_in, layered, replaced, with_tactics
+from simlab.games.loading import game_of
+from simlab.studies.casting import OWN_TACTICS_REPLACED
+from simlab.studies.lab import Lab
+
+
+def in_study(lab: Lab, scenario: Mapping[str, Any]) -> dict[str, Any]:
+    """With the study's tactics. Its setting is left as it is, since a comparison plays it under two."""
+    if game_of({"system": lab.game.system, **scenario}) is not lab.game:
+        raise InputError(f"it is for {scenario['system']}, and the study for {lab.game.system}", fix="use one game")
+    note_replaced(lab, scenario)
+    tactics = lab.terms.tactics
+    if tactics is not None and any(entry.get("tactics", tactics) != tactics for entry in entries_in(scenario)):
+        lab.notes.add(OWN_TACTICS_REPLACED)
+    return with_tactics(scenario, tactics)
+
+
+def note_replaced(lab: Lab, scenario: Mapping[str, Any]) -> None:
+    for key, own, played in replaced(scenario, lab.table):
+        lab.notes.add(f"The scenario's own {key} of {to_inline(own)} gives way to {to_inline(played)}.")
+
+
+def for_search(lab: Lab, scenario: Mapping[str, Any]) -> dict[str, Any]:
+    """Its own keys, as they are played. A search has one setting, so it can be settled beforehand."""
+    table = layered(lab.table, {SCENARIO: in_study(lab, scenario)})
+    return {key: table[key] for key in scenario}
+
+
+def check(lab: Lab, changes: Mapping[str, Any]) -> None:
+    """Refuse a cell's changes if they make no game, and pass on what its lineup remarks."""
+    if isinstance(setting := lab.casting.setting(changes), Scenario):
+        lab.notes.update(setting.lineup.notes)
