@@ -212,3 +212,32 @@ def test_using_a_game_imports_and_compiles_no_other(game, starter):
     assert heavy == [], "loading a scenario should be quick"
     assert compiled == [simlab.load(starter).lineup.matchups.ruleset.sources.module]
     assert imported == [game.system]
+
+
+def level_field(system, entry):
+    """With the same HP for all, so that whoever goes for the weakest meets a tie."""
+    entry = {key: value for key, value in entry.items() if key != "count"}
+    if system == "capes-vs-cloaks":
+        return entry | {"custom": True, "brawn": 40}
+    return entry if system == "cape-and-bureau" else entry | {"health": 9}
+
+
+@pytest.mark.parametrize("scripted", [False, True])
+def test_the_order_of_a_list_changes_nothing(game, starter, setting, scripted):
+    if not generates(game, setting):
+        pytest.skip("it generates no builds")
+    builds = [level_field(game.system, entry) for entry in entries_of(setting, generated(game, setting, 6, seed=4))]
+    builds = [entry | {"name": f"Fighter {k}"} for k, entry in enumerate(builds)]
+    scenario = starter | {"heroes": builds[:3]} | ({"villains": builds[3:]} if "villains" in starter else {})
+    if scripted and game.scripts:
+        for entry in builds[:: 1 if game.symmetric else 6]:
+            entry["tactics"] = game.scripts(entry, simlab.load(scenario))[0]
+
+    def rates(order):
+        sides = {side: [scenario[side][k] for k in order] for side in ("heroes", "villains") if side in scenario}
+        result = simlab.fight(scenario | sides, 60_000, threads=1)
+        return [*result.outcomes["rate"], *result.fighters.sort_values("name")["survival"]]
+
+    listed = rates([0, 1, 2])
+    for order in [2, 1, 0], [1, 2, 0]:
+        assert rates(order) == pytest.approx(listed, abs=0.013)

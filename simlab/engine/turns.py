@@ -13,26 +13,37 @@ from simlab.engine.records import Record, Table
 
 TICKETS = MAX_SEATS * MAX_SEATS
 LAST_TICKET = TICKETS - 1
+LOT_BEAT = -LARGEST
 
 
 @rule
-def draw_lots(fighters: Table[Any], luck: Dice, beat: Ints | int, purpose: int) -> None:
-    """Set each `lot` to a different number, with every order equally likely."""
+def draw_tie_breaks(fighters: Table[Any], luck: Dice, beat: Ints | int, purpose: int) -> None:
+    """Set each `tie_break` to a different number, with every order equally likely."""
     for seat in range(len(fighters)):
-        lot = roll(moment(luck, 0, seat, beat), purpose, seat + 1)
-        fighters[seat].lot = lot
+        place = roll(moment(luck, 0, seat, beat), purpose, seat + 1)
+        fighters[seat].tie_break = place
         for earlier in range(seat):
-            fighters[earlier].lot += one_if(fighters[earlier].lot >= lot)
+            fighters[earlier].tie_break += one_if(fighters[earlier].tie_break >= place)
+
+
+@rule
+def draw_lots(fighters: Table[Any], mask: Mask, luck: Dice) -> None:
+    """Set each `lot`, a ticket that has nothing to do with the order of turns. The lower is picked among equals."""
+    if len(fighters) > 2:
+        draw_tie_breaks(fighters, luck, LOT_BEAT, 0)
+    for seat in range(len(fighters)):
+        place = fighters[seat].tie_break - 1 if len(fighters) > 2 else ints(0)
+        fighters[seat].lot = where(mask, place * MAX_SEATS + seat, fighters[seat].lot)
 
 
 @rule
 def hand_out_tickets(fighters: Table[Any], mask: Mask) -> None:
-    """Set each `ticket`: the highest `initiative` goes first, and the lower `lot` wins a tie."""
+    """Set each `ticket`: the highest `initiative` goes first, and the lower `tie_break` wins a tie."""
     for seat in range(len(fighters)):
         me, place = fighters[seat], ints(0)
         for other_seat in range(len(fighters)):
             other = fighters[other_seat]
-            place += one_if(other.initiative + one_if(other.lot < me.lot) > me.initiative)
+            place += one_if(other.initiative + one_if(other.tie_break < me.tie_break) > me.initiative)
         me.ticket = where(mask, place * MAX_SEATS + seat, me.ticket)
 
 
@@ -58,6 +69,7 @@ class Combatant(Record):
     hp: Ints
     """It is standing while this is above 0."""
     initiative: Ints
+    tie_break: Ints
     lot: Ints
     ticket: Ints
 
@@ -95,7 +107,8 @@ def pass_turn(arena: Arena[Any, Any, Any], passing: Mask) -> None:
 def start_turns(arena: Arena[Any, Any, Any], fresh: Mask) -> None:
     """Once each `hp` and `initiative` is set: settle ties at random, and start round 1."""
     fight = arena.fight
-    draw_lots(arena.fighters, luck(fight), -1, 0)
+    draw_lots(arena.fighters, fresh, luck(fight))
+    draw_tie_breaks(arena.fighters, luck(fight), -1, 0)
     hand_out_tickets(arena.fighters, fresh)
     fight.round, fight.ticket = where(fresh, 0, fight.round), where(fresh, LAST_TICKET, fight.ticket)
     pass_turn(arena, fresh)
@@ -120,15 +133,15 @@ def settle(fight: Any, live: Mask, last_round: Ints) -> Mask:
 
 @rule
 def weakest_foe(arena: Arena[Any, Any, Any], seat: Ints) -> Ints:
-    """The standing foe with the least HP; of equals, the first listed."""
-    chosen, least, is_foe = ints(0), ints(LARGEST), seat >= arena.heroes
+    """The standing foe with the least HP; of equals, by lot."""
+    chosen, least, is_foe = ints(TICKETS), ints(LARGEST), seat >= arena.heroes
     for other in range(len(arena.fighters)):
         if other == arena.heroes:
             is_foe = ~is_foe
-        hp = arena.fighters[other].hp
-        weaker = is_foe & (hp > 0) & (hp < least)
-        chosen, least = where(weaker, other, chosen), where(weaker, hp, least)
-    return chosen
+        hp, lot = arena.fighters[other].hp, arena.fighters[other].lot
+        weaker = is_foe & (hp > 0) & ((hp < least) | ((hp == least) & (lot < chosen)))
+        chosen, least = where(weaker, lot, chosen), where(weaker, hp, least)
+    return seat_of(chosen)
 
 
 @rule

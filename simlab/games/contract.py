@@ -138,7 +138,8 @@ class Scenario(Setting):
         """Raises `InputError` for whatever the model's types alone can't refuse."""
 
 
-class Sparring(NamedTuple):
+@dataclass(frozen=True)
+class Sparring:
     """Matchups to fit `auto` on, as tables of builds."""
 
     setting: Setting

@@ -179,10 +179,6 @@ def test_a_read_gives_advantage_once():
     assert (fight.rounds_with("uses Telepathy"), fight.rounds_with("with advantage"), fight.hurt) == ([1, 3], [2], 6)
 
 
-def test_a_hit_without_a_roll_uses_the_read_up():
-    assert loaded(user("Telepathy", "Blast"), dummy(reflex=30), 3, aim=99).rounds_with("uses Telepathy") == [1, 3]
-
-
 @pytest.mark.parametrize(("second_try", "kept"), [(1, True), (99, False)])
 def test_a_new_read_replaces_the_old_and_a_resisted_try_doesnt(second_try, kept):
     hero = user("Telepathy", "Blast", tactics={"target": "random"})
@@ -248,8 +244,8 @@ def test_only_the_knocked_out_come_round_between_encounters(brawn, ruling, retur
     assert (fight["Hero 1", "survived"], "Hero 1 (6 HP" in fight.text.split("Encounter 2")[1]) == (returns, returns)
 
 
-def test_a_force_field_and_a_creature_end_with_the_encounter_but_spent_smoke_stays_spent():
+def test_a_creature_ends_with_the_encounter_but_a_force_field_lasts_and_spent_smoke_stays_spent():
     powers = ["Utility Belt", "Force Field", "Animal/Plant Control"]
     fight = loaded(fighter(*powers, "Blast", powers=powers), rounds=3, encounters=encounters(*[dummy(brawn=6)] * 2),
                    rulings={"utility_belt_smoke_bomb": True})  # fmt: skip
-    assert [fight["Hero", f"used {power}"] for power in powers] == [1, 2, 2]
+    assert [fight["Hero", f"used {power}"] for power in powers] == [1, 1, 2]

@@ -119,7 +119,7 @@ def loaded(heroes, villains=None, rounds=1, *, aim=1, second=None, die=3, knocko
     """Play some rounds with every die fixed: to one face, or to a list with a face for each round.
 
     `aim` is the d100 of an attack or a Will save, `second` its partner under advantage or disadvantage, and `die`
-    every die of damage or healing. The higher Reflex acts first, and then the first listed.
+    every die of damage or healing. The higher Reflex acts first, and ties go to the first listed.
     """
     faces = {
         state.AIM_DIE: aim,
@@ -129,7 +129,6 @@ def loaded(heroes, villains=None, rounds=1, *, aim=1, second=None, die=3, knocko
         state.SECOND_BREAK_FREE_DIE: second_brawn_save or brawn_save,
         state.TARGET_DIE: target_die,
         state.PUSH_DIE: push_die,
-        state.LOT_DIE: 1_000,
     }
     now = {"round": 1}
 
@@ -137,12 +136,16 @@ def loaded(heroes, villains=None, rounds=1, *, aim=1, second=None, die=3, knocko
         now["round"] = int(round_number.values[0])
         return dice.moment(luck, round_number, seat, beat)
 
+    def in_list_order(_, purpose, sides):
+        return ints(sides)
+
     def roll(_, purpose, sides):
         face = faces.get(purpose, die)
         return lowest(ints(face[min(now["round"], len(face)) - 1] if isinstance(face, list) else face), sides)
 
     with ExitStack() as stack:
         stack.enter_context(mock.patch.object(turn, "moment", moment))
-        for module in dice, turns, damage, rolls, script, turn:
+        stack.enter_context(mock.patch.object(turns, "roll", in_list_order))
+        for module in dice, damage, rolls, script, turn:
             stack.enter_context(mock.patch.object(module, "roll", roll))
         return watched(scenario(heroes, villains, round_limit=rounds, **keys))

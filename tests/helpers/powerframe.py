@@ -45,12 +45,13 @@ def scenario(heroes, villains, rules=None, **keys):
 
 def loaded(heroes, villains=None, rounds=1, dice=None, **keys):
     """Play some rounds. Each die shows 3, unless `dice` gives that roll a face or a chain. Ties go in list order."""
-    faces = {state.LOT_DIE: 1_000}
+    faces = {}
     for name, chain in (dice or {}).items():
         faces |= dict(enumerate(chain if isinstance(chain, list) else [chain], _PURPOSES[name]))
 
     with ExitStack() as stack:
-        for module in turns, rolls, effects:
+        stack.enter_context(mock.patch.object(turns, "roll", lambda _, purpose, sides: ints(sides)))
+        for module in rolls, effects:
             stack.enter_context(
                 mock.patch.object(module, "roll", lambda _, purpose, sides: lowest(ints(faces.get(purpose, 3)), sides))
             )

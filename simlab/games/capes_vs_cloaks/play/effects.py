@@ -94,7 +94,7 @@ def resolve(arena: Arena, me: Fighter, target: Fighter, own: Ints, at_creature: 
     if anywhere(effect > DAMAGE):
         control(arena, effect == CONTROL, me, target)
         read_mind(effect == READ, me, target)
-        enlist_creatures(arena, effect == CREATURE, me, amount_of(action, own), action.rounds)
+        enlist_creatures(arena, effect == CREATURE, me, target, amount_of(action, own), action.rounds)
         raise_buffer(effect == BUFFER, me, amount_of(action, own))
         dodge(effect == DODGE, me)
         start_hold(arena, effect == HOLD, me, target)

@@ -4,13 +4,13 @@ from simlab.engine.arena import luck
 from simlab.engine.dice import moment, roll, roll_sum
 from simlab.engine.journal import tell
 from simlab.engine.lanes import Ints, Mask, anywhere, highest, ints, one_if, rule, where
-from simlab.engine.turns import LAST_TICKET, draw_lots, hand_out_tickets, pass_turn, settle
+from simlab.engine.turns import LAST_TICKET, draw_lots, draw_tie_breaks, hand_out_tickets, pass_turn, settle
 from simlab.games.capes_vs_cloaks.play.lasting import shake_off
 from simlab.games.capes_vs_cloaks.play.state import (
-    LOT_DIE,
     NOBODY,
     ODD_FOOT_DIE,
     SUMMED_DICE,
+    TIE_DIE,
     Arena,
     Fighter,
     any_custom,
@@ -22,7 +22,6 @@ from simlab.games.capes_vs_cloaks.play.state import (
 def _catch_breath(starting: Mask, fighter: Fighter) -> None:
     fighter.energy = where(starting, fighter.full_energy, fighter.energy)
     fighter.winds_left = where(starting, fighter.winds, fighter.winds_left)
-    fighter.buffer = where(starting, 0, fighter.buffer)
     fighter.partner = where(starting, NOBODY, fighter.partner)
     fighter.read = where(starting, NOBODY, fighter.read)
     fighter.creature_until = where(starting, 0, fighter.creature_until)
@@ -78,7 +77,7 @@ def _roll_initiative(arena: Arena, starting: Mask) -> None:
         )
         tell(rolling, "{:name} ({} HP, {} Energy) rolls initiative: {dice} + Reflex {} = {}.",
              seat, fighter.hp, fighter.energy, fighter.reflex, fighter.initiative)  # fmt: skip
-    draw_lots(arena.fighters, luck(fight), fight.encounter, LOT_DIE)
+    draw_tie_breaks(arena.fighters, luck(fight), fight.encounter, TIE_DIE)
     hand_out_tickets(arena.fighters, starting)
 
 
@@ -104,11 +103,13 @@ def begin(arena: Arena, fresh: Mask) -> None:
     for seat in range(len(arena.fighters)):
         fighter = arena.fighters[seat]
         fighter.hp = where(fresh, where(fighter.encounter == 0, fighter.full_hp, 0), fighter.hp)
+        fighter.buffer = where(fresh, 0, fighter.buffer)
         if arena.rules.full:
             fighter.uses_left = where(fresh, fighter.uses, fighter.uses_left)
             fighter.hp_when_out = where(fresh, 0, fighter.hp_when_out)
             fighter.spent_on_disguise = where(fresh, 0, fighter.spent_on_disguise)
     fight.round, fight.encounter = where(fresh, 0, fight.round), where(fresh, 0, fight.encounter)
+    draw_lots(arena.fighters, fresh, luck(fight))
     _start_encounter(arena, fresh)
 
 
@@ -116,7 +117,11 @@ def begin(arena: Arena, fresh: Mask) -> None:
 def _next_encounter(arena: Arena, moving_on: Mask) -> None:
     fight = arena.fight
     fight.encounter += one_if(moving_on)
-    tell(moving_on, "Encounter {}. Energy refills and Second Wind returns; HP stays.", fight.encounter + 1)
+    tell(
+        moving_on,
+        "Encounter {}. Energy and Second Wind return; HP and Force Fields stay.",
+        fight.encounter + 1,
+    )
     for seat in range(len(arena.fighters)):
         fighter = arena.fighters[seat]
         if seat < arena.heroes:

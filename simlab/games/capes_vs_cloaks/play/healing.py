@@ -11,14 +11,17 @@ from simlab.games.capes_vs_cloaks.play.state import NOBODY, SUMMED_DICE, Arena, 
 @rule
 def most_hurt(arena: Arena, me: Fighter, legs: Legs, own: Ints) -> tuple[Ints, Ints]:
     """The patient for that action, among the allies that a walk brings in range, and the HP that it lacks."""
-    action, patient, most = arena.rules.actions[own], ints(NOBODY), ints(0)
+    action, patient, most, lot = arena.rules.actions[own], ints(NOBODY), ints(0), ints(NOBODY)
     if anywhere(action.effect == HEAL):
         for seat in range(len(arena.fighters)):
             other = arena.fighters[seat]
             ally = me.seat < arena.heroes if seat < arena.heroes else me.seat >= arena.heroes
             in_range = gap_after_moving(me, legs, other).walking <= range_of(action, own)
-            worse = (action.effect == HEAL) & ally & in_range & (other.hp > 0) & (other.full_hp - other.hp > most)
-            patient, most = where(worse, seat, patient), where(worse, other.full_hp - other.hp, most)
+            lacks = other.full_hp - other.hp
+            worse = (action.effect == HEAL) & ally & in_range & (other.hp > 0)
+            worse &= (lacks > most) | ((lacks == most) & (other.lot < lot))
+            patient, most = where(worse, seat, patient), where(worse, lacks, most)
+            lot = where(worse, other.lot, lot)
     return patient, most
 
 

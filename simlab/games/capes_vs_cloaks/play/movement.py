@@ -4,6 +4,7 @@ from simlab.engine.lanes import Ints, Mask, anywhere, highest, rule, where
 from simlab.games.capes_vs_cloaks.play.actions import NOTHING, TELEPORT, range_of
 from simlab.games.capes_vs_cloaks.play.auto.plan import Plan
 from simlab.games.capes_vs_cloaks.play.auto.position import blink_spot, safest_spot
+from simlab.games.capes_vs_cloaks.play.creatures import whereabouts
 from simlab.games.capes_vs_cloaks.play.field import (
     Legs,
     away_from,
@@ -22,7 +23,10 @@ from simlab.games.capes_vs_cloaks.play.state import Arena, Fighter, any_auto
 def move_into_range(arena: Arena, me: Fighter, legs: Legs, target: Fighter, own: Ints, spare: Ints, plan: Plan) -> None:
     """`spare` is the Energy that the action leaves."""
     action = arena.rules.actions[own]
-    span = range_of(action, own) + where(plan.at_creature, arena.rules.numbers.creature_range, 0)
+    span = range_of(action, own)
+    if anywhere(plan.at_creature):
+        host, slack = whereabouts(arena, target, plan.at_creature)
+        target, span = arena.fighters[host], span + slack
     moving = action.targeted & (gap_between(me, target) > span)
     if anywhere(moving):
         legs = Legs(legs.walk, where(spare >= legs.fare, legs.fly, 0), legs.fare)

@@ -37,10 +37,9 @@ def situation(arena: Arena, me: Fighter, target: Fighter, pushing: Mask) -> Ints
         | where(me.dodging | (pushing & ~arena.rules.numbers.dodge_with_push), NO_DODGE, 0)
     )
     if arena.rules.full:
-        bars |= where((me.uses_left == 0) | pushing, NO_USES, 0)
+        bars |= where((me.uses_left == 0) | pushing, NO_USES, 0) | where(arena.fight.turn_spent, TURN_SPENT, 0)
     if any_custom(arena):
         bars |= where(target.bane != NOTHING, TARGET_HAS_BANE, 0) | where(me.boon != NOTHING, HAS_BOON, 0)
-        bars |= where(arena.fight.turn_spent, TURN_SPENT, 0)
     return bars
 
 

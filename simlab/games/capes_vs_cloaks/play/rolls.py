@@ -3,9 +3,9 @@
 from simlab.engine.dice import Dice, roll
 from simlab.engine.journal import show_die, tell
 from simlab.engine.lanes import Ints, Mask, anywhere, highest, lowest, rule, where
-from simlab.games.capes_vs_cloaks.play.actions import HOLD, Action
+from simlab.games.capes_vs_cloaks.play.actions import HOLD, READ, Action
 from simlab.games.capes_vs_cloaks.play.numbers import Numbers
-from simlab.games.capes_vs_cloaks.play.state import AIM_DIE, NOBODY, Arena, Fighter
+from simlab.games.capes_vs_cloaks.play.state import AIM_DIE, NOBODY, Arena, Fighter, on_field
 
 
 @rule
@@ -66,7 +66,11 @@ def takes_effect(arena: Arena, acting: Mask, me: Fighter, target: Fighter, actio
     numbers = arena.rules.numbers
     aimed, saving = acting & action.aimed, acting & action.saved_against
     automatic = aimed & cannot_evade(numbers, target) & (action.effect != HOLD)
-    advantage = spend_read(aimed, me, target) | (aimed & creature_serves(arena, me))
+    at_foe = (me.seat < arena.heroes) ^ (target.seat < arena.heroes)
+    advantage = spend_read(aimed & ~automatic, me, target) | (aimed & at_foe & creature_serves(arena, me))
+    if on_field(arena) and anywhere(acting & creature_serves(arena, me)):
+        attacks = action.targeted & (action.effect != READ)
+        me.engaged = where(acting & attacks & at_foe, target.seat, me.engaged)
     if arena.rules.full and anywhere(aimed & me.unsuspected):
         advantage |= aimed & me.unsuspected
         me.unsuspected &= ~aimed

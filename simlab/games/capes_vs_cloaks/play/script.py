@@ -1,8 +1,10 @@
 """Scripted tactics: the target, the action and the move."""
 
+from simlab.engine.arena import MAX_SEATS
 from simlab.engine.dice import Dice, roll
 from simlab.engine.journal import tell
 from simlab.engine.lanes import LARGEST, Ints, Mask, anywhere, highest, ints, lowest, magnitude, one_if, rule, where
+from simlab.engine.turns import seat_of
 from simlab.games.capes_vs_cloaks.play.actions import NOBODY_HURT, NOTHING, TURN_SPENT, range_of
 from simlab.games.capes_vs_cloaks.play.field import (
     Gap,
@@ -34,9 +36,9 @@ def _weakest_or_first(arena: Arena, me: Fighter, among_villains: Mask, forced: M
         eligible = among & (other.hp > 0) & (me.seat != seat)
         if needs_reach:
             eligible &= gap_after_moving(me, legs, other).walking <= span
-        rank = where(eligible, other.hp & hp_counts, LARGEST)
-        chosen, least = where(rank < least, seat, chosen), lowest(rank, least)
-    return chosen
+        rank, lot = where(eligible, other.hp & hp_counts, LARGEST), other.lot & (hp_counts | (MAX_SEATS - 1))
+        chosen, least = where((rank < least) | ((rank == least) & (lot < chosen)), lot, chosen), lowest(rank, least)
+    return where(chosen == NOBODY, NOBODY, seat_of(chosen))
 
 
 @rule

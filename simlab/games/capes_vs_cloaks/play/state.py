@@ -12,7 +12,7 @@ from simlab.games.capes_vs_cloaks.play.style import Style
 NOBODY = -1
 
 # What each die of a moment is for. Four neighbours cost one hash.
-AIM_DIE, SECOND_AIM_DIE, KNOCKOUT_DIE, TARGET_DIE, BREAK_FREE_DIE, SECOND_BREAK_FREE_DIE, LOT_DIE, PUSH_DIE = range(8)
+AIM_DIE, SECOND_AIM_DIE, KNOCKOUT_DIE, TARGET_DIE, BREAK_FREE_DIE, SECOND_BREAK_FREE_DIE, TIE_DIE, PUSH_DIE = range(8)
 SUMMED_DICE = 8
 ODD_FOOT_DIE = AIM_DIE  # nobody aims while the sides take their places
 
@@ -97,6 +97,8 @@ class Fighter(Sheet):
     read: Ints
     creature_until: Ints
     creatures: Ints
+    engaged: Ints
+    """The foe that its creatures are at, once it has attacked one."""
     creature_wounds: Ints
     x: Ints
     height: Ints
@@ -113,6 +115,7 @@ class Fighter(Sheet):
     boon_turns: Ints
     bane_from: Ints
     initiative: Ints
+    tie_break: Ints
     lot: Ints
     ticket: Ints
     # What `auto` remembers.
@@ -144,7 +147,7 @@ class Bout(arena.Fight):
     spreading: Ints
     """The action whose area has caught fighters that it has yet to reach."""
     turn_spent: Mask
-    """An area held the turn open after its last action: only the move is left."""
+    """An area, or a forced attack, held the turn open after its last action: only the move is left."""
     # The last step, for the tallies.
     actor: Ints
     target: Ints

@@ -124,13 +124,15 @@ def _act(
 
 
 @rule
-def _ends_turn(arena: Arena, acted: Mask, me: Fighter, declined: Mask, plan: Plan, dice: Dice) -> Mask:
+def _ends_turn(arena: Arena, acted: Mask, me: Fighter, forced: Mask, declined: Mask, plan: Plan, dice: Dice) -> Mask:
     """`declined` is where the fighter could have Pushed in this step, and didn't."""
     fight = arena.fight
     fight.beat += one_if(acted)
     ends = acted & (fight.beat >= _free_actions(arena, me)) & (declined | ~_will_push(arena, me, plan, dice))
-    if any_custom(arena):
+    if arena.rules.full:
         held_open = ends & (fight.spreading != NOTHING)
+        if on_field(arena):
+            held_open |= ends & forced & ~fight.moved
         fight.turn_spent |= held_open
         ends &= ~held_open
     return ends
@@ -172,9 +174,11 @@ def step(arena: Arena, live: Mask) -> Mask:
         _second_wind(arena, acting, me)
         _second_wind(arena, (fight.target_spent > 0) & (target.hp > 0), arena.fighters[target.seat])
 
-    ends = _ends_turn(arena, acting, me, pushing & (own == NOTHING), plan, dice)
     if on_field(arena):
-        move_after_acting(arena, ends & ~forced, me, target, own, wished, plan)
+        fight.moved |= forced & (own == NOTHING)  # it stands frozen
+    ends = _ends_turn(arena, acting, me, forced, pushing & (own == NOTHING), plan, dice)
+    if on_field(arena):
+        move_after_acting(arena, ends, me, target, own, wished, plan)
     if any_custom(arena):
         wear_off(arena, ends, me)
     pass_turn(arena, ends | fallen)

@@ -1,6 +1,7 @@
 """The start of a round: each hero declares an attack type, and weapons then decide the order."""
 
-from simlab.engine.arena import MAX_SEATS
+from simlab.engine import turns
+from simlab.engine.arena import luck
 from simlab.engine.lanes import (
     LARGEST,
     Ints,
@@ -22,21 +23,21 @@ from simlab.games.carpg.play.targets import choose_target
 
 
 @rule
-def _ticket(arena: Scene, fighter: Fighter, seat: Ints, attack_type: Ints) -> Ints:
-    """Light, medium, heavy; then melee, ranged, magic; then the side; then list order."""
+def _initiative(arena: Scene, fighter: Fighter, seat: Ints, attack_type: Ints) -> Ints:
+    """Light, medium, heavy; then melee, ranged, magic; then the side. The lot settles the rest."""
     numbers = arena.rules.numbers
     weight = fighter.weight - arena.rules.attack_types[attack_type].speed
     weight = where(numbers.speed_passes_scale, weight, within(weight, LIGHT, HEAVY))
     loses_ties = (seat < arena.heroes) ^ numbers.ties_go_to_heroes
-    return (((weight + MOST_SPEED) * 3 + fighter.kind) * 2 + one_if(loses_ties)) * MAX_SEATS + seat
+    return -(((weight + MOST_SPEED) * 3 + fighter.kind) * 2 + one_if(loses_ties))
 
 
 @rule
-def _share_ahead_of(arena: Scene, ticket: Ints) -> Reals:
-    """The share of the standing foes that would act later than this ticket."""
+def _share_ahead_of(arena: Scene, initiative: Ints) -> Reals:
+    """The share of the standing foes that would act later than a hero with this initiative."""
     later = ints(0)
     for seat in range(arena.heroes, len(arena.fighters)):
-        later += one_if((arena.fighters[seat].hp > 0) & (arena.fighters[seat].ticket > ticket))
+        later += one_if((arena.fighters[seat].hp > 0) & (arena.fighters[seat].initiative < initiative))
     return reals(later) / highest(arena.fight.villains_up, 1)
 
 
@@ -51,10 +52,11 @@ def _least_hero_health(arena: Scene) -> Ints:
 
 @rule
 def _sturdiest_foe(arena: Scene) -> Ints:
-    chosen, most = ints(arena.heroes), ints(0)
+    chosen, most, lot = ints(arena.heroes), ints(0), ints(0)
     for seat in range(arena.heroes, len(arena.fighters)):
-        hp = arena.fighters[seat].hp
-        chosen, most = where(hp > most, seat, chosen), highest(most, hp)
+        foe = arena.fighters[seat]
+        sturdier = (foe.hp > most) | ((foe.hp == most) & (foe.lot < lot))
+        chosen, most, lot = where(sturdier, seat, chosen), highest(most, foe.hp), where(sturdier, foe.lot, lot)
     return chosen
 
 
@@ -101,7 +103,7 @@ def _best_type(arena: Scene, mask: Mask, me: Fighter) -> Ints:
             left_over = where(several, 1.0 - 1.0 / highest(usual * party_attacks / hp, 1.0), 0.0)
             pace += left_over * (later / usual_later - pace)
             felled += lowest(left_over * later * party_attacks / sturdiest.health, foes - 1.0)
-        early = _share_ahead_of(arena, _ticket(arena, me, me.seat, style))
+        early = _share_ahead_of(arena, _initiative(arena, me, me.seat, style))
         worth = foes * pace * (1.0 - 0.6 * doom * (1.0 - early)) + early * felled
         chosen, best = where(worth > best, attack_type, chosen), highest(best, worth)
     return chosen
@@ -110,17 +112,23 @@ def _best_type(arena: Scene, mask: Mask, me: Fighter) -> Ints:
 @rule
 def take_places(arena: Scene, fresh: Mask) -> None:
     """Set the order as scripts have it."""
+    turns.draw_lots(arena.fighters, fresh, luck(arena.fight))
     for seat in range(len(arena.fighters)):
         fighter = arena.fighters[seat]
         fighter.attack_type = where(fresh, highest(fighter.scripted_type, NORMAL), fighter.attack_type)
-        fighter.ticket = _ticket(arena, fighter, ints(seat), fighter.attack_type)
+        fighter.initiative = _initiative(arena, fighter, ints(seat), fighter.attack_type)
+        fighter.tie_break = fighter.lot
+    turns.hand_out_tickets(arena.fighters, fresh)
 
 
 @rule
 def declare(arena: Scene, live: Mask) -> None:
+    declared = False
     for seat in range(arena.heroes):
         choosing = live & (arena.fighters[seat].scripted_type == AUTO) & (arena.fighters[seat].hp > 0)
         if anywhere(choosing):
             me = arena.fighters[ints(seat)]
             me.attack_type = where(choosing, _best_type(arena, choosing, me), me.attack_type)
-            me.ticket = _ticket(arena, me, me.seat, me.attack_type)
+            me.initiative, declared = _initiative(arena, me, me.seat, me.attack_type), True
+    if declared:
+        turns.hand_out_tickets(arena.fighters, live)

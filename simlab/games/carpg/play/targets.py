@@ -18,7 +18,7 @@ from simlab.engine.lanes import (
 )
 from simlab.games.carpg.play.harm import armour_against, moves_short
 from simlab.games.carpg.play.odds import hit_chance, power_threat, ready_power, threat
-from simlab.games.carpg.play.state import AUTO, RANDOM, STRONGEST, TARGET_DIE, WEAKEST, Fighter, Scene
+from simlab.games.carpg.play.state import AUTO, FIRST, RANDOM, STRONGEST, TARGET_DIE, WEAKEST, Fighter, Scene
 
 
 @rule
@@ -39,9 +39,10 @@ def _urgency(arena: Scene, me: Fighter, foe: Fighter, by_power: Reals) -> Ints:
 
 @rule
 def choose_target(arena: Scene, mask: Mask, me: Fighter) -> Ints:
-    """The standing foe that its tactics prefer, of those in reach or else the nearest. Of equals, the first listed."""
+    """The standing foe that its tactics prefer, of those in reach or else the nearest. Of equals, by lot."""
     fight, seats = arena.fight, len(arena.fighters)
     chosen, nearest, best = where(me.seat < arena.heroes, arena.heroes, 0), ints(LARGEST), ints(0)
+    least_lot = ints(0)
     for seat in range(seats):
         if (arena.heroes if seat < arena.heroes else seats - arena.heroes) == 1:
             continue
@@ -58,7 +59,9 @@ def choose_target(arena: Scene, mask: Mask, me: Fighter) -> Ints:
             by_power = ready_power(arena.rules.numbers, is_open, me)[0]
             liking = where(me.targeting == AUTO, _urgency(arena, me, foe, by_power), liking)
             short = where((me.targeting == AUTO) & (by_power >= reals(me.harm)), 0, short)
-        better = is_open & ((short < nearest) | ((short == nearest) & (liking > best)))
+        preferred = (liking > best) | ((liking == best) & (me.targeting != FIRST) & (foe.lot < least_lot))
+        better = is_open & ((short < nearest) | ((short == nearest) & preferred))
+        least_lot = where(better, foe.lot, least_lot)
         chosen, nearest, best = where(better, seat, chosen), where(better, short, nearest), where(better, liking, best)
     return chosen
 
@@ -66,10 +69,12 @@ def choose_target(arena: Scene, mask: Mask, me: Fighter) -> Ints:
 @rule
 def second_target(arena: Scene, me: Fighter, first: Ints) -> Ints:
     """For a hero's Cleave: the weakest other foe in reach, or -1."""
-    chosen, least = ints(-1), ints(LARGEST)
+    chosen, least, lot = ints(-1), ints(LARGEST), ints(0)
     for seat in range(arena.heroes, len(arena.fighters)):
         foe = arena.fighters[seat]
-        weaker = (first != seat) & (foe.hp > 0) & (foe.hp < least) & (moves_short(me, foe) == 0)
+        weaker = (first != seat) & (foe.hp > 0) & (moves_short(me, foe) == 0)
+        weaker &= (foe.hp < least) | ((foe.hp == least) & (foe.lot < lot))
+        lot = where(weaker, foe.lot, lot)
         chosen, least = where(weaker, seat, chosen), where(weaker, foe.hp, least)
     return chosen
 
@@ -77,9 +82,11 @@ def second_target(arena: Scene, me: Fighter, first: Ints) -> Ints:
 @rule
 def neediest_ally(arena: Scene, me: Fighter) -> tuple[Ints, Ints]:
     """Who of its side, itself too, is standing and has lost the most Health; and how much."""
-    chosen, most = me.seat, ints(0)
+    chosen, most, lot = me.seat, ints(0), ints(0)
     for seat in range(len(arena.fighters)):
         ally = arena.fighters[seat]
-        needier = ~_is_foe(arena, me, seat) & (ally.hp > 0) & (ally.health - ally.hp > most)
+        needier = ~_is_foe(arena, me, seat) & (ally.hp > 0)
+        needier &= (ally.health - ally.hp > most) | ((ally.health - ally.hp == most) & (most > 0) & (ally.lot < lot))
+        lot = where(needier, ally.lot, lot)
         chosen, most = where(needier, seat, chosen), where(needier, ally.health - ally.hp, most)
     return chosen, most

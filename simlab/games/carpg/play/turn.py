@@ -39,15 +39,19 @@ def _move(mask: Mask, me: Fighter, foe: Fighter) -> None:
 
 @rule
 def _revive(arena: Scene, mask: Mask, me: Fighter, foe: Fighter) -> Mask:
-    """Raise the first fallen hero in the same place. `auto` would rather finish the last foe."""
+    """Raise a fallen hero in the same place, by lot. `auto` would rather finish the last foe."""
     fight, health = arena.fight, arena.rules.numbers.revive_health
     can_finish = (fight.villains_up == 1) & (
         expected_harm(arena, me, foe, me.attack_type, foe.hp) >= reals(foe.hp) * 0.8
     )
     willing, done = mask & ((me.revives == ALWAYS) | ((me.revives == AUTO) & ~can_finish)), nowhere()
+    lot = ints(turns.TICKETS)
     for seat in range(arena.heroes):
         ally = arena.fighters[seat]
-        raised = willing & ~done & ally.rolls & (ally.hp == 0) & (ally.place == me.place)
+        lot = where(ally.rolls & (ally.hp == 0) & (ally.place == me.place), lowest(lot, ally.lot), lot)
+    for seat in range(arena.heroes):
+        ally = arena.fighters[seat]
+        raised = willing & (ally.lot == lot)
         ally.hp = where(raised, lowest(health, ally.health), ally.hp)
         ally.mind = where(raised, highest(ally.mind, lowest(health, ally.mental_health)), ally.mind)
         tell(raised, "{:name} revives {:name}, at {} Health.", me.seat, seat, ally.hp)

@@ -21,7 +21,7 @@ LONGEST_CHAIN = 32
 ROLL = 2 * LONGEST_CHAIN
 """The purposes that one roll takes: a chain upward, and one downward."""
 MOST_REROLLS = 5
-CRITICAL_DIE, LOCATION_DIE, LOT_DIE = range(3)
+CRITICAL_DIE, LOCATION_DIE, TIE_DIE = range(3)
 ORDER_ROLL, STEALTH_ROLL, WITS_ROLL, MOVE_ROLL, HOLD_OFF_ROLL = range(ROLL, 6 * ROLL, ROLL)
 ATTACK_ROLL, AVOID_ROLL, DAMAGE_ROLL, TOUGHNESS_ROLL = (k * (MOST_REROLLS + 1) * ROLL for k in range(1, 5))
 """The re-rolls of each follow it."""

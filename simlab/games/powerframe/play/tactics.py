@@ -61,8 +61,9 @@ def size_up(arena: Arena, fresh: Mask) -> None:
 
 @rule
 def choose_target(arena: Arena, live: Mask, dice: Dice, me: Fighter) -> Ints:
-    """Of the foes within reach, or else the nearest, the one that the tactics like best; of equals, the first."""
+    """Of the foes within reach, or else the nearest, the one that the tactics like best; of equals, by lot."""
     chosen, least_walk, best, equals = ints(0), ints(LARGEST), reals(0), ints(0)
+    lot, by_lot = ints(0), me.auto | (me.target == WEAKEST)
     thinking, drawing = anywhere(live & me.auto), anywhere(live & (me.target == RANDOM))
     for seat in range(len(arena.fighters)):
         foe = arena.fighters[seat]
@@ -73,11 +74,11 @@ def choose_target(arena: Arena, live: Mask, dice: Dice, me: Fighter) -> Ints:
         if thinking:  # the most threat removed for each turn spent
             merit = where(me.auto, _harm(arena.rules, me, foe, ints(0)) * foe.threat, merit)
         nearer, as_near = open_to_attack & (walk < least_walk), open_to_attack & (walk == least_walk)
-        better = nearer | (as_near & (merit > best))
+        better = nearer | (as_near & ((merit > best) | (by_lot & (merit == best) & (foe.lot < lot))))
         if drawing:
             equals = where(nearer, 1, equals + one_if(as_near))
             better |= as_near & (me.target == RANDOM) & (roll(dice, TARGET_DICE + seat, highest(equals, 1)) == 1)
-        chosen = where(better, seat, chosen)
+        chosen, lot = where(better, seat, chosen), where(better, foe.lot, lot)
         least_walk = where(better, walk, least_walk)
         best = where(better, merit, best)
     return chosen

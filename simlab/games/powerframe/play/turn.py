@@ -9,7 +9,7 @@ from simlab.games.powerframe.play import effects, tactics
 from simlab.games.powerframe.play.attack import attack
 from simlab.games.powerframe.play.field import close_in, gap
 from simlab.games.powerframe.play.rolls import blow_of, open_ended, penalty
-from simlab.games.powerframe.play.state import LOT_DIE, NOBODY, ORDER_ROLL, Arena
+from simlab.games.powerframe.play.state import NOBODY, ORDER_ROLL, TIE_DIE, Arena
 
 _AHEAD_OF_ALL = 10_000
 
@@ -26,7 +26,7 @@ def _roll_order(arena: Arena, mask: Mask) -> None:
         tell(rolling, "{:name} rolls Wits {} + {dice} = {} for order{:|, and is hidden}.", seat, wits, total, ahead)
         wins_ties = numbers.heroes_win_ties & (ints(seat) < arena.heroes)
         fighter.initiative = total + total + one_if(wins_ties) + where(ahead, _AHEAD_OF_ALL, 0)
-    turns.draw_lots(arena.fighters, luck(fight), -1 - fight.round, LOT_DIE)
+    turns.draw_tie_breaks(arena.fighters, luck(fight), -1 - fight.round, TIE_DIE)
     turns.hand_out_tickets(arena.fighters, mask)
     fight.round -= one_if(mask)
     fight.ticket = where(mask, turns.LAST_TICKET, fight.ticket)
@@ -47,6 +47,7 @@ def begin(arena: Arena, fresh: Mask) -> None:
         fighter.place = where(fresh, book.numbers.distance * int(seat >= arena.heroes), fighter.place)
     if book.any_auto and len(arena.fighters) > 2:
         tactics.size_up(arena, fresh)
+    turns.draw_lots(arena.fighters, fresh, luck(arena.fight))
     arena.fight.round = where(fresh, 1, arena.fight.round)
     _roll_order(arena, fresh)
 

@@ -39,6 +39,7 @@ from simlab.games.capes_vs_cloaks.play.auto.worth import (
     hold_worth,
     rolled_chance,
 )
+from simlab.games.capes_vs_cloaks.play.creatures import whereabouts
 from simlab.games.capes_vs_cloaks.play.field import Gap, Legs, gap_after_moving, gap_between, legs_of, out_of_range
 from simlab.games.capes_vs_cloaks.play.holds import in_hold, is_held, leave_hold
 from simlab.games.capes_vs_cloaks.play.options import energy_for_action, possible, situation, usable
@@ -154,7 +155,9 @@ def _decide(arena: Arena, free_will: Mask, style: Style, me: Fighter, legs: Legs
 
     hunting = free_will & creature_serves(arena, target) & ~in_hold(me)
     if anywhere(hunting):
-        spread = Gap(gap.walking - numbers.creature_range, gap.flying - numbers.creature_range, gap.fare)
+        host, slack = whereabouts(arena, target, hunting)
+        far = gap_after_moving(me, legs, arena.fighters[host])
+        spread = Gap(far.walking - slack, far.flying - slack, far.fare)
         hunt = (
             creature_hunt_worth(arena, style, me, target, seen, stakes)
             - stakes.energy * arena.rules.actions[me.punch].cost

@@ -56,6 +56,7 @@ class Threat(NamedTuple):
 class Pick(NamedTuple):
     seat: Ints
     merit: Reals
+    lot: Ints
 
 
 class Survey(NamedTuple):
@@ -118,8 +119,11 @@ def _sum(a: Threat, b: Threat) -> Threat:
 
 
 @rule
-def _better(pick: Pick, seat: Ints, merit: Reals) -> Pick:
-    return Pick(where(merit > pick.merit, seat, pick.seat), highest(merit, pick.merit))
+def _better(pick: Pick, other: Pick) -> Pick:
+    beats = (other.merit > pick.merit) | ((other.merit == pick.merit) & (other.lot < pick.lot) & (other.merit > 0.0))
+    return Pick(
+        where(beats, other.seat, pick.seat), highest(other.merit, pick.merit), where(beats, other.lot, pick.lot)
+    )
 
 
 @rule
@@ -144,7 +148,7 @@ def survey(arena: Arena, looking: Mask, style: Style, me: Fighter, legs: Legs, f
     """Where the action is `forced`, the fighter's allies stand in for its foes: its controller is choosing."""
     among_villains, energy, span = (me.seat < arena.heroes) ^ forced, supply(me), range_in_force(me, me.energy)
     zero = target_threat = partner_threat = foes_hp = side_hp = actions_to_win = reals(0.0)
-    target = puppet = Pick(ints(NOBODY), zero)
+    target = puppet = Pick(ints(NOBODY), zero, ints(0))
     total, weaker = Threat(zero, zero, zero, zero, zero, zero), nowhere()
     for rank in range(ranks(arena)):
         friend, _, standing = in_rank(arena, ~among_villains, rank)
@@ -171,9 +175,9 @@ def survey(arena: Arena, looking: Mask, style: Style, me: Fighter, legs: Legs, f
             controllable &= needed <= me.control_range
             _note_menace(arena, rank, truncated(lowest(threat.damage * MENACE_UNIT, MOST_MENACE)))
         priority = where(counts, priority, 0.0)
-        target_threat = where(priority > target.merit, threat.damage, target_threat)
-        target = _better(target, seat, priority)
+        target = _better(target, Pick(seat, priority, foe.lot))
+        target_threat = where(counts & (target.seat == seat), threat.damage, target_threat)
         if anywhere(controllable):
             worth = threat.damage * fails_save(arena.rules.numbers, foe, me)
-            puppet = _better(puppet, seat, where(controllable, worth, 0.0))
+            puppet = _better(puppet, Pick(seat, where(controllable, worth, 0.0), foe.lot))
     return Survey(target.seat, target_threat, puppet, partner_threat, total, foes_hp, side_hp, actions_to_win, ~weaker)
