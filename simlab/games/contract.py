@@ -138,13 +138,15 @@ class Scenario(Setting):
         """Raises `InputError` for whatever the model's types alone can't refuse."""
 
 
-@dataclass(frozen=True)
-class Sparring:
+type Builds = pd.DataFrame  # a field's annotation is evaluated at once, which would import pandas
+
+
+class Sparring(NamedTuple):
     """Matchups to fit `auto` on, as tables of builds."""
 
     setting: Setting
-    heroes: pd.DataFrame
-    villains: pd.DataFrame
+    heroes: Builds
+    villains: Builds
     villains_learn: NDArray[np.bool_]
     """For each matchup, which side tries the new weights."""
 
