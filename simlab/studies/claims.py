@@ -14,9 +14,6 @@ from simlab.games.cells import Case, Claim, Measure
 from simlab.studies.lab import Lab, case_in_words
 from simlab.studies.study import Study
 
-_CLOSE = 1.5
-"""Times the study's precision."""
-
 
 def _depends_on(cases: Sequence[Case], met: Sequence[bool]) -> list[str]:
     """The labels that, changed alone, change whether the claim is met."""
@@ -60,7 +57,7 @@ def _finer_where_close(lab: Lab, cases: Sequence[Case]) -> list[Case]:
 
     def is_close(trial: dict[str, Any]) -> bool:
         gap = min(abs(trial["value"] - trial[edge]) for edge in ("least", "most"))
-        return bool(trial["borderline"] and gap < _CLOSE * lab.terms.precision / 100 * max(abs(trial["value"]), 1))
+        return bool(trial["borderline"] and gap < lab.terms.precision / 100 * max(abs(trial["value"]), 1))
 
     return [
         case._replace(measure=replace(case.measure, headline=True)) if is_close(trial) else case

@@ -29,7 +29,7 @@ Sample = dict[str, NDArray[np.float64]]
 Precision = Annotated[float, Field(ge=0.05, le=25)]
 ROUGH_FROM = 4
 METAGAME = "the metagame"
-_SPREAD_FIGHTS, _CLOSE_FIGHTS, _CLOSE = 128, 1_024, 0.1
+_SPREAD_FIGHTS, _CLOSE_FIGHTS, _CLOSE = 128, 512, 0.1
 """Each matchup's fights; and those of one whose score then lies that close to the even band."""
 _SEARCH_OFFSET = 3 * 2**40
 
