@@ -167,6 +167,9 @@ def test_an_entrys_keys_lie_over_its_rows(tmp_path):
     side = [{"roster": file, "abilities": {"melee": 4}}]
     abilities = simlab.load({"system": "powerframe", "heroes": side, "villains": side}).heroes[0].abilities
     assert (abilities.melee, abilities.avoid) == (4, 2)
+    file.write_text("name,abilities.melee\nA,1\n")
+    side = [{"roster": file, "weapon": {"family": "axe"}}]
+    assert simlab.load({"system": "powerframe", "heroes": side, "villains": side}).heroes[0].weapon.family == "axe"
     file.write_text("name,combat,brawn,reflex,will\nA,99,99,99,99\n")
     side = [{"roster": file, "custom": True}]
     assert simlab.load({"system": "capes-vs-cloaks", "heroes": side, "villains": side}).heroes[0].will == 99

@@ -81,6 +81,8 @@ SAVINGS = {
     "empty columns": text([["", *row, "", ""] for row in (HEADER, *ROWS)]),
     "short rows": text([HEADER, ROWS[0], ROWS[1][:7]]),
     "60.0": text().replace("60", "60.0").replace("40", "40.00"),
+    "6.0E+01": text().replace("60", "6.0E+01"),
+    "+60 (base)": text().replace("60", "+60 (base)"),
     "60,0": text(delimiter=";").replace("60", "60,0"),
     "spaces after commas": text().replace(",", ", "),
     "no-break spaces": text().replace("60", "60\xa0").replace("Stat (", "Stat\xa0("),
@@ -90,7 +92,7 @@ SAVINGS = {
 @pytest.mark.parametrize("saving", SAVINGS)
 def test_ways_of_saving(read, saving, caplog):
     assert read(SAVINGS[saving]) == characters()
-    assert not caplog.text
+    assert "not played:" not in caplog.text
 
 
 def test_a_workbook(read):

@@ -48,6 +48,8 @@ def _number(cell: Any, text: str, column: Column, separator: str | None) -> int:
         bare = bare.replace(found[1], "")
     if found := _WHOLE.fullmatch(bare):
         return int(found[1])
+    if re.fullmatch(r"[+-]?\d\.\d+E\+\d\d", bare) and float(bare).is_integer():  # a spreadsheet's scientific format
+        return int(float(bare))
     if isinstance(cell, (datetime.date, datetime.time)):
         raise InputError(f"the spreadsheet has made it a date, {text}", fix="type a whole number there")
     what = next((f", which is {name}" for form, name in _NO_NUMBER.items() if re.fullmatch(form, text)), "")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -74,10 +75,16 @@ class RosterSheet:
             (str(plain(self.rows[number][k] or "")).strip() for k, c in self.played.items() if c == "name"), None
         )
 
+    @cached_property
+    def _named(self) -> dict[str, list[int]]:
+        named: dict[str, list[int]] = {}
+        for number in self.rows:
+            named.setdefault(folded(self.name(number) or ""), []).append(number)
+        return named
+
     def matching(self, wanted: str) -> list[int]:
         """The rows of that name, or else of that number, range such as "2-9", or cell such as "Type=beast"."""
-        names = {number: self.name(number) or "" for number in self.rows}
-        found = [number for number, name in names.items() if folded(name) == folded(wanted)]
+        found = self._named.get(folded(wanted), [])
         title, equals, value = wanted.partition("=")
         if not found and (span := re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", folded(wanted))):
             found = [number for number in self.rows if int(span[1]) <= number <= int(span[2] or span[1])]
@@ -87,7 +94,7 @@ class RosterSheet:
                 n for n, cells in self.rows.items() if any(folded(text_in(cells[k])) == folded(value) for k in places)
             ]
         if not found:
-            known = list(filter(None, names.values()))
+            known = list(filter(None, map(self.name, self.rows)))
             fix = suggestion(wanted, known) if known and not equals else "give a name, a row's number, or Heading=value"
             raise InputError(f"no row is {quoted(wanted)}", fix=fix)
         return found
@@ -103,7 +110,9 @@ class RosterSheet:
         count, self.rows = len(self.rows), {number: cells for number, cells in self.rows.items() if number in kept}
         if isinstance(name, str) and len(self.rows) > 1 and "name" in self.played.values():
             with at("name"):
-                first, *others = self.matching(name)
+                first, *others = [number for number in self.matching(name) if number in kept] or [0]
+                if not first:
+                    raise InputError(f"{quoted(name)} is among the rows left out", fix="change rows or skip")
                 if others:
                     cause = f"rows {some([first, *others])} are all {quoted(name)}"
                     raise InputError(Problem(cause, ways=(self.options.way("to pick one", "rows", first),)))

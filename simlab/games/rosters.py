@@ -75,10 +75,20 @@ def _weights(sheet: RosterSheet) -> list[float] | None:
     return shares.tolist() if (shares >= 0).all() and math.isclose(shares.sum(), 1, abs_tol=0.02) else None
 
 
+def _given(keys: Mapping[str, Any], setting: Setting) -> dict[str, Any]:
+    """The cells that a scenario's entry lays over every row. They may make a row whole, or legal."""
+    entry = {key: value for key, value in keys.items() if key not in ("tactics", *option_keys(keys, setting))}
+    try:
+        cells = setting.to_row(entry)
+    except TypeError:  # the scenario's own check will name the key
+        cells = entry
+    return {key: cell for key, cell in cells.items() if key in setting.columns() and isinstance(cell, (int, str))}
+
+
 def _read(source: Path | pd.DataFrame, keys: Mapping[str, Any], setting: Setting, use: Use) -> Roster:
     columns = dict(setting.columns())
     options = validate(RosterOptions, {key: keys[key] for key in option_keys(keys, setting)})
-    given = {key: cell for key, cell in keys.items() if key in columns and isinstance(cell, (int, str))}
+    given = _given(keys, setting)
     if use in ("heroes", "villains"):
         columns["count"] = Column("number", meaning="Quantity")
     sheet = RosterSheet(source, columns, options)
@@ -88,7 +98,7 @@ def _read(source: Path | pd.DataFrame, keys: Mapping[str, Any], setting: Setting
     weights = dict(zip(sheet.rows, _weights(sheet) or (), strict=False)) if use == "builds" else {}
     others = {title: cells for title, cells in sheet.others().items() if not (weights and heading(title) == "weight")}
     counts = {title for title in others if heading(title) == "count"}
-    present = [*sheet.played.values(), *keys]
+    present = [*sheet.played.values(), *keys, *given]
     if question := sheet.headings.question({t: c for t, c in others.items() if t not in counts}, present):
         if not sheet.played:
             question = question._replace(cause=sheet.headings.none_played(list(others)).cause)
@@ -96,7 +106,9 @@ def _read(source: Path | pd.DataFrame, keys: Mapping[str, Any], setting: Setting
     if not set(sheet.played.values()) - {"name"} and not given.keys() - {"name"}:
         raise InputError(sheet.headings.none_played(list(others)))
     if replaced := [
-        name for name in sheet.played.values() if name != "name" and name in (*given, *keys.keys() & {"count"})
+        name
+        for name in sheet.played.values()
+        if name != "name" and name in (*given, *keys.keys() & {"count", "tactics"})
     ]:
         sheet.notes.append(f"the scenario's {listed(replaced)} is played in place of its own")
         sheet.played = {place: name for place, name in sheet.played.items() if name not in replaced}
@@ -134,7 +146,7 @@ def option_keys(keys: Mapping[str, Any], setting: Setting) -> list[str]:
 
 
 def read_roster(table: Mapping[str, Any], setting: Setting, folder: Path = Path(), use: Use = "tournament") -> Roster:
-    """The characters that a table names under `roster`, checked, with its plain keys of a fighter laid over each."""
+    """The characters that a table names under `roster`, checked, with its keys of a fighter laid over each."""
     keys = lower_keys(table)
     source = keys.pop("roster")
     if isinstance(source, list) and all(isinstance(row, Mapping) for row in source):

@@ -15,6 +15,7 @@ from simlab.errors import InputError, advising, at, listed, quoted
 from simlab.files import Model, Name, entry_label, lower_keys, merged, read_toml, validate
 from simlab.games import DEFAULT_GAME
 from simlab.games.contract import Game, Setting
+from simlab.games.layers import over
 from simlab.games.loading import Source, game_of, load_setting, naming, read, setting_keys
 from simlab.games.reference import rules
 from simlab.games.roster_options import in_place_of_path
@@ -63,6 +64,8 @@ class Plan:
     game: Game
     terms: Terms
     studies: list[tuple[str, Study]]
+    strict: bool = True
+    """Whether `builds` that make no difference are refused. Otherwise they get a note."""
 
 
 class _Reader(NamedTuple):
@@ -170,8 +173,13 @@ def _read_studies(tables: list[dict[str, Any]], game: Game) -> list[tuple[str, S
     return studies
 
 
+def unused_builds(keys: list[str]) -> InputError:
+    fix = "take it out, or use a sweep over generated heroes and villains"
+    return InputError(f"no study here makes use of {listed(keys)}", fix=fix, place="builds")
+
+
 def _unused(terms: Terms, studies: list[tuple[str, Study]]) -> list[str]:
-    """The keys of `builds` that no study heeds."""
+    """The keys of `builds` that no study heeds, as far as can be told before any is run."""
     keys = set(lower_keys(terms.builds))
     for kind, study in studies:
         foes_listed = kind == "best" and (getattr(study, "scenario", None) or {}).get("villains")
@@ -187,7 +195,7 @@ def read_plan(source: Source, quick: bool = False, defaults: Mapping[str, Any] =
         if not table and not defaults and not isinstance(source, Mapping):
             raise InputError("it is empty", fix="add a [[studies]] table, or give no file to run the game's full study")
         table = lower_keys(table)
-        table = merged(
+        table = over(
             table if "studies" in table else {**defaults, **table}, {k: v for k, v in changes.items() if v is not None}
         )
         game = game_of({"system": _system(table, folder)})
@@ -204,14 +212,11 @@ def read_plan(source: Source, quick: bool = False, defaults: Mapping[str, Any] =
         table = _for_speed(table, quick)
         studies = _read_studies(table["studies"], game) if quick else in_full
         terms = validate(Terms, {key: value for key, value in table.items() if key in Terms.model_fields})
-        if unused := _unused(terms, in_full):
-            if not isinstance(source, Recorded):
-                fix = "take it out, or use a sweep over generated heroes and villains"
-                raise InputError(f"no study here makes use of {listed(unused)}", fix=fix, place="builds")
-            reader.notes.append(f"No study here makes use of the builds' {listed(unused)}.")
+        if (unused := _unused(terms, in_full)) and not isinstance(source, Recorded):
+            raise unused_builds(unused)
         if reader.notes:
             table["notes"] = list(dict.fromkeys([*table.get("notes", []), *reader.notes]))
-    return Plan(source, table, game, terms, studies)
+    return Plan(source, table, game, terms, studies, not quick and not isinstance(source, Recorded))
 
 
 def _fields_of(game: Game) -> tuple[type[Model]]:

@@ -6,12 +6,12 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from simlab.errors import InputError, at
+from simlab.errors import InputError, at, listed
 from simlab.files import entry_label
 from simlab.games.contract import Game
 from simlab.games.loading import naming, setting_keys, setting_table
 from simlab.games.rosters import warn
-from simlab.plans.reading import Plan
+from simlab.plans.reading import Plan, unused_builds
 from simlab.search import strong
 from simlab.search.budget import Search
 from simlab.studies import scenarios
@@ -85,6 +85,10 @@ def run(plan: Plan, **where: Unpack[Where]) -> Results:
                 tables.append(table := study.run(lab))
                 table.attrs = study.about(lab) | {"kind": kind, "title": study.title}
                 table.attrs |= {"budget": study.fights} if isinstance(study, Search) else {}
+        if unused := sorted(plan.terms.builds.keys() - lab.casting.generated.heeded):
+            if plan.strict:
+                raise unused_builds(unused)
+            lab.notes.add(f"No study here makes use of the builds' {listed(unused)}.")
     found = strong.as_table(lab.found) if plan.terms.deep else None
     return Results(plan.game, inputs, tables, lab.fights, _notes(plan, lab), found)
 

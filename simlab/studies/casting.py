@@ -59,6 +59,15 @@ def edited(builds: pd.DataFrame, group: Group) -> pd.DataFrame:
     return builds
 
 
+class Drawn(Memo):
+    """The generated builds of one run, whatever the setting."""
+
+    def __init__(self) -> None:
+        super().__init__(96)
+        self.heeded: set[str] = set()
+        """The keys of the file's `builds` that have made a difference."""
+
+
 class Casting:
     """Builds are drawn in blocks, for each place in a side, and each block is packed once."""
 
@@ -68,7 +77,7 @@ class Casting:
         self.table, self.seed, self.block, self.default_builds, self.tactics = table, seed, block, builds, tactics
         self.strong: Rows = []
         """What `kind = "strong"` draws from."""
-        self.generated = Memo(96)
+        self.generated = Drawn()
         """Castings of other settings may share this."""
         self.notes: set[str] = set()
         self._settings, self._sampled, self._packed = Memo(64), Memo(96), Memo(192)
@@ -125,6 +134,8 @@ class Casting:
             raise InputError(f"unknown column {quoted(unknown[0])}", fix=fix, place="set")
         source = self.default_builds if group.builds is None else group.builds
         rows = source.get("roster", [source])
+        if all(source.get(key) == value for key, value in self.default_builds.items()):
+            self.generated.heeded |= {key for key in self.default_builds if key.lower() not in group.set}
         if group.builds is None and (lost := [k for k in group.set if any(row.get(k) for row in rows[:1_000])]):
             self.notes.add(f"Some fights set {listed(sorted(lost))} themselves, whatever the builds say.")
         if self.tactics is not None and any(row.get("tactics", self.tactics) != self.tactics for row in rows[:1_000]):

@@ -59,6 +59,7 @@ class Setting(kit.Setting):
         pays = any(power.cost for power in entry.powers)
         tactics, helps = entry.tactics, any(merit.use in ("attack", "defence") for merit in entry.merits)
         idle = {
+            **{ability: ability in entry.model_fields_set for ability in ("communication", "perception")},
             "traits": not entry.rolls and (entry.traits.attack or entry.traits.defence),
             "Merits on rolls": not entry.rolls and helps,
             "mental_health": not entry.rolls and entry.mental_health,
