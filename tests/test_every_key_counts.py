@@ -131,7 +131,8 @@ def test_every_key_of_a_scenario(system):
     bases = [merged(game.starter_table(), more) for more in ({}, *RICHER[system])]
     recipes = {CAPES: [{"kind": "uniform", "level": 3}, {}], CARPG: [{"milestones": 12}]}.get(system, [{}])
     for base, generated in [*((base, []) for base in bases), (bases[0], recipes)]:
-        assert (before := what_is_played(base, generated)), base
+        before = what_is_played(base, generated)
+        assert before, base
         for key, tables in variations(game.scenario, base):
             for value, table in () if key in heeded or (generated and key[0] not in ("rules", "rulings")) else tables:
                 if (after := what_is_played(table, generated)) not in (None, before):
@@ -178,7 +179,7 @@ class Game(typing.NamedTuple):
 
 
 SAMPLES = {
-    CAPES: Game("blast_cost", 4, "casual", {"kind": "uniform"}, "level"),
+    CAPES: Game("blast_cost", 4, "casual", {"will": [50, 100]}, "level"),
     CARPG: Game("success_from", 3, {"target": "random"}, {"most_ability": 6}, "brawn"),
     POWERFRAME: Game("health", 4, {"target": "random"}, {"points": 3}, "armour"),
     BUREAU: Game("success_from", 2, "auto", {"dice": [1, 2]}, "dice"),
@@ -299,8 +300,12 @@ def test_a_huge_number_anywhere_is_refused_cleanly(asked, system):
     studies = [{"kind": "sweep", **sides, "heroes": [group]} for group in groups]
     studies += [{"kind": "sweep", **sides, "vary": {f"heroes.{sample.stat}": {"from": 1, "to": 1}}}]
     studies += [{"kind": "sweep", "scenario": game.starter_table(), "vary": {f"heroes.{sample.stat}": [1]}}]
-    studies += [{"kind": kind, **own, key: value} for each, kind, own, others in STUDIES for key, value in others.items()
-                if each == system and key not in ("scenario", "other")]  # fmt: skip
+    studies += [
+        {"kind": kind, **own, key: value}
+        for each, kind, own, others in STUDIES
+        for key, value in others.items()
+        if each == system and key not in ("scenario", "other")
+    ]
     for study in studies:
         for table in with_a_huge_number(
             {

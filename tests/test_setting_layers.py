@@ -98,9 +98,13 @@ def test_a_set_table_beats_the_builds_own_columns_and_additions_add_up():
 
 
 def test_a_search_plays_the_studys_setting_and_tactics():
-    party = {"heroes": [NOVA], "distance": 30}
+    party = {"heroes": [NOVA | {"level": 1}], "distance": 30}
     table = simlab.even(party, distance=0, tactics="blaster", fights=2_000, within=20)
     assert all("distance = 0" in text and text.count('"blaster"') >= 2 for text in table["scenario"])
+    assert [note[:31] for note in table.attrs["notes"]] == [
+        "The scenario's own distance of ",
+        "heroes #1: simlab picked the ad",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def plain(cell: Any) -> Any:
 
 
 def text_in(cell: Any) -> str:
-    return "" if cell is None else " ".join(str(plain(cell)).split())
+    return "" if cell is None else " ".join((cell if type(cell) is str else str(plain(cell))).split())
 
 
 def _number(cell: Any, text: str, column: Column, separator: str | None) -> int:
@@ -62,6 +62,8 @@ def value_of(cell: Any, column: Column, separator: str | None = None) -> Any:
     """None for an empty cell. `separator` is that of its file, if that is CSV."""
     if not (text := text_in(cell)):
         return None
+    if column.kind == "number" and len(text) < 10 and text.isdecimal():  # most are
+        return int(text)
     if isinstance(cell, Unsaved):
         fix = "open the workbook in a spreadsheet program, and save it"
         raise BrokenCell(f"holds the formula {quoted(text)}, with no saved result", fix=fix)

@@ -6,8 +6,8 @@ from typing import Any
 from simlab.errors import InputError
 from simlab.files import to_inline
 from simlab.games.contract import Scenario
-from simlab.games.layers import SCENARIO, entries_in, layered, replaced, with_tactics
-from simlab.games.loading import game_of
+from simlab.games.layers import SCENARIO, SIDES, entries_in, layered, replaced, with_tactics
+from simlab.games.loading import game_of, load
 from simlab.studies.casting import OWN_TACTICS_REPLACED
 from simlab.studies.lab import Lab
 
@@ -31,7 +31,19 @@ def note_replaced(lab: Lab, scenario: Mapping[str, Any]) -> None:
 def for_search(lab: Lab, scenario: Mapping[str, Any]) -> dict[str, Any]:
     """Its own keys, as they are played. A search has one setting, so it can be settled beforehand."""
     table = layered(lab.table, {SCENARIO: in_study(lab, scenario)})
+    lab.notes.update(_remarks(lab, table))
     return {key: table[key] for key in scenario}
+
+
+def _remarks(lab: Lab, table: Mapping[str, Any]) -> set[str]:
+    """The lineup's notes. The starter stands in for a side that is still to be found."""
+    starter = {side: entries for side, entries in lab.game.starter_table().items() if side in SIDES}
+    stand_ins = {side: entries for side, entries in starter.items() if not table.get(side)}
+    try:
+        notes = set(load({**table, **stand_ins}).lineup.notes)
+        return notes - set(load({**table, **starter}).lineup.notes) if stand_ins else notes
+    except InputError:  # the search refuses what it can't use, in its own words
+        return set()
 
 
 def check(lab: Lab, changes: Mapping[str, Any]) -> None:
