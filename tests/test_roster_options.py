@@ -215,3 +215,12 @@ def test_sheets(d20):
     )
     for title in "Hills", "Old":
         assert read_roster({"roster": "a.xlsx", "sheet": title.lower()}, d20).rows[0]["name"] == title
+
+
+def test_a_word_under_a_tables_heading_is_shown_its_own_column(tmp_path):
+    (file := tmp_path / "a.csv").write_text("Name,Weapon,Melee\nA,Sword,2\n")
+    setting, columns = load_setting({"system": "powerframe"}), {"Melee": "abilities.melee"}
+    assert 'columns = {Melee = "abilities.melee"}' in refusal(read_roster, {"roster": file}, setting)
+    assert 'Weapon = "weapon.family"}' in refusal(read_roster, {"roster": file, "columns": columns}, setting)
+    rows = read_roster({"roster": file, "columns": columns | {"Weapon": "weapon.family"}}, setting).rows
+    assert rows == [{"name": "A", "weapon.family": "Sword", "abilities.melee": 2}]

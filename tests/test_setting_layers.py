@@ -32,7 +32,7 @@ def test_compared_rules_lie_over_the_scenarios_own():
     table = simlab.compare(CASES / "printed.toml", CASES / "tough.toml", CASES / "over-duel-30.toml")
     tough = simlab.fight(DUEL | {"rules": {"henchman_hp": 90}}, 20_000).score.value
     assert table["b"][0] == pytest.approx(tough, abs=0.03) and table["change"][0] < -0.8
-    assert "The scenario's own henchman_hp of 30 gives way to 90." in table.attrs["notes"]
+    assert "The scenario's own henchman_hp of 30 gives way to 90 in B." in table.attrs["notes"]
 
 
 def test_a_studys_tactics_reach_its_scenario():

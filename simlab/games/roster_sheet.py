@@ -183,10 +183,21 @@ class RosterSheet:
         counts = Counter(problem.column for problem in problems)
         for problem in sorted(problems, key=lambda each: each.row.number if each.row else 0):
             if (title := titles.pop(problem.column, None)) is not None:
+                problem = self._for_a_table(problem, title)
                 ways = [self.options.way("to play without the column", "unplayed", [title])]
                 mostly = 2 * counts[problem.column] > len(self.rows) and heading(title) not in self.headings.mapped
                 problem = problem._replace(ways=(*problem.ways, *ways)) if mostly else self._skipping(problem)
             yield problem
+
+    def _for_a_table(self, problem: Problem, title: str) -> Problem:
+        """A cell such as "Sword" under `weapon`, which is a table, is one part of it."""
+        parts = {name: c for name, c in self.headings.columns.items() if name.rpartition(".")[0] == problem.column}
+        text = text_in(self.rows[problem.row.number][self.titles.index(title)]) if problem.row else ""
+        value = int(text) if text.isdecimal() and len(text) < 10 else text
+        if not (part := next((name for name, column in parts.items() if column.takes(value)), None)):
+            return problem
+        way = self.options.way(f"if {quoted(title)} is {part}", "columns", {title: part})
+        return problem._replace(fix=f"its parts have columns of their own: {some(list(parts))}", ways=(way,))
 
     def assumptions(self, rows: Mapping[int, Mapping[str, Any]], given: Mapping[str, Any]) -> Iterator[str]:
         columns, absent = self.headings.columns, self.headings.absent([*self.played.values(), *given])

@@ -99,6 +99,7 @@ class _Reader(NamedTuple):
 
     def _with_rows(self, table: dict[str, Any], use: Use) -> dict[str, Any]:
         roster, options = table["roster"], {key: table[key] for key in option_keys(table, self.setting)}
+        is_file = isinstance(roster, (str, os.PathLike))
         if hasattr(roster, "to_dict") and not options and set(roster) <= {*self.setting.columns(), "weight"}:
             rows = records(roster)
         elif isinstance(roster, list) and not options and all(isinstance(row, Mapping) for row in roster):
@@ -106,6 +107,9 @@ class _Reader(NamedTuple):
         else:
             rows, notes = read_roster({"roster": roster, **options}, self.setting, self.folder, use)
             self.notes.extend(notes)
+            if use == "tournament" and len(rows) < 2:
+                cause = f"it leaves only {rows[0].get('name', 'one character')} to play"
+                raise InputError(cause, fix="a tournament takes two or more", place=roster if is_file else "roster")
         return {key: value for key, value in table.items() if key not in options} | {"roster": rows}
 
 

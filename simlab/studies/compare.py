@@ -56,11 +56,13 @@ def compare_rules(before: Lab, after: Lab, studies: Sequence[tuple[str, Study]])
 
     def row(item: tuple[str, Measure]) -> dict[str, Any]:
         kind, measure = item
-        return _row({"study": kind, "case": case_in_words(measure)}, (before, measure), (after, measure))
+        return _row(
+            {"study": kind, "case": case_in_words(measure) or "the heroes' score"}, (before, measure), (after, measure)
+        )
 
     rows = [(kind, measure) for kind, study in studies for measure in study.measures(before)]
     for scenario in filter(None, (getattr(study, SCENARIO, None) for _, study in studies)):
-        scenarios.note_replaced(after, scenario)
+        scenarios.note_replaced(after, scenario, " in B")
     telling = [item for item in rows if not _hides_the_change(before, after, item[1])]
     if not telling:
         raise InputError("the study varies the very rules that differ", fix="take them out of it, or run it alone")

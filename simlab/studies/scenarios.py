@@ -23,9 +23,9 @@ def in_study(lab: Lab, scenario: Mapping[str, Any]) -> dict[str, Any]:
     return with_tactics(scenario, tactics)
 
 
-def note_replaced(lab: Lab, scenario: Mapping[str, Any]) -> None:
+def note_replaced(lab: Lab, scenario: Mapping[str, Any], where: str = "") -> None:
     for key, own, played in replaced(scenario, lab.table):
-        lab.notes.add(f"The scenario's own {key} of {to_inline(own)} gives way to {to_inline(played)}.")
+        lab.notes.add(f"The scenario's own {key} of {to_inline(own)} gives way to {to_inline(played)}{where}.")
 
 
 def for_search(lab: Lab, scenario: Mapping[str, Any]) -> dict[str, Any]:
