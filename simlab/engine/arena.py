@@ -1,78 +1,137 @@
-"""What the engine and a game's rules share: the fights in the lanes, and the functions that move them on."""
+"""What the engine and a game's rules share: one fight, and the functions that move it on."""
 
-from collections.abc import Callable
+import functools
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
-from simlab.engine.dice import Dice
-from simlab.engine.lanes import Ints, Mask, rule
-from simlab.engine.records import Record, Table
-from simlab.engine.sources import Sources
+from simlab.engine.records import Record, Series
+lazy from simlab.engine.decisions import Decision, Player
+lazy from simlab.engine.fingerprint import fingerprint
 
 OUTCOMES = ("heroes", "villains", "draw")
 HEROES_WIN, VILLAINS_WIN, DRAW = range(3)
 MAX_SEATS = 128
+NOBODY = -1
+"""In place of a seat."""
+NO_SUCH_TALLY = "it credits a seat or a tally that isn't there", "count both from 0, and name every tally"
 
 
-class Fight(Record):
+class Luck(Record, memory=True):
+    """The engine's own: all that a die depends on."""
+
+    luck0: int
+    luck1: int
+    luck2: int
+    luck3: int
+    steps: int
+    eras: int
+    """How often `steps` has gone round."""
+    dice_time: int
+    dice_seat: int
+    dice_rolled: int
+
+
+class Fight(Luck):
     """What belongs to a whole fight. A game adds its own fields, and sets `outcome` and `round` by the end."""
 
-    luck0: Ints
-    luck1: Ints
-    luck2: Ints
-    luck3: Ints
-    outcome: Ints
-    round: Ints
+    outcome: int
+    round: int
+
+
+class Fighters[R: Record](Protocol):
+    def __len__(self) -> int: ...
+
+    def __iter__(self) -> Iterator[R]: ...
+
+    def __getitem__(self, seat: int, /) -> R: ...
 
 
 class Arena[FighterT: Record, FightT: Fight, RulesT](NamedTuple):
-    fighters: Table[FighterT]
-    """A row for each seat, in list order. Heroes come first."""
+    fighters: Fighters[FighterT]
+    """One for each seat, in list order. Heroes come first."""
     fight: FightT
     rules: RulesT
-    """The game's own tuple of constants, catalogs and plain numbers."""
+    """The game's book."""
     heroes: int
 
 
-Ledger = NDArray[np.int64]
-"""What each lane has tallied for its present matchup: by lane, seat and the game's own columns."""
+type AnyArena = Arena[Any, Any, Any]
+type Players = tuple[Player, ...]
 
 
 @dataclass(frozen=True)
 class Ruleset:
-    """A game as the engine sees it. Each function changes only the lanes of its mask."""
+    """A game as the engine sees it."""
 
+    sheet: type[Record]
+    """What a fighter brings to a fight."""
     fighter: type[Record]
-    """Its leading words come from the matchup's sheet; `begin` sets the rest."""
+    """A subclass of the sheet, with all that changes."""
     fight: type[Fight]
-    begin: Callable[[Any, Mask], None]
-    step: Callable[[Any, Mask], Mask]
-    """Play one action, or another small piece of the fight. Returns the lanes whose fight it ended."""
-    tally: Callable[[Any, Mask, Mask, Ledger], None]
-    """After a step, given the lanes that played it and those that it ended, `credit` what happened."""
-    sources: Sources
-    """Every file that these functions draw on."""
+    begin: Callable[[Any], None]
+    step: Callable[[Any], bool]
+    """Play one action, or another small piece of the fight. Returns whether that ended it."""
+    players: Players = ()
+    """With more than one, a sheet's field `player` says which of them decides for it."""
+
+    @functools.cached_property
+    def records(self) -> tuple[type[Record], type[Fight]]:
+        """The fighter and the fight, with the players' memories."""
+
+        def joined(record: type, memories: list[type]) -> Any:
+            memories = [each for each in dict.fromkeys(memories) if not issubclass(record, each)]
+            bases = [
+                each for each in (*memories, record) if not any(m is not each and issubclass(m, each) for m in memories)
+            ]
+            return type(record.__name__, tuple(bases), {}) if memories else record
+
+        return (
+            joined(self.fighter, [player.fighter_memory for player in self.players]),
+            joined(self.fight, [player.fight_memory for player in self.players]),
+        )
 
     @property
-    def identity(self) -> tuple[str, ...]:
-        """Differs whenever the code that plays a fight does."""
-        return ENGINE_SOURCES.fingerprint, self.sources.fingerprint, self.step.__module__, self.step.__qualname__
+    def identity(self) -> str:
+        """Differs whenever anything that these rules use does."""
+        return fingerprint(self.sheet, *self.records, self.begin, self.step, self.players)
+
+    @property
+    def home(self) -> str:
+        """The module that declares its sheet."""
+        return self.sheet.__module__
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "records"}
 
 
-ENGINE_SOURCES = Sources("simlab.engine")
+class Table(Protocol):
+    """Whatever is playing a fight in Python."""
+
+    arena: AnyArena
+
+    def credit(self, seat: int, column: int, amount: int) -> None: ...
+
+    def ask(self, decision: Decision[..., Any], arguments: tuple[Any, ...]) -> Any: ...
+
+    def announce(self, news: Callable[..., None], arguments: tuple[Any, ...]) -> None: ...
+
+    def note_die(self, die: tuple[int, ...]) -> None: ...
 
 
-@rule
-def luck(fight: Fight) -> Dice:
-    return fight.luck0, fight.luck1, fight.luck2, fight.luck3
+table: ContextVar[Table] = ContextVar("table")
 
 
-def credit(ledger: Ledger, mask: Mask, seat: Ints, column: Ints, amount: Ints) -> None:
-    """Add to a tally. Compiled code doesn't check the seat or the column."""
-    lanes = np.flatnonzero(mask.values)
-    if (seat.values[lanes] < 0).any() or (column.values[lanes] < 0).any():
-        raise IndexError("a tally's seat and column count from 0")
-    ledger[lanes, seat.values[lanes], column.values[lanes]] += amount.values[lanes]
+def this_arena() -> AnyArena:
+    """The fight that the calling rule is about."""
+    return table.get().arena
+
+
+def credit(seat: int, column: int, amount: int = 1) -> None:
+    """Add to one of a fighter's tallies, if they are being kept."""
+    table.get().credit(seat, column, amount)
+
+
+def seated[R: Record](fighters: list[R]) -> Fighters[R]:
+    return Series(fighters)

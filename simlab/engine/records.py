@@ -1,50 +1,75 @@
-"""Named fields on lanes. A record class declares them; a `Table` or a `Catalog` holds the values.
-
-Memory is one int16 array of (rows, words, lanes). `Ints` take a word each, and `Mask` fields share words as bits.
-"""
+"""Named fields. In Python a record is an ordinary object; for compiled code it is packed into 16-bit words."""
 
 import functools
 import inspect
-from collections.abc import Callable, Mapping, Sequence
-from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from simlab.engine.lanes import LARGEST, WIDTH, Ints, Mask, Reals
+from simlab.engine.rules import LARGEST, LEAST, OVERFLOW, Real, mistake, nearest
 
 SERIES_LENGTH = 16
-CATALOG_ROWS = 32
-WEIGHT_ROWS = 8
+NO_SUCH_PLACE = "it asks for a place that isn't there", "count from 0, and test for nobody before looking"
 _FLAGS_PER_WORD = 15
-_LANES = np.arange(WIDTH)
+
+
+class Series(tuple[Any, ...]):
+    """A row of things, counted from 0 alone. As a field, `SERIES_LENGTH` numbers that never change."""
+
+    def __getitem__(self, index: Any) -> Any:
+        if not 0 <= index < len(self):
+            raise mistake(*NO_SUCH_PLACE)
+        return super().__getitem__(index)
 
 
 class Record:
-    """Subclass this, and annotate each field as `Ints`, `Mask` or `Series`."""
+    """Subclass this, and annotate each field as `int`, `bool`, `Real` or `Series`.
 
-    if TYPE_CHECKING:
-        seat: Ints
-        """On a row that was picked from a table, the index that picked it."""
+    A field that no sheet fills starts each fight at its default, or else at 0.
+    """
 
+    seat: int
+    """Of a fighter: its place in the list, from 0."""
+    name: str
+    """Of a fighter, for telling."""
+    is_memory: ClassVar[bool] = False
 
-class Series:
-    """A read-only field of `SERIES_LENGTH` numbers, indexed by a plain integer."""
+    def __init_subclass__(cls, memory: bool = False) -> None:
+        """With `memory`, the fields that this class adds are the only ones that a player may change."""
+        cls.is_memory = memory
 
-    def __init__(self, values: NDArray[np.int32]) -> None:
-        self._values = values
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        record = cls()
+        vars(record).update({name: field.start for name, field in layout(cls).fields.items()}, **values)
+        return record
 
-    def __getitem__(self, index: int) -> Ints:
-        if index < 0:
-            raise IndexError(index)
-        return Ints(self._values[:, index])
+    def __setattr__(self, name: str, value: Any) -> None:
+        kind = field_to_set(type(self), name, isinstance(value, float)).kind
+        if kind is int and not LEAST <= value <= LARGEST:
+            raise mistake(*OVERFLOW)
+        vars(self)[name] = kind(value)
+
+    def __str__(self) -> str:
+        return str(vars(self).get("name", type(self).__name__))
 
 
 class Field(NamedTuple):
     kind: type
     word: int
-    bit: int = 0
+    bit: int
+    start: Any
+    is_memory: bool
+
+    @property
+    def words(self) -> range:
+        kind = self.kind
+        size = (
+            layout(kind).words if issubclass(kind, Record) else {Series: SERIES_LENGTH, Real: 2, float: 4}.get(kind, 1)
+        )
+        return range(self.word, self.word + size)
 
 
 class Layout(NamedTuple):
@@ -52,24 +77,51 @@ class Layout(NamedTuple):
     words: int
 
 
+def _own_fields(record: type) -> Iterator[tuple[str, type]]:
+    for name, kind in inspect.get_annotations(record, eval_str=True).items():
+        if name in inspect.get_annotations(Record):
+            raise mistake(f"{record.__name__} has a field {name}, which simlab keeps for itself", "rename it")
+        if not (isinstance(kind, type) and issubclass(kind, (int, float, Series, Record))):
+            raise mistake(f"{record.__name__}.{name} is not a number", "declare it as int or bool")
+        yield name, int if issubclass(kind, int) and kind is not bool else kind
+
+
 def _layout(record: type) -> Layout:
-    """Where each field lies. A base class's fields come first, in words of their own."""
-    fields, words = {}, 0
-    for base in reversed(record.__mro__):
+    """Where each field lies. A base class's fields come first, in words of their own; truths share words as bits."""
+    fields: dict[str, Field] = {}
+    words = 0
+    for base in (base for base in reversed(record.__mro__) if issubclass(base, Record) and base is not Record):
         flags = flag_word = 0
-        for name, kind in inspect.get_annotations(base, eval_str=True).items():
-            if kind is Mask:
-                if flags % _FLAGS_PER_WORD == 0:
-                    flag_word, words = words, words + 1
-                fields[name] = Field(Mask, flag_word, 1 << flags % _FLAGS_PER_WORD)
-                flags += 1
-            else:
-                fields[name] = Field(kind, words)
-                words += layout(kind).words if issubclass(kind, Record) else SERIES_LENGTH if kind is Series else 1
+        for name, kind in _own_fields(base):
+            if name in fields:
+                raise mistake(f"{base.__name__} declares {name}, which it has already", "rename one of them")
+            field = Field(kind, words, 0, kind(*[vars(base)[name]] if name in vars(base) else ()), base.is_memory)
+            if kind is bool:
+                flag_word = flag_word if flags % _FLAGS_PER_WORD else words
+                field, flags = field._replace(word=flag_word, bit=1 << flags % _FLAGS_PER_WORD), flags + 1
+            fields[name], words = field, max(words, field.words.stop)
     return Layout(fields, words)
 
 
 layout: Callable[[type], Layout] = functools.cache(_layout)
+
+
+def field_of(record: type, name: str) -> Field:
+    fields = layout(record).fields
+    if name not in fields:
+        raise mistake(f"{record.__name__} has no field {name}", nearest(name, fields))
+    return fields[name]
+
+
+def field_to_set(record: type, name: str, to_fraction: bool) -> Field:
+    field = field_of(record, name)
+    if field.kind not in (int, bool, Real):
+        raise mistake(f"{name} can't change in a fight", "keep what changes in a field of its own, an int or a bool")
+    if to_fraction and field.kind is int:
+        raise mistake(
+            f"{name} is a whole number, and this may have a fraction", "use // to divide, or int() or round()"
+        )
+    return field
 
 
 def pack(record: type[Record], rows: int, columns: Mapping[str, ArrayLike]) -> NDArray[np.int16]:
@@ -81,187 +133,26 @@ def pack(record: type[Record], rows: int, columns: Mapping[str, ArrayLike]) -> N
 
 def write_fields(record: type[Record], packed: NDArray[np.int16], columns: Mapping[str, ArrayLike]) -> None:
     for name, column in columns.items():
-        (kind, word, bit), values = layout(record).fields[name], np.asarray(column)
-        if kind is Mask:
-            packed[:, word] = packed[:, word] & ~bit | values.astype(bool) * np.int16(bit)
-        elif np.abs(values).max(initial=0) > LARGEST:
-            raise OverflowError(f"{name} doesn't fit a 16-bit lane")
+        field, values = field_of(record, name), np.asarray(column)
+        if field.kind is bool:
+            packed[:, field.word] = packed[:, field.word] & ~field.bit | values.astype(bool) * np.int16(field.bit)
+        elif field.kind in (int, Series) and not ((np.abs(values) <= LARGEST) & (values % 1 == 0)).all():
+            raise mistake(f"{name} is not a whole number within ±{LARGEST:,}", "round it, or give it lower limits")
         else:
             unpack(record, packed, name)[...] = values
 
 
-def unpack(record: type[Record], packed: NDArray[np.int16], name: str) -> NDArray[np.int16]:
-    """One field of packed rows. Unless it is a mask, writing to the result changes them."""
-    kind, word, bit = layout(record).fields[name]
-    if kind is Series:
-        return packed[:, word : word + SERIES_LENGTH]
-    return packed[:, word] & np.int16(bit) if kind is Mask else packed[:, word]
+def unpack(record: type[Record], packed: NDArray[np.int16], name: str) -> NDArray[Any]:
+    """One field of packed rows. Unless it is a truth, writing to the result changes them."""
+    field = field_of(record, name)
+    words = packed[:, field.word : field.words.stop]
+    if field.kind in (Real, float):
+        return words.view(np.float32 if field.kind is Real else np.float64)[:, 0]
+    return words if field.kind is Series else words[:, 0] & np.int16(field.bit) if field.kind is bool else words[:, 0]
 
 
-def _aligned_zeros(rows: int, words: int, width: int = WIDTH) -> NDArray[np.int16]:
-    size = rows * words * width
-    spare = np.zeros(size + WIDTH, np.int16)
-    start = -spare.ctypes.data % (2 * WIDTH) // 2
-    return spare[start : start + size].reshape(rows, words, width)
-
-
-class Cells:
-    """Memory that compiled code reads as whole vectors, so it must stay aligned, in a pickled copy too."""
-
-    record: type[Record]
-    cells: NDArray[Any]
-
-    @property
-    def address(self) -> int:
-        return self.cells.ctypes.data
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        cells = state["cells"]
-        aligned = _aligned_zeros(1, cells.nbytes // (2 * WIDTH)).view(cells.dtype).reshape(cells.shape)
-        aligned[...] = cells
-        vars(self).update(state, cells=aligned)
-
-
-class Row(Cells):
-    """One row of a table, the same in every lane. Fields are read and written in place."""
-
-    def __init__(self, record: type[Record], cells: NDArray[np.int16]) -> None:
-        vars(self).update(record=record, cells=cells)
-
-    def __getattr__(self, name: str) -> Any:
-        if name not in layout(self.record).fields:
-            raise AttributeError(name)
-        kind, word, bit = layout(self.record).fields[name]
-        if kind is Series:
-            return Series(self.cells[word : word + SERIES_LENGTH].T.astype(np.int32))
-        return Mask(self.cells[word] & bit != 0) if kind is Mask else Ints(self.cells[word].astype(np.int32))
-
-    def __setattr__(self, name: str, value: Ints | Mask) -> None:
-        field = layout(self.record).fields[name]
-        self.cells[field.word] = _written(field, self.cells[field.word], value)
-
-
-def _written(field: Field, word: NDArray[np.int16], value: Ints | Mask) -> NDArray[Any]:
-    if type(value) is not field.kind:
-        raise TypeError(f"expected {field.kind.__name__}, not {value!r}")
-    return np.where(value.values, word | field.bit, word & ~field.bit) if field.kind is Mask else value.values
-
-
-class Constants(Row):
-    """A row that is never written, which lets the compiler read it once."""
-
-
-class _Picked(Row):
-    """Each lane's own row, as it was when picked. A write changes both this copy and the table.
-
-    A lane whose index is outside the table reads row 0 and writes nothing to the table.
-    """
-
-    def __init__(self, table: Table[Any], index: Ints) -> None:
-        inside = (index.values >= 0) & (index.values < len(table))
-        super().__init__(table.record, table.cells[np.where(inside, index.values, 0), :, _LANES].T)
-        vars(self).update(seat=index, table=table.cells, rows=index.values[inside], lanes=_LANES[inside])
-
-    def __setattr__(self, name: str, value: Ints | Mask) -> None:
-        super().__setattr__(name, value)
-        field = layout(self.record).fields[name]
-        stored = np.zeros(WIDTH, np.int16)
-        stored[self.lanes] = self.table[self.rows, field.word, self.lanes]
-        self.table[self.rows, field.word, self.lanes] = _written(field, stored, value)[self.lanes]
-
-
-class Table[R: Record](Cells):
-    """Rows that differ from lane to lane. `table[3]` is row 3 everywhere; `table[seat]` picks each lane's own."""
-
-    def __init__(self, record: type[R], rows: int, width: int = WIDTH) -> None:
-        self.record, self.rows = record, rows
-        self.cells = _aligned_zeros(rows, layout(record).words, width)
-
-    def __len__(self) -> int:
-        return self.rows
-
-    def __getitem__(self, index: Ints | int) -> R:
-        if isinstance(index, Ints):
-            return cast(R, _Picked(self, index))
-        if index < 0:
-            raise IndexError(index)
-        return cast(R, Row(self.record, self.cells[index]))
-
-
-class Catalog[R: Record](Cells):
-    """Up to `CATALOG_ROWS` read-only rows that all lanes share. Looking a field up is one instruction."""
-
-    def __init__(self, record: type[R], rows: int, columns: Mapping[str, ArrayLike]) -> None:
-        self.record = record
-        self.cells = _aligned_zeros(1, layout(record).words)[0]
-        self.cells[:, :rows] = pack(record, rows, columns).T
-        # For processors that look up only bytes, the rows' low bytes follow, and then their high ones.
-        values = self.cells[:, :CATALOG_ROWS]
-        self.cells[:, CATALOG_ROWS:] = np.hstack([values, values >> 8]).astype(np.int8).view(np.int16)
-
-    def __getitem__(self, index: Ints) -> R:
-        """Only the index's low five bits count, so the others may carry something else."""
-        cells = self.cells[:, index.values % CATALOG_ROWS]
-        cells.flags.writeable = False
-        return cast(R, Row(self.record, cells))
-
-
-def _weight_names(record: type, prefix: str = "") -> tuple[str, ...]:
-    """Word by word. A field of an inner record is named as in `outer_inner`."""
-    fields = layout(record).fields.items()
-    return tuple(
-        n for name, f in fields for n in ([prefix + name] if f.kind is Reals else _weight_names(f.kind, f"{name}_"))
-    )
-
-
-weight_names: Callable[[type], tuple[str, ...]] = functools.cache(_weight_names)
-
-
-def _weights_at(record: type, values: NDArray[np.float32]) -> SimpleNamespace:
-    return SimpleNamespace(
-        **{
-            name: Reals(values[word]) if kind is Reals else _weights_at(kind, values[word:])
-            for name, (kind, word, _) in layout(record).fields.items()
-        }
-    )
-
-
-class Weights[R: Record](Cells):
-    """Like a `Catalog`, for up to `WEIGHT_ROWS` rows of a record whose fields are `Reals`, or records of them."""
-
-    def __init__(self, record: type[R], rows: Sequence[Mapping[str, float]]) -> None:
-        self.record, self.rows, names = record, rows, weight_names(record)
-        self.cells = _aligned_zeros(1, len(names))[0].view(np.float32)
-        self.cells[:, : len(rows)] = np.transpose([list(map(row.__getitem__, names)) for row in rows])
-
-    def __getitem__(self, index: Ints) -> R:
-        return cast(R, _weights_at(self.record, self.cells[:, index.values % WEIGHT_ROWS]))
-
-
-def either[R: Record](mask: Mask, row: R, other: R) -> R:
-    """A copy, for reading, of one row where `mask` holds and of the other elsewhere."""
-    a, b = cast(Row, row), cast(Row, other)
-    cells = np.where(mask.values, a.cells, b.cells)
-    cells.flags.writeable = False
-    return cast(R, Row(a.record, cells))
-
-
-class Switch:
-    """A truth value that is fixed when compiling. Each setting gets its own kernel, without the code that it skips."""
-
-    def __init__(self, on: object) -> None:
-        self.on = bool(on)
-
-    def __bool__(self) -> bool:
-        return self.on
-
-    def __repr__(self) -> str:
-        return f"Switch({self.on})"
-
-
-def constants[R: Record](record: type[R], values: Mapping[str, ArrayLike]) -> R:
-    """One row with the same values in every lane."""
-    table = Table(record, 1)
-    table.cells[0] = pack(record, 1, values).T
-    table.cells.flags.writeable = False
-    return cast(R, Constants(record, table.cells[0]))
+def unpacked(record: type[Record], packed: NDArray[np.int16]) -> list[dict[str, Any]]:
+    """Each row's fields, as rules find them in Python."""
+    fields = layout(record).fields
+    columns = [map(field.kind, unpack(record, packed, name).tolist()) for name, field in fields.items()]
+    return [dict(zip(fields, row, strict=True)) for row in zip(*columns, strict=True)] if fields else [{}] * len(packed)

@@ -5,80 +5,19 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simlab.engine.arena import OUTCOMES, Arena, Ruleset
-from simlab.engine.dice import stream_keys
-from simlab.engine.lanes import WIDTH
-from simlab.engine.loop import COUNT_COLUMNS, ROUNDS, Batch, Desk, Kernel, fight_loop
-from simlab.engine.records import Table
-lazy from simlab.engine import compiler
+from simlab.engine.book import cells_of
+from simlab.engine.dice import DIGIT_BITS, stream_keys
+from simlab.engine.matchups import Counts, Matchups, check_ending
+from simlab.engine.records import layout
+lazy from simlab.engine import compiler, loop
 
 _BATCH_SECONDS = 0.1
-
-
-@dataclass(frozen=True)
-class Matchups:
-    """Matchups under one set of rules, all with the same number of seats a side."""
-
-    ruleset: Ruleset
-    rules: Any
-    sheets: NDArray[np.int16]
-    """A packed row for each build."""
-    seats: NDArray[np.int32]
-    """For each matchup, the row of `sheets` in each seat."""
-    heroes: int
-    streams: NDArray[np.int64]
-    """Matchups with the same stream meet the same dice."""
-    longest: int
-    """The most rounds that a fight can last."""
-    tally_columns: tuple[str, ...]
-
-    def __len__(self) -> int:
-        return len(self.seats)
-
-    def __getitem__(self, rows: slice | NDArray[Any]) -> Matchups:
-        return replace(self, seats=self.seats[rows], streams=self.streams[rows])
-
-    def repeated(self, streams: NDArray[np.int64]) -> Matchups:
-        """The first matchup, once for each of those streams of dice."""
-        return replace(self, seats=self.seats[:1].repeat(len(streams), axis=0), streams=streams)
-
-    def no_counts(self, tallies: bool) -> Counts:
-        return Counts(
-            np.zeros((len(self), COUNT_COLUMNS), np.int64),
-            np.zeros(self.longest + 1, np.int64),
-            np.zeros((*self.seats.shape, len(self.tally_columns) * tallies), np.int64),
-        )
-
-
-@dataclass
-class Counts:
-    by_matchup: NDArray[np.int64]
-    lengths: NDArray[np.int64]
-    """How many fights, of all matchups, lasted each number of rounds."""
-    tallies: NDArray[np.int64]
-    """By matchup, seat and column. It has no columns unless they were asked for."""
-    seconds: float = 0.0
-
-    @property
-    def outcomes(self) -> NDArray[np.int64]:
-        return self.by_matchup[:, : len(OUTCOMES)]
-
-    @property
-    def rounds(self) -> NDArray[np.int64]:
-        return self.by_matchup[:, ROUNDS]
-
-    def add(self, more: Counts, rows: slice = slice(None)) -> None:
-        """Count in further fights of the matchups in `rows`."""
-        self.by_matchup[rows] += more.by_matchup
-        self.tallies[rows] += more.tallies
-        self.lengths += more.lengths
-        self.seconds += more.seconds
+_LEAST_BATCH = _CACHE_LINE = 64
 
 
 class Halt:
@@ -112,6 +51,15 @@ def _results(futures: Iterable[Any]) -> list[Any]:
     return [future.result() for future in futures]
 
 
+def _aligned[T: np.generic](array: NDArray[T]) -> NDArray[T]:
+    """A copy that compiled code can read as whole vectors."""
+    spare = np.empty(array.nbytes + _CACHE_LINE, np.uint8)
+    start = -spare.ctypes.data % _CACHE_LINE
+    copy = spare[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
+    copy[...] = array
+    return copy
+
+
 class _Run:
     """The work that threads share."""
 
@@ -120,6 +68,8 @@ class _Run:
         self.sheets = np.require(matchups.sheets, np.int16, ["C", "W", "A"])
         self.seats = np.require(matchups.seats, np.int32, ["C", "W", "A"])
         self.keys = stream_keys(seed, matchups.streams)
+        shape, book = cells_of(matchups.rules)
+        self.kernel, self.book = compiler.kernel_for(matchups.ruleset, shape), _aligned(book)
         self.counts = matchups.no_counts(tallies)
         self.next_job, self.jobs = 0, len(matchups) * len(fights)
         self.lock = threading.Lock()
@@ -130,41 +80,42 @@ class _Run:
             self.next_job = jobs.stop
         return jobs
 
-    def workplace(self, width: int) -> tuple[Arena[Any, Any, Any], Desk]:
-        matchups = self.matchups
-        fighters = Table(matchups.ruleset.fighter, matchups.seats.shape[1], width)
-        fight = Table(matchups.ruleset.fight, 1, width)
-        # Lanes that never get a fight still compute, so they need sane numbers.
-        fighters.cells[:, : matchups.sheets.shape[1]] = matchups.sheets[matchups.seats[0], :, None]
+    def lanes(self) -> loop.Lanes:
+        kernel, width, seats = self.kernel, compiler.WIDTH, self.matchups.seats.shape[1]
+        fight = layout(self.matchups.ruleset.records[1])
         ledger = np.zeros((width, *self.counts.tallies.shape[1:]), np.int64)
-        desk = Desk(fighters.cells, fight.cells[0], ledger, *np.zeros((3, width), np.int64))
-        return Arena(fighters, fight[0], matchups.rules, int(matchups.heroes)), desk
+        return loop.Lanes(
+            kernel.begin, kernel.step, kernel.places, DIGIT_BITS, fight.fields["outcome"].word, fight.fields["round"].word,
+            _aligned(np.zeros((seats, kernel.row_words, width), np.int16)), _aligned(np.zeros((fight.words, width), np.int16)),
+            self.book, ledger, np.array([seats, self.matchups.heroes, ledger.shape[2], 0, 0, 0], np.int64),
+            *np.zeros((3, width), np.int64),
+        )  # fmt: skip
 
-    def batch(self, jobs: range) -> tuple[Batch, Counts, slice]:
+    def batch(self, jobs: range) -> tuple[loop.Batch, Counts, slice]:
         """Those jobs, the empty counts that they will fill, and the matchups that they belong to."""
         fights = len(self.fights)
         rows = slice(jobs.start // fights, -(-jobs.stop // fights))
         counts, skipped = self.matchups[rows].no_counts(self.tallies), rows.start * fights
-        return Batch(
+        return loop.Batch(
             self.sheets, self.seats[rows], self.keys[rows], self.fights.start, fights, jobs.start - skipped,
             jobs.stop - skipped, counts.by_matchup, counts.lengths, counts.tallies, self.halt.flag,
         ), counts, rows  # fmt: skip
 
-    def arguments(self, width: int) -> tuple[Arena[Any, Any, Any], Batch, Desk]:
-        arena, desk = self.workplace(width)
-        return arena, self.batch(range(1))[0], desk
-
-    def play(self, kernel: Kernel, arena: Arena[Any, Any, Any], desk: Desk, jobs: range) -> None:
+    def play(self, lanes: loop.Lanes, jobs: range) -> None:
         batch, counts, rows = self.batch(jobs)
-        desk.matchup[:] = -1
-        kernel(arena, batch, desk)
+        lanes.matchup[:] = -1
+        compiler.compiled_loop(batch, lanes)(batch, lanes)
+        if lanes.frame[loop.FAULT] == loop.BAD_ENDING:
+            check_ending(self.matchups, *lanes.frame[loop.LAST_OUTCOME :].tolist())
+        if lanes.frame[loop.FAULT]:
+            raise self.kernel.error(lanes.frame[loop.FAULT])
         self.halt.check()
         with self.lock:
             self.counts.add(counts, rows)
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def play(
@@ -180,27 +131,20 @@ def play(
 ) -> Counts:
     """Play the numbered `fights` of every matchup, compiled."""
     run, threads = _Run(matchups, fights, seed, tallies, halt or Halt()), threads or cores()
-    kernel = compiler.compiled_loop(matchups.ruleset, matchups.rules, lambda: run.arguments(compiler.WIDTH))
+    compiler.compiled_loop(run.batch(range(1))[0], run.lanes())  # before the clock starts
 
     def work() -> None:
-        arena, desk = run.workplace(compiler.WIDTH)
+        lanes = run.lanes()
         # Lanes idle as a batch runs out, so even the first is as large as a fight of this size allows.
-        size = batch_size or max(WIDTH, min(2**17 // matchups.seats.shape[1] ** 2, -(-run.jobs // threads)))
+        size = batch_size or max(_LEAST_BATCH, min(2**17 // matchups.seats.shape[1] ** 2, -(-run.jobs // threads)))
         while jobs := run.take(size):
             began = time.perf_counter()
-            run.play(kernel, arena, desk, jobs)
+            run.play(lanes, jobs)
             fitting = int(len(jobs) * _BATCH_SECONDS / max(time.perf_counter() - began, 1e-6))
-            size = batch_size or max(WIDTH, fitting // 20, min(fitting, (run.jobs - run.next_job) // threads))
+            size = batch_size or max(_LEAST_BATCH, fitting // 20, min(fitting, (run.jobs - run.next_job) // threads))
             progress(len(jobs))
 
     began = time.perf_counter()
     run.halt.together([work] * threads, threads)
     run.counts.seconds = time.perf_counter() - began
-    return run.counts
-
-
-def interpret(matchups: Matchups, fights: range, seed: int = 0, *, tallies: bool = False) -> Counts:
-    """Play the same fights on NumPy: slowly, but with the journal, a debugger and overflow checks."""
-    run = _Run(matchups, fights, seed, tallies, Halt())
-    run.play(fight_loop(matchups.ruleset, WIDTH), *run.workplace(WIDTH), range(run.jobs))
     return run.counts

@@ -1,6 +1,7 @@
 """Finished counts on disk, under a hash of all that decides them. docs/long-runs.md gives the format."""
 
 import contextlib
+import functools
 import hashlib
 import logging
 import os
@@ -15,8 +16,9 @@ import numpy as np
 import platformdirs
 from numpy.typing import NDArray
 
-from simlab.engine.records import Cells
-from simlab.engine.run import Counts, Matchups
+from simlab.engine.book import cells_of
+from simlab.engine.fingerprint import fingerprint
+from simlab.engine.matchups import Counts, Matchups
 
 FORMAT = "counts-v1"
 _MATCHUPS_A_FILE = 16_384
@@ -31,14 +33,19 @@ Player = Callable[[Matchups, range], Counts]
 def _digest(part: Any) -> bytes:
     if isinstance(part, tuple):
         return hashlib.sha256(b"".join(map(_digest, part))).digest()
-    part = part.cells if isinstance(part, Cells) else part
     content = repr(part.shape).encode() + part.tobytes() if isinstance(part, np.ndarray) else repr(part).encode()
     return hashlib.sha256(content).digest()
 
 
+_of_shape = functools.lru_cache(64)(fingerprint)
+
+
 def _key(matchups: Matchups, seed: int, tallies: bool) -> str:
     frame = matchups.ruleset.identity, matchups.heroes, matchups.longest, len(matchups.tally_columns) * tallies, seed
-    return _digest((repr(frame), matchups.rules, matchups.sheets.take(matchups.seats, axis=0), matchups.streams)).hex()
+    shape, book = cells_of(matchups.rules)
+    return _digest(
+        (repr(frame), _of_shape(shape), book, matchups.sheets.take(matchups.seats, axis=0), matchups.streams)
+    ).hex()
 
 
 def _extended(stored: NDArray[np.int64], row: NDArray[np.int64], first_fight: int) -> NDArray[np.int64]:

@@ -1,75 +1,82 @@
-"""Compiles the fight loop and a game's rules to vector instructions, and keeps the result on disk."""
+"""Compiles rules in plain Python to vector instructions that play many fights side by side, each in a *lane*."""
 
 import contextlib
-import hashlib
+import functools
 import logging
+import sys
 import threading
 from collections.abc import Callable
 from typing import Any
 
+import llvmlite
+import llvmlite.binding as llvm
 import numba
-from numba.core import event
-from numba.core.caching import FunctionCache
-from numba.extending import register_jitable
+import numpy as np
 
-from simlab.engine.arena import ENGINE_SOURCES, Ruleset
-from simlab.engine.compiler import lanes, ledger, records
-from simlab.engine.compiler.pipeline import KernelCompiler, RuleCompiler
+from simlab.engine import loop
+from simlab.engine.arena import Ruleset
+from simlab.engine.book import Part
+from simlab.engine.compiler.cache import NumbaCache, kept
 from simlab.engine.compiler.target import DESCRIPTION, WIDTH
-from simlab.engine.lanes import RULES
-from simlab.engine.loop import Kernel, fight_loop
+from simlab.engine.fingerprint import fingerprint
+from simlab.engine.rules import Place, RuleError, mistake
+lazy from simlab.engine.compiler.kernel import compile_rules
 
-__all__ = ["WIDTH", "compiled_loop", "lanes", "ledger", "records"]
+__all__ = ["WIDTH", "Kernel", "compiled_loop", "kernel_for"]
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_kernels: dict[tuple[Ruleset, Any], tuple[Kernel, Any]] = {}
-"""Each is called without its dispatcher, which would work the types out again, but which keeps its code alive."""
-_registered: set[Callable[..., Any]] = set()
 _lock = threading.Lock()
+_kernels: dict[tuple[str, Part], Kernel] = {}
 
 
-class _Announcer(event.Listener):
-    def __init__(self, kernel: Kernel) -> None:
-        self.kernel = kernel
+class Kernel:
+    """A ruleset's machine code, loaded."""
 
-    def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"] is self.kernel:
-            logging.getLogger("simlab").warning("Compiling the rules for this computer. Later runs skip this.")
+    def __init__(self, machine_code: bytes, faults: list[Any], places: list[tuple[int, int]], row_words: int) -> None:
+        machine = llvm.Target.from_default_triple().create_target_machine()
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(machine_code))
+        self._engine.finalize_object()
+        self.begin, self.step = map(self._engine.get_function_address, ("begin", "step"))
+        self._faults, self.places, self.row_words = faults, np.array(places, np.int64).reshape(-1, 2), row_words
 
-    def on_end(self, ended: Any) -> None:
-        """Nothing to add."""
-
-
-class _Cache(FunctionCache):
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        """Numba would first import all that it can compile, which takes a third of a warm start. Kernels call none."""
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
+    def error(self, fault: int) -> RuleError:
+        cause, fix, place = self._faults[fault - 1]
+        return mistake(cause, fix, Place(*place))
 
 
-def compiled_loop(ruleset: Ruleset, rules: Any, sample: Callable[[], tuple[Any, ...]]) -> Kernel:
-    """The kernel for rules of that type. `sample` gives arguments for it; all but the rules always have one type."""
-    key = ruleset, numba.typeof(rules)
+def kernel_for(ruleset: Ruleset, book: Part) -> Kernel:
+    def compiled() -> tuple[Any, ...]:
+        logging.getLogger("simlab").warning("Compiling the rules for this computer. Later runs skip this.")
+        return tuple(compile_rules(ruleset, book))
+
     with _lock:
-        if key not in _kernels:
-            signature = tuple(map(numba.typeof, sample()))
-            dispatcher = _dispatcher(ruleset, signature)
-            with event.install_listener("numba:compile", _Announcer(dispatcher)):
-                _kernels[key] = dispatcher.compile(signature), dispatcher
-        return _kernels[key][0]
+        if (key := (ruleset.identity, book)) not in _kernels:
+            # Its faults name files, so a copy of the rules elsewhere has its own.
+            name = (
+                key[0],
+                fingerprint(book),
+                getattr(sys.modules.get(ruleset.home), "__file__", ""),
+                DESCRIPTION,
+                llvmlite.__version__,
+            )
+            _kernels[key] = Kernel(*kept(repr(name), compiled))
+        return _kernels[key]
 
 
-def _dispatcher(ruleset: Ruleset, signature: tuple[Any, ...]) -> Any:
-    for function in set(RULES) - _registered:
-        register_jitable(forceinline=True, pipeline_class=RuleCompiler, **_OPTIONS)(function)
-        _registered.add(function)
-    loop = fight_loop(ruleset, WIDTH)
-    # Numba watches only the kernel's own file, but names the cache file after the function. With one file for
-    # each kernel, processes that compile at the same time can't mix theirs up either.
-    identity = ruleset.identity, signature, DESCRIPTION, WIDTH
-    loop.__qualname__ = f"play_{hashlib.sha256(repr(identity).encode()).hexdigest()[:20]}"
-    kernel = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(loop)
-    if not (ENGINE_SOURCES.edited_since_import() or ruleset.sources.edited_since_import()):
-        with contextlib.suppress(RuntimeError):  # there is no writable folder
-            kernel._cache = _Cache(loop)
-    return kernel
+@functools.cache
+def _dispatcher() -> Any:
+    dispatcher = numba.njit(nogil=True, **loop.OPTIONS)(loop.play)
+    with contextlib.suppress(RuntimeError):  # there is no writable folder
+        dispatcher._cache = NumbaCache(loop.play)
+    return dispatcher
+
+
+_loops: list[Callable[..., None]] = []
+
+
+def compiled_loop(*sample: Any) -> Callable[..., None]:
+    """The one loop of every game. It is called without its dispatcher, which would work the types out again."""
+    with _lock:
+        if not _loops:
+            _loops.append(_dispatcher().compile(tuple(map(numba.typeof, sample))))
+        return _loops[0]

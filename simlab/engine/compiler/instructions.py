@@ -7,8 +7,8 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils
 
+from simlab.engine.book import CATALOG_ROWS, WEIGHT_ROWS
 from simlab.engine.compiler.target import AVX512, ONLY_AVX2, WIDTH
-from simlab.engine.records import CATALOG_ROWS, WEIGHT_ROWS
 
 _WORD, _BYTE = ir.IntType(16), ir.IntType(8)
 WIDE = ir.VectorType(ir.IntType(32), WIDTH)
@@ -20,23 +20,25 @@ def intrinsic(builder: Any, name: str, *values: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
 
-def repeated(builder: Any, scalar: Any) -> Any:
-    first = builder.insert_element(ir.VectorType(scalar.type, WIDTH)(ir.Undefined), scalar, cgutils.int32_t(0))
-    return builder.shuffle_vector(first, first, WIDE(None))
+def repeated(builder: Any, scalar: Any, count: int = WIDTH) -> Any:
+    first = builder.insert_element(ir.VectorType(scalar.type, count)(ir.Undefined), scalar, cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), count)(None))
 
 
 def load_unchanging(builder: Any, pointer: Any) -> Any:
     """The compiler may merge such loads, whatever is stored between them."""
-    value = builder.load(pointer)
+    value = builder.load(pointer, align=4)
     value.set_metadata("invariant.load", builder.module.add_metadata([]))
     return value
 
 
-def high_product(builder: Any, a: Any, b: Any) -> Any:
+def high_product(builder: Any, a: Any, b: Any, signed: bool = False) -> Any:
     if AVX512 or ONLY_AVX2:
-        size, name = (32, "avx512.pmulhu.w.512") if AVX512 else (16, "avx2.pmulhu.w")
+        kind = "pmulh" if signed else "pmulhu"
+        size, name = (32, f"avx512.{kind}.w.512") if AVX512 else (16, f"avx2.{kind}.w")
         return _in_parts(builder, size, functools.partial(intrinsic, builder, f"llvm.x86.{name}"), a, b)
-    product = builder.mul(builder.zext(a, WIDE), builder.zext(b, WIDE))
+    widen = builder.sext if signed else builder.zext
+    product = builder.mul(widen(a, WIDE), widen(b, WIDE))
     return builder.trunc(builder.lshr(product, WIDE([16] * WIDTH)), a.type)
 
 

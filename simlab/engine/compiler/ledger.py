@@ -1,40 +1,65 @@
-"""Teaches Numba `arena.credit`: find every lane's place at once, then add to each in turn."""
+"""`credit` on lanes. Each has tallies of its own, since additions to one shared total would each wait for the last."""
 
+import operator
 from typing import Any
 
-from llvmlite import ir
-from numba import types
 from numba.core import cgutils
 
-from simlab.engine.arena import credit
+from simlab.engine.arena import NO_SUCH_TALLY
 from simlab.engine.compiler import masks
+from simlab.engine.compiler.arithmetic import compare
+from simlab.engine.compiler.code import Code
 from simlab.engine.compiler.instructions import WIDE, repeated
-from simlab.engine.compiler.lanes import INTS, MASK, define
 from simlab.engine.compiler.target import WIDTH
+from simlab.engine.compiler.values import Number, kind_of
+from simlab.engine.rules import mistake
 
 
-def _in_memory(builder: Any, vector: Any) -> Any:
-    return builder.bitcast(cgutils.alloca_once_value(builder, vector), vector.type.element.as_pointer())
+class Ledger:
+    def __init__(self, code: Code, cells: Any, seats: Number, columns: Number) -> None:
+        """`cells` go by lane, seat and column. There are no columns unless tallies are being kept."""
+        self.code, self.cells, self.seats, self.columns = code, cells, seats, columns
 
+    def credit(self, seat: Any, column: Any, amount: Any = 1) -> None:
+        code = self.code
+        if any(kind_of(each) not in (bool, int) for each in (seat, column, amount)):
+            raise mistake("tallies are whole numbers", "use // to divide, or int() or round()")
 
-def _credit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    ledger = context.make_array(signature.args[0])(context, builder, values[0])
-    mask, seat, column, amount = values[1:]
-    with builder.if_then(masks.any_set(builder, mask)):
-        place = ir.Constant(WIDE, list(range(WIDTH)))
-        for size, index in zip(cgutils.unpack_tuple(builder, ledger.shape)[1:], (seat, column), strict=True):
-            sizes = repeated(builder, builder.trunc(size, WIDE.element))
-            place = builder.add(builder.mul(place, sizes), builder.sext(index, WIDE))
-        places, amounts = _in_memory(builder, place), _in_memory(builder, amount)
-        lanes_left = cgutils.alloca_once_value(builder, masks.to_bits(builder, mask))
-        with cgutils.for_range(builder, builder.ctpop(builder.load(lanes_left))):
-            bits = builder.load(lanes_left)
+        def checked() -> None:
+            code.check_within(seat, 0, self.seats, *NO_SUCH_TALLY)
+            code.check_within(column, 0, self.columns, *NO_SUCH_TALLY)
+            self._add(seat, column, amount)
+
+        with code.seldom_run():
+            keeping = compare(code, operator.gt, self.columns, 0)
+            assert isinstance(keeping, Number)
+            code.guarded(keeping, checked)
+
+    def _in_memory(self, vector: Any) -> Any:
+        self.code.builder.store(vector, variable := self.code.variable(vector.type))
+        return self.code.builder.bitcast(variable, vector.type.element.as_pointer())
+
+    def _add(self, seat: Any, column: Any, amount: Any) -> None:
+        """Find every lane's place at once, then add to each in turn."""
+        code, builder = self.code, self.code.builder
+        lanes = masks.to_bits(
+            builder, code.cast(code.both(code.active, compare(code, operator.ne, amount, 0)), bool, True)
+        )
+        place = WIDE(list(range(WIDTH)))
+        for size, index in (self.seats, seat), (self.columns, column):
+            place = builder.add(
+                builder.mul(place, repeated(builder, size.code)), builder.sext(code.cast(index, int, True), WIDE)
+            )
+        places, amounts, left = (
+            self._in_memory(place),
+            self._in_memory(code.cast(amount, int, True)),
+            code.variable(lanes.type),
+        )
+        builder.store(lanes, left)
+        with cgutils.for_range(builder, builder.ctpop(lanes)):
+            bits = builder.load(left)
             lane = builder.cttz(bits, cgutils.true_bit)
-            cell = builder.gep(ledger.data, [builder.load(builder.gep(places, [lane]))])
-            more = builder.sext(builder.load(builder.gep(amounts, [lane])), cell.type.pointee)
+            cell = builder.gep(self.cells, [builder.load(builder.gep(places, [lane]))])
+            more = builder.sext(builder.load(builder.gep(amounts, [lane])), lanes.type)
             builder.store(builder.add(builder.load(cell), more), cell)
-            builder.store(builder.and_(bits, builder.sub(bits, bits.type(1))), lanes_left)
-    return context.get_dummy_value()
-
-
-define(credit, lambda ledger, *lanes: types.none if lanes == (MASK, INTS, INTS, INTS) else None, _credit)
+            builder.store(builder.and_(bits, builder.sub(bits, bits.type(1))), left)

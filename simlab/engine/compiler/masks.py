@@ -13,7 +13,7 @@ from simlab.engine.compiler.instructions import intrinsic
 from simlab.engine.compiler.target import ONLY_AVX2, WIDTH
 
 _FLAGS, _WORDS = (ir.VectorType(ir.IntType(bits), WIDTH) for bits in (1, 16))
-VECTOR = _WORDS if ONLY_AVX2 else _FLAGS
+VECTOR: Any = _WORDS if ONLY_AVX2 else _FLAGS
 _BYTES = ir.VectorType(ir.IntType(8), 2 * WIDTH)
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH // 2)
 
