@@ -7,7 +7,8 @@ from simlab.engine.arena import Ruleset, luck
 from simlab.engine.dice import moment, roll
 from simlab.engine.journal import tell
 from simlab.engine.lanes import Ints, highest, rule, where
-from simlab.engine.records import Record, constants
+from simlab.engine.records import Record
+from simlab.engine.book import constants
 from simlab.engine.sources import Sources
 from simlab.files import Model
 from simlab.games import kit

@@ -13,7 +13,7 @@ _NAMES = {
     "studies.matchups": "builds matchups population",
     "studies.runner": "Cancelled",
     "studies.fight": "fight",
-    "studies.replay": "replay",
+    "studies.replay": "replay playthrough",
     "studies.tournament": "ranking",
     "studies.capes_vs_cloaks.level_gap": "even_gaps",
     "search.fit": "fit",

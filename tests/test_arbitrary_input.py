@@ -11,7 +11,8 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 import simlab
-from simlab.engine.run import interpret, play
+from simlab.engine.playthrough import interpret
+from simlab.engine.run import play
 from simlab.errors import InputError
 from simlab.games.capes_vs_cloaks.kits import pick_names
 from simlab.games.capes_vs_cloaks.rows import COLUMNS

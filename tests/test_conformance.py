@@ -19,7 +19,8 @@ import pytest
 import simlab
 from simlab import games
 from simlab.cli import main
-from simlab.engine.run import interpret, play
+from simlab.engine.playthrough import interpret
+from simlab.engine.run import play
 from simlab.files import merged
 from simlab.games.cells import Bands
 from simlab.games.loading import load_setting, setting_keys

@@ -12,7 +12,7 @@ from simlab.cli.options import HERE, Flag, Modules, Running, register
 from simlab.errors import InputError
 lazy from simlab.cli.printing import print_fight
 lazy from simlab.games import find_game
-lazy from simlab.studies.replay import narrate
+lazy from simlab.studies.replay import lines_of
 
 
 def new(game: str, file: Path | None = None, /, *, module: Modules = ()) -> None:
@@ -71,14 +71,11 @@ def replay(file: Path, /, *, fight: int = 0, seed: int = 0, module: Modules = ()
     """
     register(module)
     rounds_told = {0}
-
-    def say(round_number: int, text: str) -> None:
+    for round_number, text in lines_of(file, fight, seed):
         if round_number not in rounds_told:
             rounds_told.add(round_number)
             print(f"\nRound {round_number}")
         print(text)
-
-    narrate(file, fight, seed, say)
 
 
 def rules(game: str, /, *, module: Modules = ()) -> None:

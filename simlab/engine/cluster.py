@@ -1,6 +1,7 @@
 """Play matchups on the workers of a `dask.distributed` cluster. The counts are those of a local run."""
 
 import contextlib
+import functools
 import itertools
 import pickle
 import time
@@ -11,39 +12,40 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+lazy import distributed
 
-from simlab.engine.arena import ENGINE_SOURCES
-from simlab.engine.run import Counts, Halt, Matchups, play
-from simlab.engine.sources import sources_of
+from simlab.engine.matchups import Counts, Matchups
+from simlab.engine.run import Halt, play
 from simlab.errors import InputError, quoted
 
 _CONNECT_SECONDS = 5
 _WORKER_SECONDS = 5
 _IDLE_SECONDS = 30
 _POLL_SECONDS = 0.5
+_MOST_SENDINGS = 25
 _TASK_WORK = 2**24
 """Fights, times their seats squared. Short tasks lose little to a dead worker, and soon free a live one."""
 
 
-def _play_part(fingerprints: dict[str, str], matchups: bytes, fights: range, seed: int, tallies: bool) -> Counts:
-    """Runs on a worker. The matchups come pickled, so that its code is checked before it reads them."""
-    for module, fingerprint in fingerprints.items():
-        with contextlib.suppress(ImportError, KeyError):
-            if sources_of(module).fingerprint == fingerprint:
-                continue
-        raise InputError(f"scheduler: a worker's {module} is missing or differs from this one; install the same there")
-    return play(pickle.loads(matchups), fights, seed, threads=1, tallies=tallies)
+def _play_part(home: str, identity: str, pickled: bytes, fights: range, seed: int, tallies: bool) -> Counts:
+    """Runs on a worker. The matchups come pickled, so that it can say so if it lacks their game."""
+    matchups = None
+    with contextlib.suppress(ImportError, AttributeError):
+        matchups = pickle.loads(pickled)
+    if matchups is None or matchups.ruleset.identity != identity:
+        fix = "install the same simlab and the same game there"
+        raise InputError(f"a worker's {home} is missing or differs from this one", fix=fix, place="scheduler")
+    return play(matchups, fights, seed, threads=1, tallies=tallies)
 
 
 class Cluster:
     def __init__(self, scheduler: Any) -> None:
         """`scheduler` is an address, or a `distributed.Client`, which is left open."""
         try:
-            import distributed
+            self._own = not isinstance(scheduler, distributed.Client)
         except ImportError:
             raise InputError("scheduler: Dask is not installed; run pip install 'simlab[cluster]'") from None
         self.client: Any = scheduler
-        self._own = not isinstance(scheduler, distributed.Client)
         if self._own and not (isinstance(scheduler, str) and scheduler.strip()):
             raise InputError(f"scheduler: got {quoted(scheduler)}; give tcp://HOST:PORT, or a distributed.Client")
         try:
@@ -71,13 +73,11 @@ class Cluster:
 
     @contextlib.contextmanager
     def _reporting_failure(self) -> Iterator[None]:
-        from distributed import KilledWorker
-
         try:
             if self.client.status != "running":
                 raise ConnectionError
             yield
-        except (OSError, CancelledError, KilledWorker, ImportError, RuntimeError) as error:
+        except (OSError, CancelledError, ImportError, RuntimeError) as error:
             fix = "check that the scheduler is running, and that it and its workers have simlab installed"
             raise InputError(f"scheduler: the cluster failed ({type(error).__name__}); {fix}") from error
 
@@ -97,17 +97,18 @@ class Cluster:
     ) -> Counts:
         """`parts` is how many workers' threads to keep busy."""
         began, counts = time.perf_counter(), matchups.no_counts(tallies)
-        fingerprints = {each.module: each.fingerprint for each in (ENGINE_SOURCES, matchups.ruleset.sources)}
-        tasks, sent = _tasks(matchups, fights, parts), deque[tuple[slice, Any]]()
+        rules = matchups.ruleset.home, matchups.ruleset.identity
+        tasks, sent = _tasks(matchups, fights, parts), deque[tuple[slice, Callable[[], Any], Any]]()
         try:
             while True:
                 with self._reporting_failure():
                     for rows, part, share in itertools.islice(tasks, 3 * parts - len(sent)):
-                        arguments = fingerprints, part, share, seed, tallies
-                        sent.append((rows, self.client.submit(_play_part, *arguments, pure=False)))
+                        arguments = _play_part, *rules, part, share, seed, tallies
+                        send = functools.partial(self.client.submit, *arguments, pure=False)
+                        sent.append((rows, send, send()))
                     if not sent:
                         break
-                    more = self._result(sent[0][1], halt)
+                    more = self._result(*sent[0][1:], halt)
                 counts.add(more, sent.popleft()[0])
                 progress(int(more.outcomes.sum()))
         finally:
@@ -115,13 +116,20 @@ class Cluster:
         counts.seconds = time.perf_counter() - began
         return counts
 
-    def _result(self, future: Any, halt: Halt) -> Counts:
-        while True:
-            halt.check()
-            with contextlib.suppress(TimeoutError):
-                counts: Counts = future.result(timeout=_POLL_SECONDS)
-                return counts
-            self._await_workers(_IDLE_SECONDS, halt)
+    def _result(self, send: Callable[[], Any], future: Any, halt: Halt) -> Counts:
+        """Dask gives a task up after a few workers have died, even if they only held it. So it is sent again."""
+        for _ in range(_MOST_SENDINGS):
+            try:
+                while True:
+                    halt.check()
+                    with contextlib.suppress(TimeoutError):
+                        counts: Counts = future.result(timeout=_POLL_SECONDS)
+                        return counts
+                    self._await_workers(_IDLE_SECONDS, halt)
+            except distributed.KilledWorker:
+                future = send()
+        fix = "see their logs for the cause, such as too little memory; running again resumes from the store"
+        raise InputError("worker after worker died before it had played the same fights", fix=fix, place="scheduler")
 
 
 def _tasks(matchups: Matchups, fights: range, parts: int) -> Iterator[tuple[slice, bytes, range]]:

@@ -107,20 +107,21 @@ def name_moment(fight: Luck, time: int, seat: int) -> None:
 
 
 @rule
-def _new_die(sides: int) -> int:
+def _new_die(sides: int, shown: bool) -> int:
     fight = this_arena().fight
     words = _draw(moment(fight, fight.dice_time, fight.dice_seat, _UNNUMBERED), fight.dice_rolled)
     fight.dice_rolled += 1
-    return show(_face(words[0], words[1], sides))
+    face = _face(words[0], words[1], sides)
+    return show(face) if shown else face
 
 
 @rule
-def roll(sides: int, count: int = 1) -> int:
+def roll(sides: int, count: int = 1, shown: bool = True) -> int:
     """A die from 1 to `sides`, or the sum of `count` of them. Each is a new die."""
     assert sides > 0, "a die needs at least one side; test for that before rolling it"
     if count == 1:
-        return _new_die(sides)
-    return sum(_new_die(sides) for _ in range(count))
+        return _new_die(sides, shown)
+    return sum(_new_die(sides, shown) for _ in range(count))
 
 
 @rule

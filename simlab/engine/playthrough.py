@@ -76,7 +76,7 @@ class Playthrough:
     def play(self) -> Self:
         """To the end, with each fighter's own player deciding from here on."""
         while not self.over:
-            self._step()
+            self.step()
         return self
 
     def next_choice(self) -> Choice | None:
@@ -85,10 +85,10 @@ class Playthrough:
             trial = self.copy()
             trial._waits = True
             try:
-                trial._step()
+                trial.step()
             except _Waiting as waiting:
                 return waiting.choice
-            self._step()
+            self.step()
         return None
 
     def choose(self, option: int) -> None:
@@ -110,7 +110,8 @@ class Playthrough:
             except Exception as error:
                 raise _explained(error) from error
 
-    def _step(self) -> None:
+    def step(self) -> None:
+        """Set the fight up, or play one step of it."""
         ruleset, fight = self.matchups.ruleset, self.arena.fight
         with self._playing():
             if self._begun:

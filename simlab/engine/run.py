@@ -85,11 +85,19 @@ class _Run:
         fight = layout(self.matchups.ruleset.records[1])
         ledger = np.zeros((width, *self.counts.tallies.shape[1:]), np.int64)
         return loop.Lanes(
-            kernel.begin, kernel.step, kernel.places, DIGIT_BITS, fight.fields["outcome"].word, fight.fields["round"].word,
-            _aligned(np.zeros((seats, kernel.row_words, width), np.int16)), _aligned(np.zeros((fight.words, width), np.int16)),
-            self.book, ledger, np.array([seats, self.matchups.heroes, ledger.shape[2], 0, 0, 0], np.int64),
+            kernel.begin,
+            kernel.step,
+            kernel.places,
+            DIGIT_BITS,
+            fight.fields["outcome"].word,
+            fight.fields["round"].word,
+            _aligned(np.zeros((seats, kernel.row_words, width), np.int16)),
+            _aligned(np.zeros((fight.words, width), np.int16)),
+            self.book,
+            ledger,
+            np.array([seats, self.matchups.heroes, ledger.shape[2], 0, 0, 0], np.int64),
             *np.zeros((3, width), np.int64),
-        )  # fmt: skip
+        )
 
     def batch(self, jobs: range) -> tuple[loop.Batch, Counts, slice]:
         """Those jobs, the empty counts that they will fill, and the matchups that they belong to."""

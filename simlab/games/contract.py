@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 lazy import pandas as pd
 
-from simlab.engine.run import Matchups
+from simlab.engine.matchups import Matchups
 from simlab.errors import InputError, Row
 from simlab.files import Model
 from simlab.games.cells import Bands, Cell, Claim, Group

@@ -17,8 +17,8 @@ from pydantic.fields import FieldInfo
 lazy import pandas as pd
 
 from simlab.engine.arena import Ruleset
-from simlab.engine.records import Record, layout, pack
-from simlab.engine.run import Matchups
+from simlab.engine.matchups import Matchups
+from simlab.engine.records import layout, pack
 from simlab.errors import InputError, Key, Problem
 from simlab.files import Model, Name, entry_label, from_inline, models_in, to_inline, validate
 from simlab.games import contract
@@ -99,12 +99,11 @@ class Setting(contract.Setting):
     villain: ClassVar[type[Entry] | None]
     """None for a game in which the opposition has no numbers."""
     ruleset: ClassVar[Ruleset]
-    sheet_record: ClassVar[type[Record]]
     tally_columns: ClassVar[tuple[str, ...]] = ("survived",)
 
     @abstractmethod
     def sheet(self, entry: Any) -> Mapping[str, Any]:
-        """A value for each field of `sheet_record`. It may raise `InputError`."""
+        """A value for each field of the ruleset's sheet. It may raise `InputError`."""
 
     @abstractmethod
     def book(self, sheets: NDArray[np.int16]) -> tuple[Any, ...]:
@@ -130,8 +129,8 @@ class Setting(contract.Setting):
         return self.build(rng, recipe)
 
     def _packed(self, sheets: Sequence[Mapping[str, Any]]) -> NDArray[np.int16]:
-        columns = {name: [sheet[name] for sheet in sheets] for name in layout(self.sheet_record).fields}
-        return pack(self.sheet_record, len(sheets), columns)
+        columns = {name: [sheet[name] for sheet in sheets] for name in layout(self.ruleset.sheet).fields}
+        return pack(self.ruleset.sheet, len(sheets), columns)
 
     def sheets(self, builds: pd.DataFrame, *, villains: bool, foes: NDArray[np.int64]) -> NDArray[np.int16]:
         if (model := self.villain if villains else self.hero) is None:

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from simlab import stats
 from simlab.engine.arena import DRAW
-from simlab.engine.run import Matchups
+from simlab.engine.matchups import Matchups
 from simlab.errors import InputError
 from simlab.files import merged, to_toml
 from simlab.games.cells import MAX_FIGHTERS, Cell, Group

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simlab import stats
-from simlab.engine.run import Matchups
+from simlab.engine.matchups import Matchups
 from simlab.errors import InputError
 from simlab.files import lower_keys, merged, one_of, to_toml
 from simlab.games.contract import Coach, Entry, Scenario

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from simlab.engine.run import Matchups
+from simlab.engine.matchups import Matchups
 from simlab.errors import InputError, at, listed, quoted, suggestion
 from simlab.files import to_inline, validate
 from simlab.games import find_game

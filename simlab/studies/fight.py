@@ -10,8 +10,7 @@ lazy import pandas as pd
 
 from simlab import stats
 from simlab.engine.arena import DRAW, OUTCOMES
-from simlab.engine.loop import MAX_FIGHTS
-from simlab.engine.run import Counts
+from simlab.engine.matchups import MAX_FIGHTS, Counts
 from simlab.errors import InputError, whole
 from simlab.games.contract import Lineup
 from simlab.games.loading import Source, load

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from simlab import stats
-from simlab.engine.run import Counts, Matchups
+from simlab.engine.matchups import Counts, Matchups
 from simlab.errors import InputError, choose, listed
 from simlab.files import Model
 from simlab.games.cells import Bands, Cell, Measure, Mix, Tally

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from simlab import stats
 from simlab.engine.arena import OUTCOMES
-from simlab.engine.loop import MAX_FIGHTS
-from simlab.engine.run import Matchups
+from simlab.engine.matchups import MAX_FIGHTS, Matchups
 from simlab.errors import InputError, whole
 from simlab.files import validate
 from simlab.games import find_game

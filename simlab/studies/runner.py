@@ -10,7 +10,8 @@ from typing import Any, Self, TypedDict
 lazy from tqdm.auto import tqdm
 
 from simlab.engine.cluster import Cluster
-from simlab.engine.run import Counts, Halt, Matchups, cores, play
+from simlab.engine.matchups import Counts, Matchups
+from simlab.engine.run import Halt, cores, play
 from simlab.engine.store import Store
 from simlab.errors import InputError, whole
 

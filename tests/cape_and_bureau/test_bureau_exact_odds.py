@@ -13,7 +13,8 @@ import pytest
 
 import simlab
 from simlab.cli import main
-from simlab.engine.run import interpret, play
+from simlab.engine.playthrough import interpret
+from simlab.engine.run import play
 from simlab.games.cape_and_bureau import GAME
 
 CASES = sorted((Path(__file__).parents[1] / "cases" / "cape-and-bureau").glob("*.toml"))

@@ -7,7 +7,7 @@ import pytest
 import simlab
 from simlab.cli import main
 from simlab.engine.lanes import ints
-from simlab.engine.run import interpret
+from simlab.engine.playthrough import interpret
 from simlab.files import to_toml
 from simlab.games.cape_and_bureau.play import rolls, state
 

@@ -10,7 +10,8 @@ from helpers.capes import auto, dummy, fighter, matchups_of, numbers_of, scenari
 from helpers.capes_brawls import BRAWLS, OPTIONAL_RULINGS, team
 
 import simlab
-from simlab.engine.run import interpret, play
+from simlab.engine.playthrough import interpret
+from simlab.engine.run import play
 
 CASES = sorted((Path(__file__).parents[1] / "cases" / "capes-vs-cloaks").glob("*.toml"))
 DEVIATIONS = 4.2

@@ -6,7 +6,8 @@ import pytest
 from helpers.capes import matchups_of, numbers_of, totals
 from helpers.carpg import enemy, exact_duel, hero, scenario, successes
 
-from simlab.engine.run import interpret, play
+from simlab.engine.playthrough import interpret
+from simlab.engine.run import play
 from simlab.files import read_toml
 from simlab.games.carpg import GAME
 from simlab.games.carpg.generate import Recipe

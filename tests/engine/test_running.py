@@ -12,11 +12,13 @@ from helpers.capes import fighter, matchups_of, numbers_of, scenario
 from helpers.processes import TRIPLE_CRITICALS, copy_of_d20, finish, start_game, wait_until
 
 from simlab.engine.compiler import target
-from simlab.engine.run import Halt, interpret, play
+from simlab.engine.run import Halt, play
+from simlab.engine.playthrough import interpret
 
 SHOW = "show(simlab.fight(duel, 30_000, threads=1))"
 SHOW_ON_NUMPY = """
-from simlab.engine.run import interpret, play
+from simlab.engine.playthrough import interpret
+from simlab.engine.run import play
 matchups = simlab.load(duel).lineup.matchups
 print(*(way(matchups, range(500)).by_matchup.tolist() for way in (play, interpret)), sep="\\n")
 """

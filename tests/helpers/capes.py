@@ -10,7 +10,8 @@ from simlab.engine import dice, turns
 from simlab.engine.arena import OUTCOMES
 from simlab.engine.journal import listening
 from simlab.engine.lanes import ints, lowest
-from simlab.engine.run import interpret, play
+from simlab.engine.playthrough import interpret
+from simlab.engine.run import play
 from simlab.games.capes_vs_cloaks.play import damage, rolls, script, state, turn
 from simlab.games.loading import load
 from simlab.studies.replay import Narrator

@@ -12,7 +12,8 @@ from helpers.capes import matchups_of, numbers_of, totals
 from helpers.powerframe import fighter, scenario
 
 from simlab.engine.lanes import ints
-from simlab.engine.run import interpret, play
+from simlab.engine.playthrough import interpret
+from simlab.engine.run import play
 from simlab.games.powerframe.book import odds
 from simlab.games.powerframe.entries import FAMILIES
 from simlab.games.powerframe.house_rules import ASSUMPTIONS

@@ -48,7 +48,7 @@ class NumbaCache(FunctionCache):
     """Numba's own stops the run at a damaged file, or a full disk."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """Numba would first import all that it can compile, which takes a third of a warm start. The loop calls none."""
+        """Numba would first import all that it can compile, which takes a third of a warm start, for nothing."""
         try:
             return self._load_overload(signature, context)
         except Exception:

@@ -14,8 +14,7 @@ from simlab.engine.compiler.views import CatalogView, Counted, RecordView, among
 from simlab.engine.decisions import NOT_ITS_MEMORY
 from simlab.engine.journal import tell
 from simlab.engine.records import NO_SUCH_PLACE, field_of, field_to_set, layout
-from simlab.engine.rules import is_rule, known_between, mistake
-from simlab.engine.rules import nearest
+from simlab.engine.rules import is_rule, known_between, mistake, nearest
 lazy from simlab.engine.compiler.calls import call
 lazy from simlab.engine.compiler.statements import assign, counted
 

@@ -16,8 +16,7 @@ from simlab.engine.compiler.flow import Flow, Label, Name
 from simlab.engine.compiler.values import known
 from simlab.engine.decisions import Player
 from simlab.engine.fingerprint import resolved
-from simlab.engine.rules import Place, RuleError, is_simlabs, mistake, place_in, signature_of
-from simlab.engine.rules import nearest
+from simlab.engine.rules import Place, RuleError, is_simlabs, mistake, nearest, place_in, signature_of
 lazy from simlab.engine.compiler.statements import block
 
 

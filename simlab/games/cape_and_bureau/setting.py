@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, PlainValidator
 
-from simlab.engine.records import CATALOG_ROWS, SERIES_LENGTH, Catalog, constants, unpack
-from simlab.engine.run import Matchups
+from simlab.engine.book import CATALOG_ROWS, Catalog, constants
+from simlab.engine.matchups import Matchups
+from simlab.engine.records import SERIES_LENGTH, unpack
 from simlab.errors import InputError, quoted
 from simlab.files import Model
 from simlab.games import contract, kit

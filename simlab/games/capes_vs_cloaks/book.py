@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simlab.engine.records import SERIES_LENGTH, Catalog, Switch, Weights, constants, layout, unpack
+from simlab.engine.book import Catalog, Switch, Weights, constants
+from simlab.engine.records import SERIES_LENGTH, layout, unpack
 from simlab.games.capes_vs_cloaks.play import actions
 from simlab.games.capes_vs_cloaks.play.actions import Action, Effect
 from simlab.games.capes_vs_cloaks.play.numbers import Numbers

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from simlab.engine.records import WEIGHT_ROWS, Weights, unpack
-from simlab.engine.run import Matchups
+from simlab.engine.book import WEIGHT_ROWS, Weights
+from simlab.engine.matchups import Matchups
+from simlab.engine.records import unpack
 from simlab.errors import InputError
 from simlab.files import to_inline
 from simlab.games.capes_vs_cloaks.house_rules import MAX_POOL

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simlab.engine.lanes import LARGEST
 from simlab.engine.records import SERIES_LENGTH
+from simlab.engine.rules import LARGEST
 from simlab.games.capes_vs_cloaks.house_rules import MAX_POOL, HouseRules
 from simlab.games.capes_vs_cloaks.kits import Loadouts
 from simlab.games.capes_vs_cloaks.play.actions import NOTHING, UNAFFORDABLE, UPGRADES_SHIFT, Effect

@@ -6,7 +6,8 @@ from typing import Annotated, NamedTuple, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from simlab.engine.records import CATALOG_ROWS, SERIES_LENGTH, WEIGHT_ROWS
+from simlab.engine.book import CATALOG_ROWS, WEIGHT_ROWS
+from simlab.engine.records import SERIES_LENGTH
 from simlab.errors import InputError, Key, Problem
 from simlab.files import Model, Name, entry_label, one_of
 from simlab.games import contract

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pydantic import Field, model_validator
 lazy import pandas as pd
 
-from simlab.engine.run import Matchups
+from simlab.engine.matchups import Matchups
 from simlab.errors import InputError, folded
 from simlab.games import contract
 from simlab.games.capes_vs_cloaks import rows

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simlab.engine.records import Catalog, constants
+from simlab.engine.book import Catalog, constants
 from simlab.errors import listed
 from simlab.games import kit
 from simlab.games.carpg.entries import CHARACTER_KEYS, MAX_DISTANCE, NPC_KEYS, Hero, Power, Villain

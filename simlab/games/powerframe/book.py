@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simlab.engine.records import CATALOG_ROWS, Catalog, constants, unpack
+from simlab.engine.book import CATALOG_ROWS, Catalog, constants
+from simlab.engine.records import unpack
 from simlab.games.powerframe.play.state import LEAST_EDGE, ODDS_SCALE, SAMPLE_FACES, Book, Numbers, Odds, Sheet
 lazy from simlab.games.powerframe.setting import Setting
 

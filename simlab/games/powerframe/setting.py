@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 lazy import pandas as pd
 
-from simlab.engine.run import Matchups
+from simlab.engine.matchups import Matchups
 from simlab.errors import listed
 from simlab.games import contract, kit
 from simlab.games.powerframe.book import book_of
