@@ -9,7 +9,7 @@ from simlab.engine.records import unpack
 from simlab.errors import InputError
 from simlab.games.carpg import GAME
 from simlab.games.carpg.generate import Recipe
-from simlab.games.carpg.play.state import Sheet
+from simlab.games.carpg.rules.state import Sheet
 from simlab.games.loading import load, load_setting
 from simlab.studies.claims import Claims
 from simlab.studies.lab import Lab, Terms

@@ -5,9 +5,9 @@ from unittest import mock
 
 import icepool
 from helpers.capes import watched
-
 from simlab.engine.lanes import ints
-from simlab.games.carpg.play import rolls, state
+
+from simlab.games.carpg.rules import rolls, state
 
 PLAIN = {"attack": "normal", "spend": "damage", "target": "weakest"}
 

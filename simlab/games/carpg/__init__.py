@@ -1,4 +1,4 @@
-"""CARPG. `play` holds the compiled rules; the rest turns files into their numbers."""
+"""CARPG. `rules` plays a fight and `players` makes its choices; the rest turns files into their numbers."""
 
 from pathlib import Path
 

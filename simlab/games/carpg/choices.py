@@ -7,7 +7,8 @@ from typing import Any
 from simlab.files import lower_keys
 from simlab.games.carpg.entries import GRADES
 from simlab.games.carpg.house_rules import LEVELS
-from simlab.games.carpg.play.state import ATTACK_TYPES, HABITS, TARGETS
+from simlab.games.carpg.players.tactics import HABITS, TARGETS
+from simlab.games.carpg.rules.state import ATTACK_TYPES
 from simlab.games.carpg.setting import Setting
 from simlab.games.carpg.sheets import played_spends
 from simlab.games.cells import Group, fixed

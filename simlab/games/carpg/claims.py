@@ -8,7 +8,7 @@ from simlab.engine.run import play
 from simlab.games.carpg.choices import enemies
 from simlab.games.carpg.entries import GRADES
 from simlab.games.carpg.house_rules import LEVELS, MAX_HEALTH
-from simlab.games.carpg.play.state import ATTACK_TYPES
+from simlab.games.carpg.rules.state import ATTACK_TYPES
 from simlab.games.carpg.setting import Setting
 from simlab.games.cells import Bands, Case, Cell, Claim, Measure, Mix, Tally, fixed, within
 from simlab.games.loading import load

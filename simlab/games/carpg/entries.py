@@ -9,7 +9,8 @@ from simlab.errors import InputError, Problem, choose, listed
 from simlab.files import Model, Name, one_of
 from simlab.games import kit
 from simlab.games.carpg.house_rules import LEVELS, MAX_ACTIONS, MAX_DIFFICULTY, MAX_HARM, MAX_HEALING, MAX_HEALTH
-from simlab.games.carpg.play.state import ATTACK_TYPES, HABITS, KINDS, MOST_POWERS, SPENDS, TARGETS, WEIGHTS
+from simlab.games.carpg.players.tactics import HABITS, TARGETS
+from simlab.games.carpg.rules.state import ATTACK_TYPES, KINDS, MOST_POWERS, SPENDS, WEIGHTS
 
 ABILITIES = ("accuracy", "brawn", "communication", "dexterity", "fighting", "intellect", "perception", "willpower")
 ADVANCES = (*ABILITIES, "health", "power", "attack focus", "defence focus", "other focus", "new power", "improve power")

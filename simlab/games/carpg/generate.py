@@ -11,7 +11,7 @@ from simlab.files import Model, one_of, validate
 from simlab.games.carpg.advances import Career
 from simlab.games.carpg.entries import GRADES, MAX_ABILITY, MAX_MERIT, MAX_MILESTONES, Hero
 from simlab.games.carpg.house_rules import LEVELS, HouseRules
-from simlab.games.carpg.play.state import KINDS, WEIGHTS
+from simlab.games.carpg.rules.state import KINDS, WEIGHTS
 from simlab.games.carpg.rulings import Rulings
 from simlab.games.contract import Entry
 

@@ -6,11 +6,11 @@ from pydantic import Field, model_validator
 
 from simlab.errors import InputError
 from simlab.files import Model
-from simlab.games.carpg.play.state import MOST_SPEED
+from simlab.games.carpg.rules.state import MOST_SPEED
 from simlab.games.kit import number
 
 LEVELS = 10
-# These keep a round's tallies, and every sum in a fight, within 16 bits.
+# These keep every sum in a fight, within 16 bits.
 MAX_HEALTH, MAX_HARM, MAX_HEALING, MAX_ACTIONS, MAX_DIFFICULTY = 2_000, 50, 30, 4, 20
 
 Healths = list[Annotated[int, Field(ge=1, le=MAX_HEALTH)]]

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from simlab.files import Model, one_of
-from simlab.games.carpg.play.state import WEIGHTS
+from simlab.games.carpg.rules.state import WEIGHTS
 from simlab.games.kit import number
 
 

@@ -12,9 +12,8 @@ from simlab.games import kit
 from simlab.games.carpg.entries import CHARACTER_KEYS, MAX_DISTANCE, NPC_KEYS, Hero, Power, Villain
 from simlab.games.carpg.generate import Builder, Recipe
 from simlab.games.carpg.house_rules import HouseRules
-from simlab.games.carpg.play import RULESET
-from simlab.games.carpg.play.state import ATTACK_TYPES, MOST_POWERS, AttackType, Book, Numbers, Sheet
-from simlab.games.carpg.play.turn import TALLY_COLUMNS
+from simlab.games.carpg.players import RULESET
+from simlab.games.carpg.rules.state import ATTACK_TYPES, MOST_POWERS, TALLY_COLUMNS, AttackType, Book, Numbers
 from simlab.games.carpg.rulings import Rulings
 from simlab.games.carpg.sheets import sheet_of
 from simlab.games.contract import Entry
@@ -22,7 +21,7 @@ from simlab.games.contract import Entry
 
 class Setting(kit.Setting):
     hero, villain = Hero, Villain
-    ruleset, sheet_record, tally_columns = RULESET, Sheet, TALLY_COLUMNS
+    ruleset, tally_columns = RULESET, TALLY_COLUMNS
 
     round_limit: int = kit.number(100, "A fight still going after this round is a draw", 1, kit.MAX_ROUNDS)
     distance: int = kit.number(0, "Moves between the two sides at the start", 0, MAX_DISTANCE)

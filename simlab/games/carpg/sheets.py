@@ -9,7 +9,8 @@ from simlab.files import entry_label
 from simlab.games.carpg.advances import Career
 from simlab.games.carpg.entries import MAX_DISTANCE, Hero, Power
 from simlab.games.carpg.house_rules import HouseRules
-from simlab.games.carpg.play import state
+from simlab.games.carpg.players.tactics import ALWAYS, AUTO, HABITS, NEVER, TARGETS, WEAKEST
+from simlab.games.carpg.rules import state
 from simlab.games.carpg.rulings import Rulings
 
 Values = dict[str, Any]
@@ -116,8 +117,11 @@ def _powers(entry: Hero, most_power: int, rules: HouseRules) -> Values:
     for number, power in enumerate(entry.powers):
         with at(entry_label("powers", number, power.name if "name" in power.model_fields_set else None)):
             words += _power(entry, power, most_power, rules)
-    count = 0 if entry.tactics.powers == "never" else len(entry.powers)
-    return {"power_count": count, "powers": words + [0] * (SERIES_LENGTH - len(words))}
+    return {
+        "has_free_power": any(not power.actions for power in entry.powers),
+        "power_count": len(entry.powers),
+        "powers": words + [0] * (SERIES_LENGTH - len(words)),
+    }
 
 
 def played_spends(rules: HouseRules) -> list[str]:
@@ -125,14 +129,14 @@ def played_spends(rules: HouseRules) -> list[str]:
 
 
 def _index(word: str, words: Sequence[str]) -> int:
-    return state.AUTO if word == "auto" else words.index(word)
+    return AUTO if word == "auto" else words.index(word)
 
 
 def _tactics(entry: Hero, rules: HouseRules) -> Values:
     tactics, played = entry.tactics, played_spends(rules)
-    targeting = _index(tactics.target, state.TARGETS)
+    targeting = _index(tactics.target, TARGETS)
     if not entry.rolls:
-        return {"targeting": max(targeting, state.WEAKEST), "uses_powers": state.ALWAYS}
+        return {"targeting": max(targeting, WEAKEST), "uses_powers": NEVER if tactics.powers == "never" else ALWAYS}
     spends = played if tactics.spend == ["auto"] else tactics.spend
     missing = [_UNPRINTED[spend] for spend in spends if spend not in played]
     if missing := missing + ["revive_health"] * (tactics.revive == "always" and not rules.revive_health):
@@ -144,8 +148,8 @@ def _tactics(entry: Hero, rules: HouseRules) -> Values:
         "targeting": targeting,
         "spends": sum(1 << state.SPENDS.index(spend) for spend in set(spends)),
         "weighs_spends": tactics.spend == ["auto"],
-        "uses_powers": _index(tactics.powers, state.HABITS),
-        "revives": _index(tactics.revive, state.HABITS) if rules.revive_health else state.NEVER,
+        "uses_powers": _index(tactics.powers, HABITS),
+        "revives": _index(tactics.revive, HABITS) if rules.revive_health else NEVER,
     }
 
 

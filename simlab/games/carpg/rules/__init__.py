@@ -1,0 +1,1 @@
+"""CARPG's rules. They offer each choice, and make none."""
