@@ -6,7 +6,7 @@ import pytest
 from helpers.capes import auto, dummy, fighter, loaded, user
 
 from simlab.engine.lanes import reals
-from simlab.games.capes_vs_cloaks.play.auto import choice
+from simlab.games.capes_vs_cloaks.players.auto import choice
 
 BLAST = fighter("Blast")
 

@@ -12,7 +12,7 @@ from simlab.engine.journal import listening
 from simlab.engine.lanes import ints, lowest
 from simlab.engine.playthrough import interpret
 from simlab.engine.run import play
-from simlab.games.capes_vs_cloaks.play import damage, rolls, script, state, turn
+from simlab.games.capes_vs_cloaks.rules import damage, rolls, script, state, turn
 from simlab.games.loading import load
 from simlab.studies.replay import Narrator
 

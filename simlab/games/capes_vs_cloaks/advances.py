@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from simlab.games.capes_vs_cloaks.house_rules import HouseRules
 from simlab.games.capes_vs_cloaks.kits import STATS, Loadouts
-from simlab.games.capes_vs_cloaks.play.actions import Effect
 from simlab.games.capes_vs_cloaks.powers import Power
 from simlab.games.capes_vs_cloaks.repertoire import typical_damage
 from simlab.games.capes_vs_cloaks.roster import Roster
+from simlab.games.capes_vs_cloaks.rules.actions import Effect
 from simlab.games.distinct import distinct
 
 Numbers = NDArray[np.int64]

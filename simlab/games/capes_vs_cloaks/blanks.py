@@ -11,11 +11,11 @@ from simlab.engine.records import SERIES_LENGTH, layout, write_fields
 from simlab.errors import Problem
 from simlab.games.capes_vs_cloaks.house_rules import MAX_DICE, MAX_POOL, HouseRules
 from simlab.games.capes_vs_cloaks.kits import STATS, Kit, Loadouts
-from simlab.games.capes_vs_cloaks.play.actions import Effect
-from simlab.games.capes_vs_cloaks.play.state import Sheet
+from simlab.games.capes_vs_cloaks.players.sheet import Sheet
 from simlab.games.capes_vs_cloaks.powers import Bonus
 from simlab.games.capes_vs_cloaks.repertoire import repertoire
 from simlab.games.capes_vs_cloaks.roster import Check, Roster
+from simlab.games.capes_vs_cloaks.rules.actions import Effect
 
 Numbers = NDArray[np.int64]
 _MOST_KEPT = 10_000
@@ -60,7 +60,7 @@ def _passives(loadouts: Loadouts, flight_factor: int, stand_up_percent: int) -> 
 
 
 def _limits(loadouts: Loadouts) -> list[Check]:
-    lengths, checks = loadouts.by_kit(lambda kit: len(kit.listed)), []
+    lengths, checks = loadouts.by_kit(lambda kit: len(kit.actions)), []
     for power, upgrades in zip(loadouts.powers, loadouts.advances.T, strict=True):
         if power.is_action and power.held_by != "nobody":
             dice = power.dice + power.upgrade.dice * upgrades

@@ -10,17 +10,19 @@ from numpy.typing import NDArray
 
 from simlab.engine.book import Catalog, Switch, Weights, constants
 from simlab.engine.records import SERIES_LENGTH, layout, unpack
-from simlab.games.capes_vs_cloaks.play import actions
-from simlab.games.capes_vs_cloaks.play.actions import Action, Effect
-from simlab.games.capes_vs_cloaks.play.numbers import Numbers
-from simlab.games.capes_vs_cloaks.play.state import Book, Sheet
-from simlab.games.capes_vs_cloaks.play.style import Style
+from simlab.games.capes_vs_cloaks.players.auto.style import Style
+from simlab.games.capes_vs_cloaks.players.sheet import AUTO, Sheet
 from simlab.games.capes_vs_cloaks.powers import DAMAGE_STEPS, Lasting, Power
+from simlab.games.capes_vs_cloaks.rules import actions
+from simlab.games.capes_vs_cloaks.rules.actions import Action, Effect
+from simlab.games.capes_vs_cloaks.rules.creatures import ANY_NUMBER
+from simlab.games.capes_vs_cloaks.rules.numbers import Numbers
+from simlab.games.capes_vs_cloaks.rules.state import Book
 
 _POINTLESS_WHEN = {
     Effect.CONTROL: actions.TARGET_CONTROLLED,
     Effect.READ: actions.TARGET_READ,
-    Effect.CREATURE: actions.CREATURE_SERVING,
+    Effect.CREATURE: actions.CREATURE_SERVING | actions.NO_CREATURES,
     Effect.BUFFER: actions.BUFFER_UP,
     Effect.DODGE: actions.NO_DODGE,
     Effect.HOLD: actions.TARGET_IN_HOLD,
@@ -79,25 +81,28 @@ def make_book(
     numbers = {
         **numbers,
         "knockout_on_total": numbers["knockout_damage"] == "total",
+        "creatures_at_hand": ANY_NUMBER if numbers["creatures_at_hand"] is None else numbers["creatures_at_hand"],
         "prone_move": numbers["move"] * (100 - numbers["stand_up_percent"]) // 100,
     }
     values = tuple((name, numbers[name]) for name in layout(Numbers).fields if name != "distances")
-    on_field, any_auto = any(distances), bool(unpack(Sheet, sheets, "auto").any())
+    on_field, any_auto = any(distances), bool((unpack(Sheet, sheets, "player") == AUTO).any())
     any_custom = any(power.area or power.lasting or power.effect == Effect.HEAL for power in powers)
     optional = (
         len(distances) > 1
         or numbers["disguise_gives_advantage"]
+        or numbers["force_fields_start_raised"]
+        or numbers["creatures_at_hand"] != ANY_NUMBER
         or numbers["utility_belt_smoke_bomb"]
         or (unpack(Sheet, sheets, "push_chance") < 100).any()
     )
     return Book(
         _numbers(values, tuple(distances)),
         _actions(tuple(powers), numbers["reach"]),
-        Weights(Style, styles),
-        int(unpack(Sheet, sheets, "actions").any(axis=0).sum()),
         len(distances),
-        Switch(on_field or any_auto or any_custom or optional),
+        Switch(bool(on_field or any_auto or any_custom or optional)),
         on_field,
-        any_auto,
         any_custom,
+        Weights(Style, styles),
+        int(unpack(Sheet, sheets, "listed").max()),
+        any_auto,
     )

@@ -7,9 +7,9 @@ import numpy as np
 
 from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL
 from simlab.games.capes_vs_cloaks.kits import pick_names
-from simlab.games.capes_vs_cloaks.play.actions import Effect
 from simlab.games.capes_vs_cloaks.recipe import Recipe
 from simlab.games.capes_vs_cloaks.rows import PICKS
+from simlab.games.capes_vs_cloaks.rules.actions import Effect
 from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.games.cells import Cell, Group
 lazy from simlab.games.rosters import records

@@ -15,10 +15,10 @@ from simlab.engine.records import unpack
 from simlab.errors import InputError
 from simlab.files import to_inline
 from simlab.games.capes_vs_cloaks.house_rules import MAX_POOL
-from simlab.games.capes_vs_cloaks.play.actions import Effect
-from simlab.games.capes_vs_cloaks.play.state import Sheet
-from simlab.games.capes_vs_cloaks.play.style import Style
+from simlab.games.capes_vs_cloaks.players.auto.style import Style
+from simlab.games.capes_vs_cloaks.players.sheet import Sheet
 from simlab.games.capes_vs_cloaks.recipe import Recipe
+from simlab.games.capes_vs_cloaks.rules.actions import Effect
 from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.games.capes_vs_cloaks.tactics import BEST_ATTACK, fitted_weights
 from simlab.games.contract import Sparring

@@ -10,8 +10,8 @@ from simlab.errors import InputError, folded, quoted
 from simlab.files import Model, Name, entry_label, one_of
 from simlab.games.capes_vs_cloaks.house_rules import MAX_DICE, MAX_POOL, HouseRules
 from simlab.games.capes_vs_cloaks.kits import OPTIONS, STATS_ADVANCE, pick_names
-from simlab.games.capes_vs_cloaks.play.actions import Effect
 from simlab.games.capes_vs_cloaks.powers import Bonus, Lasting, Power, Upgrade, printed_powers
+from simlab.games.capes_vs_cloaks.rules.actions import Effect
 from simlab.games.capes_vs_cloaks.rulings import Rulings
 from simlab.games.capes_vs_cloaks.tactics import BEST_ATTACK
 

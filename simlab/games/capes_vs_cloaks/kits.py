@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simlab.errors import InputError, at, choose, folded
-from simlab.games.capes_vs_cloaks.play.actions import Effect
 from simlab.games.capes_vs_cloaks.powers import Power
+from simlab.games.capes_vs_cloaks.rules.actions import Effect
 from simlab.games.capes_vs_cloaks.tactics import BEST_ATTACK, Tactics
 
 STATS = ("combat", "brawn", "reflex", "will")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from simlab.games.capes_vs_cloaks.house_rules import HouseRules
-from simlab.games.capes_vs_cloaks.play.actions import Effect
+from simlab.games.capes_vs_cloaks.rules.actions import Effect
 from simlab.games.capes_vs_cloaks.rulings import Rulings
 
 Holder = Literal["pick", "everyone", "named", "henchman", "nobody"]

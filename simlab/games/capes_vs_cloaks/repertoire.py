@@ -10,9 +10,9 @@ from simlab.engine.records import SERIES_LENGTH
 from simlab.engine.rules import LARGEST
 from simlab.games.capes_vs_cloaks.house_rules import MAX_POOL, HouseRules
 from simlab.games.capes_vs_cloaks.kits import Loadouts
-from simlab.games.capes_vs_cloaks.play.actions import NOTHING, UNAFFORDABLE, UPGRADES_SHIFT, Effect
-from simlab.games.capes_vs_cloaks.play.state import EIGHTHS
+from simlab.games.capes_vs_cloaks.players.sheet import AUTO, EIGHTHS, SCRIPT
 from simlab.games.capes_vs_cloaks.powers import Power
+from simlab.games.capes_vs_cloaks.rules.actions import NOTHING, UNAFFORDABLE, UPGRADES_SHIFT, Effect
 
 Column = NDArray[np.int64]
 _TYPICAL_WILL = 45
@@ -107,17 +107,26 @@ def repertoire(loadouts: Loadouts, reach: int) -> dict[str, Any]:
 
     armoured = loadouts.owns @ np.array([power.effect == Effect.ARMOUR for power in powers]) > 0
     may_roll = by_kit(lambda kit: "Roll With the Punch" not in kit.never) & ~armoured
+    may_push = by_kit(lambda kit: "Push" not in kit.never)
     auto = by_kit(lambda kit: kit.tactics.auto is not None)
     return _profile(loadouts, reach) | {
-        "auto": auto,
+        "player": np.where(auto, AUTO, SCRIPT),
+        "listed": by_kit(lambda kit: len(kit.listed)),
+        "may_push": may_push,
+        "may_roll_with_punch": may_roll,
         "style": by_kit(lambda kit: kit.style),
-        "actions": _with_upgrades(
-            loadouts, by_kit(lambda kit: kit.listed + [NOTHING] * (SERIES_LENGTH - len(kit.listed)))
+        "powers": _with_upgrades(
+            loadouts,
+            by_kit(
+                lambda kit: [*dict.fromkeys([*kit.listed, *kit.actions.values()]), *[NOTHING] * SERIES_LENGTH][
+                    :SERIES_LENGTH
+                ]
+            ),
         ),
         "punch": by_kit(lambda kit: kit.actions.get("Punch", NOTHING)),
         "blast": _with_upgrades(loadouts, by_kit(lambda kit: kit.actions.get("Blast", NOTHING))),
         "cheapest": by_kit(lambda kit: min((powers[k].cost for k in kit.listed), default=UNAFFORDABLE)),
-        "pushes": (auto | by_kit(lambda kit: kit.tactics.push)) & by_kit(lambda kit: "Push" not in kit.never),
+        "pushes": (auto | by_kit(lambda kit: kit.tactics.push)) & may_push,
         "rolls_with_punch": (auto | by_kit(lambda kit: kit.tactics.roll_with_punch)) & may_roll,
         "targets_weakest": by_kit(lambda kit: kit.tactics.target == "weakest"),
         "targets_at_random": by_kit(lambda kit: kit.tactics.target == "random"),

@@ -41,3 +41,5 @@ class Rulings(Model):
     knocked_out_recover: bool = _ruling(True, "false: a hero who was knocked out misses the day's later encounters")
     disguise_gives_advantage: bool = _ruling(False, "true: Disguise gives advantage on its user's first aimed attack")
     utility_belt_smoke_bomb: bool = _ruling(False, "true: each use of a Utility Belt is a Dodge that takes no action")
+    force_fields_start_raised: bool = _ruling(False, "true: each encounter starts with Force Fields up, at no cost")
+    creatures_at_hand: int | None = number(None, "How many creatures a fighter can enlist in one encounter")

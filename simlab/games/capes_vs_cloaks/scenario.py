@@ -21,9 +21,9 @@ from simlab.games.capes_vs_cloaks.kits import (
     read_kit,
     with_stats_upgraded,
 )
-from simlab.games.capes_vs_cloaks.play.actions import Effect
 from simlab.games.capes_vs_cloaks.roster import Roster
 from simlab.games.capes_vs_cloaks.rows import OF_THE_NAMED
+from simlab.games.capes_vs_cloaks.rules.actions import Effect
 from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.games.capes_vs_cloaks.sheets import pack_sheets
 from simlab.games.capes_vs_cloaks.tactics import BEST_ATTACK, NamedTactics, read_tactics

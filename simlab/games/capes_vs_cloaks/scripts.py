@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from simlab.errors import folded
-from simlab.games.capes_vs_cloaks.play.actions import Effect
+from simlab.games.capes_vs_cloaks.rules.actions import Effect
 from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.games.capes_vs_cloaks.tactics import BEST_ATTACK
 

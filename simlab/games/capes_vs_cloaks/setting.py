@@ -17,11 +17,11 @@ from simlab.games.capes_vs_cloaks.book import make_book
 from simlab.games.capes_vs_cloaks.custom_powers import CustomPowers
 from simlab.games.capes_vs_cloaks.house_rules import MAX_POOL, HouseRules
 from simlab.games.capes_vs_cloaks.kits import STATS
-from simlab.games.capes_vs_cloaks.play import RULESET
-from simlab.games.capes_vs_cloaks.play.actions import Effect
-from simlab.games.capes_vs_cloaks.play.tally import COLUMNS
+from simlab.games.capes_vs_cloaks.players import SCRIPTS_ALONE, WITH_AUTO
 from simlab.games.capes_vs_cloaks.powers import Power, outlines, printed_powers
 from simlab.games.capes_vs_cloaks.recipe import Recipe
+from simlab.games.capes_vs_cloaks.rules.actions import Effect
+from simlab.games.capes_vs_cloaks.rules.tally import COLUMNS
 from simlab.games.capes_vs_cloaks.rulings import Rulings
 from simlab.games.capes_vs_cloaks.sheets import pack_sheets
 from simlab.games.capes_vs_cloaks.tactics import Weights, fitted_weights
@@ -75,7 +75,8 @@ class Setting(contract.Setting):
             numbers, self.catalog, sheets, [{**fitted_weights(), **self.auto, **s} for s in styles], distances
         )
         columns = (*COLUMNS, *(f"used {power.name}" for power in self.catalog))
-        return Matchups(RULESET, book, sheets, seats, heroes, streams, self.round_limit * len(distances), columns)
+        ruleset = WITH_AUTO if book.full else SCRIPTS_ALONE
+        return Matchups(ruleset, book, sheets, seats, heroes, streams, self.round_limit * len(distances), columns)
 
     def columns(self) -> Mapping[str, contract.Column]:
         return rows.columns(self.catalog)

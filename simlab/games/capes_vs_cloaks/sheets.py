@@ -9,7 +9,7 @@ from simlab.engine.records import unpack, write_fields
 from simlab.games.capes_vs_cloaks.blanks import Numbers, blanks, limit
 from simlab.games.capes_vs_cloaks.house_rules import HouseRules
 from simlab.games.capes_vs_cloaks.kits import STATS
-from simlab.games.capes_vs_cloaks.play.state import Sheet
+from simlab.games.capes_vs_cloaks.players.sheet import Sheet
 from simlab.games.capes_vs_cloaks.repertoire import with_best_attack_first
 from simlab.games.capes_vs_cloaks.roster import Roster, check_legal
 from simlab.games.capes_vs_cloaks.rulings import Rulings
@@ -65,6 +65,6 @@ def pack_sheets(
     write_fields(Sheet, sheets, columns | {"encounter": encounter})
     ranks = roster.loadouts.by_kit(lambda kit: BEST_ATTACK in (kit.tactics.actions or []))
     if ranks.any():
-        rows, lists = np.flatnonzero(ranks[roster.loadout]), unpack(Sheet, sheets, "actions")
+        rows, lists = np.flatnonzero(ranks[roster.loadout]), unpack(Sheet, sheets, "powers")
         lists[rows] = with_best_attack_first(lists[rows], roster.loadouts.powers, columns["combat"][rows], rules)
     return sheets

@@ -1,0 +1,1 @@
+"""The rules of a fight. They offer choices, and know no player."""
