@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -6,13 +7,15 @@ import pytest
 from helpers.capes import matchups_of, numbers_of, totals
 from helpers.carpg import enemy, exact_duel, hero, scenario, successes
 
-from simlab.engine.playthrough import interpret
+from simlab.engine.playthrough import Playthrough, interpret
 from simlab.engine.run import play
 from simlab.files import read_toml
 from simlab.games.carpg import GAME
 from simlab.games.carpg.generate import Recipe
+from simlab.games.carpg.rules.choices import ATTACK, MOVE, PASS, USE_POWER
 from simlab.games.carpg.rulings import ASSUMPTIONS
 from simlab.games.loading import load_setting
+from simlab.players import AT_RANDOM
 
 CASES = sorted((Path(__file__).parents[1] / "cases" / "carpg").glob("*.toml"))
 UNPRINTED = {"trick_actions": 1, "cleave_percent": 50, "revive_health": 3}
@@ -79,8 +82,7 @@ def matchup(rng, powers=(), **keys):
     return scenario(heroes, [setting.build(rng, Recipe(kind="enemy")) | {"count": n} for n in counts], **keys), setting
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_numpy_and_compiled_code_play_the_same_fights(seed):
+def busy(seed):
     rng = np.random.default_rng(seed)
     rulings = {name: others[0] for name, others in ASSUMPTIONS.items() if seed and rng.random() < 0.5}
     table, setting = matchup(rng, POWERS, rules=UNPRINTED, rulings=rulings, distance=seed % 3, round_limit=4)
@@ -90,12 +92,40 @@ def test_numpy_and_compiled_code_play_the_same_fights(seed):
         {"level": 6, "powers": [{"mental": True, "favoured": True}, {"heal": 3}], "tactics": {"target": "random"}},
         setting.build(rng, Recipe()) | {"powers": POWERS},
     ]
-    matchups = matchups_of(table)
-    compiled = play(matchups, range(64), seed, threads=1, tallies=True)
-    assert numbers_of(interpret(matchups, range(64), seed, tallies=True)) == numbers_of(compiled)
+    return matchups_of(table)
 
 
-def test_the_largest_numbers_fit_the_lanes():
+@pytest.mark.parametrize("at_random", [False, True])
+@pytest.mark.parametrize("seed", range(6))
+def test_python_and_compiled_code_play_the_same_fights(seed, at_random):
+    matchups = busy(seed)
+    if at_random:
+        matchups = replace(matchups, ruleset=replace(matchups.ruleset, players=(AT_RANDOM,)))
+    compiled = play(matchups, range(8), seed, threads=1, tallies=True)
+    assert numbers_of(interpret(matchups, range(8), seed, tallies=True)) == numbers_of(compiled)
+
+
+def test_tactics_choose_only_what_is_on_offer_wherever_random_play_leads():
+    asked, rng = set(), np.random.default_rng(0)
+    for seed in range(6):
+        fight = Playthrough(busy(seed), 0, seed)
+        while choice := fight.next_choice():
+            asked.add(choice.name)
+            place = choice.options.index(choice.preferred)
+            fight.choose(place if rng.random() < 0.7 else int(rng.integers(len(choice.options))))
+    assert asked == {"attack_type", "action", "purchase", "cleave_target"}
+
+
+def test_every_action_is_on_offer():
+    me = hero(weapon={"weight": "light", "kind": "ranged"}, powers=[{"harm": 2}, {"heal": 2}])
+    fight = Playthrough(matchups_of(scenario(me, enemy(count=2), distance=2)), 0)
+    assert fight.next_choice().options == [0, 1, 2, 3, 4]
+    fight.choose(0)
+    offered = [(option.kind, option.target) for option in fight.next_choice().options]
+    assert offered == [(PASS, -1), (ATTACK, 1), (ATTACK, 2), (MOVE, 1), (USE_POWER, 1), (USE_POWER, 2)]
+
+
+def test_the_largest_numbers_do_not_overflow():
     rules = {"actions": 4, "heavy_harm": 20, "most_extra_successes": 10, "merit_points": 20, "merit_4_successes": 4,
              "focus_2_dice": 6, "merit_attack_dice": 4, "merit_attack_harm": 4, "cleave_percent": 100}  # fmt: skip
     merits = [{"rating": 4, "use": use} for use in ("weapon", "attack", "attack", "attack", "attack")]

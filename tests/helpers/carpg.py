@@ -5,8 +5,8 @@ from unittest import mock
 
 import icepool
 from helpers.capes import watched
-from simlab.engine.lanes import ints
 
+from simlab.engine import turns
 from simlab.games.carpg.rules import rolls, state
 
 PLAIN = {"attack": "normal", "spend": "damage", "target": "weakest"}
@@ -27,13 +27,16 @@ def scenario(heroes, villains, **keys):
 
 
 def loaded(heroes, villains, rounds=1, *, pool=(5,), again=(1,), **keys):
-    """Some rounds in which every pool shows those faces, and then 1s, and every re-roll shows `again`."""
+    """Some rounds in which every pool shows those faces, and then 1s, and every re-roll shows `again`.
 
-    def roll(_, purpose, sides):
+    Lots fall in list order.
+    """
+
+    def die(_, purpose, sides):
         faces, place = (again, purpose - state.REROLLED_DICE) if purpose >= state.REROLLED_DICE else (pool, purpose)
-        return ints(faces[place] if place < len(faces) else 1)
+        return faces[place] if place < len(faces) else 1
 
-    with mock.patch.object(rolls, "roll", roll):
+    with mock.patch.object(rolls, "die", die), mock.patch.object(turns, "die", lambda _, purpose, sides: sides):
         return watched(scenario(heroes, villains, round_limit=rounds, **keys))
 
 

@@ -1,6 +1,6 @@
 """The pool of d8s."""
 
-from simlab.engine.dice import Moment, die, hash_early
+from simlab.engine.dice import Moment, die
 from simlab.engine.journal import show, shown, tell
 from simlab.engine.rules import rule
 from simlab.games.carpg.rules.state import POOL_DICE, REROLLED_DICE, Numbers
@@ -12,18 +12,34 @@ def needed(numbers: Numbers, difficulty: int) -> int:
 
 
 @rule
+def _read(numbers: Numbers, now: Moment, purpose: int, so_far: tuple[int, int]) -> tuple[int, int]:
+    face = show(die(now, purpose, numbers.die_sides))
+    return so_far[0] + (face >= numbers.success_from), so_far[1] + (face >= numbers.double_from)
+
+
+@rule
+def _up_to_four(numbers: Numbers, now: Moment, purpose: int, count: int) -> tuple[int, int]:
+    """How many dice are a success, and how many a second one."""
+    first = purpose & -4  # shows the compiler that they share one hash
+    scored = _read(numbers, now, first, (0, 0))
+    if count > 1:
+        scored = _read(numbers, now, first | 1, scored)
+    if count > 2:
+        scored = _read(numbers, now, first | 2, scored)
+        if count > 3:
+            scored = _read(numbers, now, first | 3, scored)
+    return scored
+
+
+@rule
 def _throw(numbers: Numbers, now: Moment, purpose: int, count: int) -> tuple[int, int]:
     """The successes, and how many dice showed none."""
-    singles = doubles = 0
+    successes, failed_dice = 0, count
     for done in range(0, count, 4):
-        first = (purpose + done) & -4  # shows the compiler that these four share one hash
-        hash_early(now, first)
-        for more in 0, 1, 2, 3:
-            if count - done > more:
-                face = show(die(now, first | more, numbers.die_sides))
-                singles += face >= numbers.success_from
-                doubles += face >= numbers.double_from
-    return singles + doubles, count - singles
+        singles, doubles = _up_to_four(numbers, now, purpose + done, count - done)
+        successes += singles + doubles
+        failed_dice -= singles
+    return successes, failed_dice
 
 
 @rule
