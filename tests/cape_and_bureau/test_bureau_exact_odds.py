@@ -10,6 +10,7 @@ import icepool
 import numpy as np
 import pandas as pd
 import pytest
+from helpers.fights import assert_only_options_are_chosen, at_random, matchups_of
 
 import simlab
 from simlab.cli import main
@@ -201,11 +202,16 @@ def test_every_length_and_tally_is_the_exact_one(name):
 
 
 @pytest.mark.parametrize("name", VARIED)
-def test_numpy_and_compiled_count_the_same(name):
-    matchups = simlab.load(VARIED[name]).lineup.matchups
-    slow, fast = interpret(matchups, range(150), tallies=True), play(matchups, range(150), threads=1, tallies=True)
+@pytest.mark.parametrize("played", [matchups_of, at_random])
+def test_python_and_compiled_count_the_same(name, played):
+    matchups = played(VARIED[name])
+    slow, fast = interpret(matchups, range(40), tallies=True), play(matchups, range(40), threads=1, tallies=True)
     for field in "by_matchup", "lengths", "tallies":
         assert (getattr(slow, field) == getattr(fast, field)).all()
+
+
+def test_the_script_chooses_among_the_options():
+    assert assert_only_options_are_chosen(VARIED.values(), others_choose=True) == {"call_for_rest", "team_up"}
 
 
 @pytest.mark.parametrize("dice", range(1, 6))

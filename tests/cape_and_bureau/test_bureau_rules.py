@@ -6,10 +6,9 @@ import pytest
 
 import simlab
 from simlab.cli import main
-from simlab.engine.lanes import ints
 from simlab.engine.playthrough import interpret
 from simlab.files import to_toml
-from simlab.games.cape_and_bureau.play import rolls, state
+from simlab.games.cape_and_bureau.rules import rolls, state
 
 
 def adventure(*heroes, **keys):
@@ -19,12 +18,12 @@ def adventure(*heroes, **keys):
 def loaded(table, *faces):
     """The replay when each seat always rolls the same: its Action dice, and last its Intel die."""
 
-    def roll(seat, purpose, sides):
+    def die(seat, purpose, sides):
         *action, intel = faces[seat]
         by_purpose = {state.INTEL_DIE: intel, **dict(enumerate(action, state.ACTION_DIE))}
-        return ints(by_purpose.get(purpose, 1))
+        return by_purpose.get(purpose, 1)
 
-    with mock.patch.multiple(rolls, roll=roll, moment=lambda luck, round_number, seat, beat: seat):
+    with mock.patch.multiple(rolls, die=die, moment=lambda luck, round_number, seat, beat: seat):
         return simlab.replay(table)
 
 
@@ -82,7 +81,7 @@ def test_nobody_rests_at_full_drive():
     assert not rounds_with(loaded(adventure({"tactics": {"rest_before_act": 2}}), (5, 9)), "worsens")
 
 
-def test_the_largest_numbers_fit_the_lanes():
+def test_the_largest_numbers_fit_16_bits():
     rules = {"full_drive": 100, "drive_lost": 100, "most_dice": 15, "action_die": 100, "success_from": 1}
     crowd = adventure(
         {"count": 120, "dice": [15] * 1_000, "tactics": "auto"},

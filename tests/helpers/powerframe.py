@@ -3,11 +3,10 @@
 from contextlib import ExitStack
 from unittest import mock
 
-from helpers.capes import watched
+from helpers.fights import watched
 
 from simlab.engine import turns
-from simlab.engine.lanes import ints, lowest
-from simlab.games.powerframe.play import effects, rolls, state
+from simlab.games.powerframe.rules import effects, rolls, state
 
 _PURPOSES = {
     "attack": state.ATTACK_ROLL,
@@ -50,9 +49,9 @@ def loaded(heroes, villains=None, rounds=1, dice=None, **keys):
         faces |= dict(enumerate(chain if isinstance(chain, list) else [chain], _PURPOSES[name]))
 
     with ExitStack() as stack:
-        stack.enter_context(mock.patch.object(turns, "roll", lambda _, purpose, sides: ints(sides)))
+        stack.enter_context(mock.patch.object(turns, "die", lambda _, purpose, sides: sides))
         for module in rolls, effects:
             stack.enter_context(
-                mock.patch.object(module, "roll", lambda _, purpose, sides: lowest(ints(faces.get(purpose, 3)), sides))
+                mock.patch.object(module, "die", lambda _, purpose, sides: min(faces.get(purpose, 3), sides))
             )
         return watched(scenario(heroes, villains or fighter(melee=-50), round_limit=rounds, **keys))

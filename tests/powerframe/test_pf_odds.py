@@ -8,16 +8,15 @@ from pathlib import Path
 import icepool
 import numpy as np
 import pytest
-from helpers.capes import matchups_of, numbers_of, totals
+from helpers.fights import assert_only_options_are_chosen, at_random, matchups_of, numbers_of, totals
 from helpers.powerframe import fighter, scenario
 
-from simlab.engine.lanes import ints
 from simlab.engine.playthrough import interpret
 from simlab.engine.run import play
 from simlab.games.powerframe.book import odds
 from simlab.games.powerframe.entries import FAMILIES
 from simlab.games.powerframe.house_rules import ASSUMPTIONS
-from simlab.games.powerframe.play.state import AIMS, HOLD_OFFS, LEAST_EDGE, ODDS_SCALE, TARGETS
+from simlab.games.powerframe.rules.state import AIMS, HOLD_OFFS, LEAST_EDGE, ODDS_SCALE, TARGETS
 
 CASES = sorted((Path(__file__).parents[1] / "cases" / "powerframe").glob("*.toml"))
 FIGHTS = 400_000
@@ -112,9 +111,9 @@ def test_random_targets_are_equally_likely():
 @pytest.mark.parametrize("die", DICE)
 @pytest.mark.parametrize("edge", [-9, 0, 4])
 def test_the_odds_that_auto_goes_by(die, edge):
-    row, margin = odds(die, 6)[ints(edge - LEAST_EDGE)], DICE[die] - DICE[die] + edge
-    assert row.wins.values[0] == pytest.approx(float(margin.probability(">", 0)) * ODDS_SCALE, abs=0.6)
-    assert row.excess.values[0] == pytest.approx(float(margin.clip(0, None).mean()) * ODDS_SCALE, abs=0.6)
+    row, margin = odds(die, 6)[edge - LEAST_EDGE], DICE[die] - DICE[die] + edge
+    assert row.wins == pytest.approx(float(margin.probability(">", 0)) * ODDS_SCALE, abs=0.6)
+    assert row.excess == pytest.approx(float(margin.clip(0, None).mean()) * ODDS_SCALE, abs=0.6)
 
 
 def brawl(seed):
@@ -156,10 +155,23 @@ def brawl(seed):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_numpy_and_compiled_play_the_same_fights(seed):
+def test_python_and_compiled_play_the_same_fights(seed):
     matchups, fights = matchups_of(brawl(seed)), range(64)
     compiled = play(matchups, fights, threads=1, tallies=True)
     assert numbers_of(interpret(matchups, fights, tallies=True)) == numbers_of(compiled)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_options_may_be_chosen(seed):
+    matchups, fights = at_random(brawl(seed)), range(32)
+    compiled = play(matchups, fights, threads=1, tallies=True)
+    assert numbers_of(interpret(matchups, fights, tallies=True)) == numbers_of(compiled)
+
+
+@pytest.mark.parametrize("others_choose", [False, True])
+def test_the_players_choose_among_the_options(others_choose):
+    asked = assert_only_options_are_chosen(map(brawl, range(12)), others_choose)
+    assert asked == {"move", "target", "aim", "spend_fortune"}
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -217,6 +217,13 @@ def test_a_fallen_holder_lets_go():
     assert played.rounds_with("Villain 1 attacks") == [2]
 
 
+def test_whoever_fells_its_holder_is_free_at_once():
+    holder = fighter(None, {"aim": "grapple"}, {"health": 1}, unarmed=1, strength=1)
+    grapple = {**MANOEUVRE, "penalty": 2, "turns": 9}
+    played = loaded([holder, target()], fighter(melee=3, strength=1), 2, grapple=grapple)
+    assert (played.rounds_with("Attack 1 + [3]"), played.rounds_with("Attack 3 + [3]")) == ([1, 1], [2])
+
+
 @pytest.mark.parametrize(("after_moving", "hero", "villain"), [(True, [2, 3], [2, 3]), (False, [3], [3])])
 def test_closing_in(after_moving, hero, villain):
     played = loaded(
@@ -253,7 +260,7 @@ def test_pushing(strength, attacks):
 
 
 @pytest.mark.parametrize("aim", ["wound", "subdue"])
-def test_the_largest_numbers_fit_a_lane(aim):
+def test_the_largest_numbers_fit_16_bits(aim):
     rules = {**DETAILED, "die_sides": 20, "critical_margin": 1, "critical_damage": 10, "critical_step_bonus": 2}
     rules |= {"dual_damage": 100, "subdue_penalty": 0}
     hero = fighter({"damage": 100, "dual": True}, {"aim": aim}, melee=100, strength=100)

@@ -15,9 +15,9 @@ from simlab.errors import InputError, quoted
 from simlab.files import Model
 from simlab.games import contract, kit
 from simlab.games.cape_and_bureau.house_rules import MAX_ACTS, MAX_DICE, MAX_ROLLS, WORKED_EXAMPLES, HouseRules, Rulings
-from simlab.games.cape_and_bureau.play import RULESET
-from simlab.games.cape_and_bureau.play.state import Book, Numbers, Pace, Sheet
-from simlab.games.cape_and_bureau.play.tally import tally_columns
+from simlab.games.cape_and_bureau.players import RULESET
+from simlab.games.cape_and_bureau.rules.state import Book, Numbers, Pace, Sheet
+from simlab.games.cape_and_bureau.rules.tallies import tally_columns
 from simlab.games.cape_and_bureau.tactics import NamedTactics, Tactics
 
 _RESULTS = ("a bad outcome", "a success at a cost", "a clean success", "a success with an extra effect")
@@ -58,7 +58,7 @@ class Recipe(Model):
 
 class Setting(kit.Setting):
     hero, villain = Entry, None
-    ruleset, sheet_record = RULESET, Sheet
+    ruleset = RULESET
 
     acts: int = kit.number(3, "Acts in the adventure", 1, MAX_ACTS)
     rolls_per_act: Rolls = Field(default=4, description="Rolls for each hero in an act; a list draws one for each act")
@@ -96,8 +96,8 @@ class Setting(kit.Setting):
         derived = {"paces": len(paces), "rolls_between_rests": 1 if self.rulings.rests_within_acts else max(paces)}
         numbers = constants(Numbers, dict(self.rules) | dict(self.rulings) | derived)
 
-        def anyone(*fields: str) -> int:
-            return int(any(unpack(Sheet, sheets, field).any() for field in fields))
+        def anyone(*fields: str) -> bool:
+            return any(unpack(Sheet, sheets, field).any() for field in fields)
 
         tactics = anyone("team_up_percent"), anyone("rest_below", "rest_before_act", "rest_to_last")
         return Book(numbers, Catalog(Pace, len(paces), {"rolls": paces}), self.acts, self.rules.most_dice, *tactics)
@@ -118,11 +118,11 @@ class Setting(kit.Setting):
         resting = any(entry.tactics.rests for entry in entries)
         used = {"whole_team_rests": resting, "rests_within_acts": resting, "most_together": willing > 1}
         changed = self.rulings.model_dump(exclude_defaults=True)
-        return [
-            *["Only one hero is willing to team up, so nobody works together."] * (willing == 1),
-            *(f"The ruling {name} changes nothing with these tactics." for name in changed if not used[name]),
-            *["Each rest lets the situation worsen, which the score leaves out: read it beside the rests."] * resting,
-        ]
+        notes = ["Only one hero is willing to team up, so nobody works together."] if willing == 1 else []
+        notes += [f"The ruling {name} changes nothing with these tactics." for name in changed if not used[name]]
+        if resting:
+            notes.append("Each rest lets the situation worsen, which the score leaves out: read it beside the rests.")
+        return notes
 
     def build(self, rng: np.random.Generator, recipe: Recipe) -> contract.Entry:
         return {"dice": sorted(rng.choice(self._earned(recipe.dice), len(WORKED_EXAMPLES)).tolist())}

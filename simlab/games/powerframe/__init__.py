@@ -1,4 +1,4 @@
-"""PowerFrame, by Craig Judd. `play` holds the compiled rules; the rest turns files into their numbers."""
+"""PowerFrame, by Craig Judd. `rules` and `players` play it; the rest turns files into their numbers."""
 
 from pathlib import Path
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from simlab.engine.book import CATALOG_ROWS, Catalog, constants
 from simlab.engine.records import unpack
-from simlab.games.powerframe.play.state import LEAST_EDGE, ODDS_SCALE, SAMPLE_FACES, Book, Numbers, Odds, Sheet
-lazy from simlab.games.powerframe.setting import Setting
+from simlab.games.powerframe.house_rules import Conditions
+from simlab.games.powerframe.rules.state import LEAST_EDGE, ODDS_SCALE, SAMPLE_FACES, Book, Numbers, Odds, Sheet
 
 _NEVER = 30_000
 _CHAINS = 8
@@ -43,7 +43,7 @@ def odds(kind: str, sides: int) -> Catalog[Odds]:
     return Catalog(Odds, CATALOG_ROWS, {name: values.round() for name, values in columns.items()})
 
 
-def _numbers(setting: Setting) -> dict[str, Any]:
+def _numbers(setting: Conditions) -> dict[str, Any]:
     rules, rulings, grapple = setting.rules, setting.rulings, setting.grapple
     return {
         **dict(setting),
@@ -59,7 +59,7 @@ def _numbers(setting: Setting) -> dict[str, Any]:
     }
 
 
-def book_of(setting: Setting, sheets: NDArray[np.int16]) -> Book:
+def book_of(setting: Conditions, sheets: NDArray[np.int16]) -> Book:
     def anyone(name: str) -> bool:
         return bool(unpack(Sheet, sheets, name).any())
 
@@ -67,7 +67,7 @@ def book_of(setting: Setting, sheets: NDArray[np.int16]) -> Book:
     return Book(
         numbers=constants(Numbers, _numbers(setting)),
         odds=odds(setting.rulings.die, setting.rules.die_sides),
-        rerolls_per_roll=setting.rulings.rerolls_per_roll * anyone("fortune"),
+        rerolls_per_roll=setting.rulings.rerolls_per_roll if anyone("fortune") else 0,
         order_each_round=setting.rulings.order_each_round,
         detailed=detailed,
         lasting=detailed or grapples or setting.has_field or anyone("subdues"),
@@ -75,5 +75,5 @@ def book_of(setting: Setting, sheets: NDArray[np.int16]) -> Book:
         grapples=grapples,
         pushes=setting.push is not None,
         any_hidden=anyone("hidden"),
-        any_auto=anyone("auto"),
+        any_auto=anyone("player"),
     )

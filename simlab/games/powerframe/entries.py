@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 from simlab.errors import InputError, choose, quoted
 from simlab.files import Model, one_of
 from simlab.games import kit
-from simlab.games.powerframe.play.state import AIMS, DAMAGE_TYPES, HOLD_OFFS, TARGETS
+from simlab.games.powerframe.rules.state import AIMS, DAMAGE_TYPES, HOLD_OFFS, TARGETS
 
 MOST = 100
 """No rating goes further from 0."""

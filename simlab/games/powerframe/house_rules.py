@@ -1,6 +1,6 @@
 """The posts' numbers, the rulings that fill their gaps, and the numbers that only a scenario can supply.
 
-The limits keep every sum in a lane: a roll lies within 640 of 0, a penalty below 600 and a rating below 400, so an
+The limits keep every sum in 16 bits: a roll lies within 640 of 0, a penalty below 600 and a rating below 400, so an
 attack margin is below 2,500, and a damage margin with its critical bonus below 27,000.
 """
 
@@ -10,9 +10,9 @@ from pydantic import Field, model_validator
 
 from simlab.errors import InputError
 from simlab.files import Model, one_of
-from simlab.games.kit import number
+from simlab.games.kit import MAX_ROUNDS, Setting, number
 from simlab.games.powerframe.entries import MOST, Ability, DamageType
-from simlab.games.powerframe.play.state import MOST_REROLLS
+from simlab.games.powerframe.rules.state import MOST_REROLLS
 
 CRITICAL_GRADES = ("glancing_from", "minor_from", "serious_from", "fatal_from")
 
@@ -131,3 +131,19 @@ class Grapple(Manoeuvre):
 
 class Push(Manoeuvre):
     hexes: int = Field(ge=1, le=MOST)
+
+
+class Conditions(Setting):
+    """The keys of a scenario, but for its fighters."""
+
+    round_limit: int = number(100, "A fight still going after this round is a draw", 1, MAX_ROUNDS)
+    distance: int = number(1, "Hexes between the sides at the start; 1 is toe to toe", 1)
+    rules: HouseRules = HouseRules()
+    rulings: Rulings = Rulings()
+    grapple: Grapple | None = None
+    push: Push | None = None
+
+    @property
+    def has_field(self) -> bool:
+        """Whether anyone can be out of reach."""
+        return self.distance > 1 or self.push is not None

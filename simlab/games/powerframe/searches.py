@@ -8,7 +8,7 @@ from simlab.errors import InputError
 from simlab.files import validate
 from simlab.games.cells import Group
 from simlab.games.powerframe.entries import Entry
-from simlab.games.powerframe.play.state import TARGETS
+from simlab.games.powerframe.rules.state import TARGETS
 from simlab.games.powerframe.setting import Setting
 from simlab.games.powerframe.sheets import aims
 

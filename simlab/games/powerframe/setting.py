@@ -10,14 +10,14 @@ lazy import pandas as pd
 
 from simlab.engine.matchups import Matchups
 from simlab.errors import listed
-from simlab.games import contract, kit
+from simlab.games import contract
 from simlab.games.powerframe.book import book_of
 from simlab.games.powerframe.entries import Entry
 from simlab.games.powerframe.generate import Recipe, generated, neighbour_of
-from simlab.games.powerframe.house_rules import Grapple, HouseRules, Push, Rulings
-from simlab.games.powerframe.play import RULESET
-from simlab.games.powerframe.play.state import AIMS, Book, Sheet
-from simlab.games.powerframe.play.tally import COLUMNS, DETAILED_COLUMNS, STEALTH_COLUMNS
+from simlab.games.powerframe.house_rules import Conditions
+from simlab.games.powerframe.players import RULESET
+from simlab.games.powerframe.rules.state import AIMS, Book
+from simlab.games.powerframe.rules.tallies import COLUMNS, DETAILED_COLUMNS, STEALTH_COLUMNS
 from simlab.games.powerframe.sheets import idle_keys, sheet_of
 
 _CRITICAL_AMOUNTS = ("minor_stun", "serious_stun", "minor_bleed", "serious_bleed", "bleed_fades")
@@ -28,22 +28,9 @@ _FOR_DETAILED = {
 }
 
 
-class Setting(kit.Setting):
+class Setting(Conditions):
     hero = villain = Entry
     ruleset = RULESET
-    sheet_record = Sheet
-
-    round_limit: int = kit.number(100, "A fight still going after this round is a draw", 1, kit.MAX_ROUNDS)
-    distance: int = kit.number(1, "Hexes between the sides at the start; 1 is toe to toe", 1)
-    rules: HouseRules = HouseRules()
-    rulings: Rulings = Rulings()
-    grapple: Grapple | None = None
-    push: Push | None = None
-
-    @property
-    def has_field(self) -> bool:
-        """Whether anyone can be out of reach."""
-        return self.distance > 1 or self.push is not None
 
     def sheet(self, entry: Entry) -> Mapping[str, Any]:
         return sheet_of(entry, self)
@@ -58,8 +45,9 @@ class Setting(kit.Setting):
         self, sheets: NDArray[np.int16], seats: NDArray[np.int32], heroes: int, streams: NDArray[np.int64]
     ) -> Matchups:
         seated = super().matchups(sheets, seats, heroes, streams)
-        more = DETAILED_COLUMNS * seated.rules.detailed + STEALTH_COLUMNS * seated.rules.any_hidden
-        return replace(seated, tally_columns=COLUMNS + more)
+        detailed = DETAILED_COLUMNS if seated.rules.detailed else ()
+        stealth = STEALTH_COLUMNS if seated.rules.any_hidden else ()
+        return replace(seated, tally_columns=COLUMNS + detailed + stealth)
 
     def vocabulary(self) -> dict[str, Sequence[str]]:
         return {"aim": AIMS}

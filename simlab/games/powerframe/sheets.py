@@ -5,13 +5,13 @@ from typing import Any
 
 from simlab.errors import InputError, Key, Problem
 from simlab.games.powerframe.entries import FIXED, REROLLS, Entry, Script
-from simlab.games.powerframe.play.state import AIMS, DAMAGE_TYPES, HOLD_OFFS, TARGETS
-lazy from simlab.games.powerframe.setting import Setting
+from simlab.games.powerframe.house_rules import Conditions
+from simlab.games.powerframe.rules.state import AIMS, DAMAGE_TYPES, HOLD_OFFS, PLAYERS, TARGETS
 
 _UNSCRIPTED = Script(reroll=[])
 
 
-def aims(entry: Entry, setting: Setting) -> dict[str, str | None]:
+def aims(entry: Entry, setting: Conditions) -> dict[str, str | None]:
     """For each aim, why this fighter can't take it, or None. The first that it can is its weapon's own."""
     stuns = entry.weapon.stuns
     return {
@@ -24,7 +24,7 @@ def aims(entry: Entry, setting: Setting) -> dict[str, str | None]:
     }
 
 
-def _problems(entry: Entry, setting: Setting) -> Iterator[Problem]:
+def _problems(entry: Entry, setting: Conditions) -> Iterator[Problem]:
     most = setting.rules.max_ability
     for name, rating in vars(entry.abilities).items():
         if rating > most:
@@ -43,7 +43,7 @@ def _problems(entry: Entry, setting: Setting) -> Iterator[Problem]:
         yield Problem('"grapple" needs numbers for grappling', "add a [grapple] table", (Key("weapon"), "hold_off"))
 
 
-def sheet_of(entry: Entry, setting: Setting) -> dict[str, Any]:
+def sheet_of(entry: Entry, setting: Conditions) -> dict[str, Any]:
     if problems := list(_problems(entry, setting)):
         raise InputError(*problems)
     rules, rulings, weapon, script = setting.rules, setting.rulings, entry.weapon, entry.tactics or _UNSCRIPTED
@@ -55,7 +55,7 @@ def sheet_of(entry: Entry, setting: Setting) -> dict[str, Any]:
         "health": entry.health or rules.health,
         "fortune": max(ability["fortune"], 0) * rulings.rerolls_per_fortune,
         "attack": ability[weapon.abilities.attacks_with],
-        "damage": ability[weapon.abilities.damages_with] + weapon.damage + rules.dual_damage * weapon.dual,
+        "damage": ability[weapon.abilities.damages_with] + weapon.damage + (rules.dual_damage if weapon.dual else 0),
         "damage_type": DAMAGE_TYPES.index(damage_type),
         "draws_blood": damage_type in rulings.bleeding_types,
         "wounds": not weapon.stuns,
@@ -67,7 +67,7 @@ def sheet_of(entry: Entry, setting: Setting) -> dict[str, Any]:
         "speed": entry.speed or 0,
         "reach": weapon.reach,
         "hold_off": HOLD_OFFS.index(weapon.hold_off),
-        "auto": entry.tactics is None,
+        "player": PLAYERS.index("script" if entry.tactics else "auto"),
         "aim": AIMS.index(aim),
         "target": TARGETS.index(script.target),
         **{f"rerolls_{when}": when in script.reroll for when in REROLLS},
@@ -82,14 +82,15 @@ def sheet_of(entry: Entry, setting: Setting) -> dict[str, Any]:
     return values
 
 
-def idle_keys(entry: Entry, setting: Setting) -> list[str]:
+def idle_keys(entry: Entry, setting: Conditions) -> list[str]:
     """Those that are given, and can do nothing in this setting."""
     weapon, used = entry.weapon, {"avoid", "toughness", "wits", *entry.weapon.abilities}
     for manoeuvre in filter(None, (setting.grapple, setting.push)):
         used |= set(vars(manoeuvre).values())
     used |= {"stealth"} if entry.hidden and entry.stealth_margin is None else set()
     used |= {"fortune"} if entry.abilities.fortune > 0 and (not entry.tactics or entry.tactics.reroll) else set()
-    used |= {"move", *["melee"] * (weapon.hold_off == "contest")} if setting.has_field else set()
+    if setting.has_field:
+        used |= {"move", "melee"} if weapon.hold_off == "contest" else {"move"}
     idle = {name: rating and name not in used for name, rating in entry.abilities}
     on_field = {"speed": entry.speed is not None, "reach": weapon.reach > 1, "hold_off": weapon.hold_off != "none"}
     script = entry.tactics

@@ -1,0 +1,1 @@
+"""The book's rules. They offer choices, and import no player."""

@@ -1,0 +1,44 @@
+"""Working together."""
+
+from simlab.engine.journal import tell
+from simlab.engine.rules import rule
+from simlab.games.cape_and_bureau.rules import choices, tallies
+from simlab.games.cape_and_bureau.rules.rolls import result_of
+from simlab.games.cape_and_bureau.rules.state import ALONE, Story
+
+
+@rule
+def form_groups(arena: Story) -> int:
+    """The willing fill one group after another, and one who is left over works alone. Returns how many there are."""
+    team, most, willing = arena.fighters, arena.rules.numbers.most_together, 0
+    for hero in team:
+        hero.willing = len(team) > 1 and hero.drive > 0 and choices.team_up(arena, hero)
+        hero.group = ALONE
+        willing += hero.willing
+    if willing < 2:
+        return 0
+    groups = (willing + most - 2) // most
+    for hero in team:
+        if hero.willing:
+            group = 1
+            if willing > most:
+                group += sum(other.willing and other.seat < hero.seat for other in team) // most
+            if group <= groups:
+                hero.group = group
+    return groups
+
+
+@rule
+def pool_successes(arena: Story, group: int) -> None:
+    """All of the group share the result."""
+    size = pooled = 0
+    for hero in arena.fighters:
+        if hero.group == group:
+            size += 1
+            pooled += hero.successes
+    result = result_of(pooled, arena.rules.numbers)
+    tell(t"{size} heroes work together, and pool {pooled}: {result:result}.")
+    for hero in arena.fighters:
+        if hero.group == group:
+            tallies.count(arena, hero, tallies.TOGETHER)
+            tallies.count(arena, hero, tallies.BAD + result)

@@ -1,0 +1,1 @@
+"""The posts' rules. They offer choices, and import no player."""

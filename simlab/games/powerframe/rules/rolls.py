@@ -1,0 +1,86 @@
+"""The open-ended die, and the numbers that go with it."""
+
+from simlab.engine.dice import Moment, die
+from simlab.engine.journal import show
+from simlab.engine.rules import rule
+from simlab.games.powerframe.rules.state import (
+    BLUDGEONING,
+    CUTTING,
+    GRAPPLE,
+    LONGEST_CHAIN,
+    PIERCING,
+    PUSH,
+    SUBDUE,
+    Blow,
+    Fighter,
+    Numbers,
+)
+
+
+@rule
+def _up_to_two(now: Moment, purpose: int, sides: int, again_on: int) -> tuple[int, bool]:
+    """Their sum, and whether the chain goes on. Making the second die at once is faster than a branch."""
+    first, second = show(die(now, purpose, sides)), die(now, purpose | 1, sides)
+    if first != again_on:
+        return first, False
+    return first + show(second), second == again_on
+
+
+@rule
+def _chain(now: Moment, purpose: int, numbers: Numbers) -> int:
+    """The highest face is rolled again and added."""
+    sides = numbers.die_sides
+    total, again_on = 0, sides if numbers.open_upward else 0
+    for done in range(0, LONGEST_CHAIN, 4):
+        first = (purpose + done) & -4  # shows the compiler that these four share one hash
+        added, again = _up_to_two(now, first, sides, again_on)
+        if again:
+            more, again = _up_to_two(now, first | 2, sides, again_on)
+            added += more
+        total += added
+        if not again:
+            break
+    return total
+
+
+@rule
+def open_ended(now: Moment, purpose: int, numbers: Numbers) -> int:
+    """Running downward, a first 1 has another open-ended roll taken off it."""
+    total = _chain(now, purpose, numbers)
+    if numbers.open_downward and total == 1:
+        total -= _chain(now, purpose + LONGEST_CHAIN, numbers)
+    return total
+
+
+@rule
+def full_steps(number: int, step: int) -> int:
+    """How many whole steps fit into a number; none into a negative one."""
+    return max(number, 0) // step
+
+
+@rule
+def penalty(fighter: Fighter, numbers: Numbers) -> int:
+    """On every roll but those for damage and against it."""
+    return fighter.stun * numbers.stun_penalty + (numbers.grapple_penalty if fighter.held_turns > 0 else 0)
+
+
+@rule
+def _protection(foe: Fighter, damage_type: int) -> int:
+    if damage_type == CUTTING:
+        return foe.against_cutting
+    if damage_type == PIERCING:
+        return foe.against_piercing
+    return foe.against_bludgeoning if damage_type == BLUDGEONING else foe.against_energy
+
+
+@rule
+def blow_of(me: Fighter, foe: Fighter, aim: int, numbers: Numbers) -> Blow:
+    attack, damage, toughness, room = me.attack, me.damage, _protection(foe, me.damage_type), foe.hp
+    if aim == SUBDUE:
+        damage, room = damage - me.subdue_penalty, numbers.knockout_stun - foe.stun
+    elif aim == GRAPPLE:
+        attack, damage, toughness, room = me.grapple_attack, me.grapple_force, foe.against_grapple, 1
+    elif aim == PUSH:
+        attack, damage, toughness, room = me.push_attack, me.push_force, foe.against_push, 1
+    attack, avoid = attack - penalty(me, numbers), foe.avoid - penalty(foe, numbers)
+    return Blow(me, foe, aim, attack, avoid, damage, toughness, max(room, 1))
