@@ -53,7 +53,7 @@ def _draw(now: Moment, number: int) -> Moment:
 def _face(coarse: int, fine: int, sides: int) -> int:
     """From 32 bits."""
     carry = carries(low_product(coarse, sides), high_product(fine, sides))
-    return known_between(high_product(coarse, sides) + carry + 1, 1, LARGEST)
+    return known_between(high_product(coarse, sides) + carry + 1, 1, max(sides, 1))
 
 
 @rule

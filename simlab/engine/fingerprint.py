@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import inspect
 import types
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -81,6 +82,8 @@ class _Walk:
                 return repr(sorted(self.of(each, names) for each in value))
             case Mapping():
                 return self.of(list(value.items()), names)
+            case inspect.Signature():
+                return ""
             case functools.partial():
                 return self.of([value.func, value.args, value.keywords])
             case types.FunctionType() if is_rule(value):
@@ -101,7 +104,7 @@ class _Walk:
             (id(value), names),
             lambda: [
                 type(value),
-                {n: getattr(value, n) for n in getattr(value, "__slots__", ())},
+                {n: getattr(value, n, None) for n in getattr(type(value), "__slots__", ())},
                 getattr(value, "__dict__", None),
             ],
             names,

@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, Self, get_args, get_origin
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +13,7 @@ from simlab.engine.rules import LARGEST, LEAST, OVERFLOW, Real, mistake, nearest
 SERIES_LENGTH = 16
 NO_SUCH_PLACE = "it asks for a place that isn't there", "count from 0, and test for nobody before looking"
 _FLAGS_PER_WORD = 15
+_ANY_NUMBER = range(LEAST, LARGEST + 1)
 
 
 class Series(tuple[Any, ...]):
@@ -27,7 +28,8 @@ class Series(tuple[Any, ...]):
 class Record:
     """Subclass this, and annotate each field as `int`, `bool`, `Real` or `Series`.
 
-    A field that no sheet fills starts each fight at its default, or else at 0.
+    A field that no sheet fills starts each fight at its default, or else at 0. One that is annotated as in
+    `Annotated[int, range(101)]` is kept within that, and sums of such fields need no checks for overflow.
     """
 
     seat: int
@@ -47,10 +49,10 @@ class Record:
         return record
 
     def __setattr__(self, name: str, value: Any) -> None:
-        kind = field_to_set(type(self), name, isinstance(value, float)).kind
-        if kind is int and not LEAST <= value <= LARGEST:
-            raise mistake(*OVERFLOW)
-        vars(self)[name] = kind(value)
+        field = field_to_set(type(self), name, isinstance(value, float))
+        if field.kind is int and value not in field.span:
+            raise mistake(*field.outside)
+        vars(self)[name] = field.kind(value)
 
     def __str__(self) -> str:
         return str(vars(self).get("name", type(self).__name__))
@@ -62,6 +64,13 @@ class Field(NamedTuple):
     bit: int
     start: Any
     is_memory: bool
+    span: range
+
+    @property
+    def outside(self) -> tuple[str, str]:
+        if self.span == _ANY_NUMBER:
+            return OVERFLOW
+        return f"a field goes outside {self.span[0]:,} to {self.span[-1]:,}", "keep it within those, or widen its range"
 
     @property
     def words(self) -> range:
@@ -77,13 +86,15 @@ class Layout(NamedTuple):
     words: int
 
 
-def _own_fields(record: type) -> Iterator[tuple[str, type]]:
-    for name, kind in inspect.get_annotations(record, eval_str=True).items():
+def _own_fields(record: type) -> Iterator[tuple[str, type, range]]:
+    for name, annotation in inspect.get_annotations(record, eval_str=True).items():
+        kind, *notes = get_args(annotation) if get_origin(annotation) is Annotated else [annotation]
+        span = next((note for note in notes if isinstance(note, range)), _ANY_NUMBER)
         if name in inspect.get_annotations(Record):
             raise mistake(f"{record.__name__} has a field {name}, which simlab keeps for itself", "rename it")
         if not (isinstance(kind, type) and issubclass(kind, (int, float, Series, Record))):
             raise mistake(f"{record.__name__}.{name} is not a number", "declare it as int or bool")
-        yield name, int if issubclass(kind, int) and kind is not bool else kind
+        yield name, int if issubclass(kind, int) and kind is not bool else kind, span
 
 
 def _layout(record: type) -> Layout:
@@ -92,10 +103,10 @@ def _layout(record: type) -> Layout:
     words = 0
     for base in (base for base in reversed(record.__mro__) if issubclass(base, Record) and base is not Record):
         flags = flag_word = 0
-        for name, kind in _own_fields(base):
+        for name, kind, span in _own_fields(base):
             if name in fields:
                 raise mistake(f"{base.__name__} declares {name}, which it has already", "rename one of them")
-            field = Field(kind, words, 0, kind(*[vars(base)[name]] if name in vars(base) else ()), base.is_memory)
+            field = Field(kind, words, 0, kind(*[vars(base)[name]] if name in vars(base) else ()), base.is_memory, span)
             if kind is bool:
                 flag_word = flag_word if flags % _FLAGS_PER_WORD else words
                 field, flags = field._replace(word=flag_word, bit=1 << flags % _FLAGS_PER_WORD), flags + 1
@@ -136,10 +147,16 @@ def write_fields(record: type[Record], packed: NDArray[np.int16], columns: Mappi
         field, values = field_of(record, name), np.asarray(column)
         if field.kind is bool:
             packed[:, field.word] = packed[:, field.word] & ~field.bit | values.astype(bool) * np.int16(field.bit)
-        elif field.kind in (int, Series) and not ((np.abs(values) <= LARGEST) & (values % 1 == 0)).all():
-            raise mistake(f"{name} is not a whole number within ±{LARGEST:,}", "round it, or give it lower limits")
+        elif field.kind in (int, Series) and not _fit(values, field.span):
+            span = f"{field.span[0]:,} to {field.span[-1]:,}"
+            raise mistake(f"{name} is not a whole number from {span}", "round it, or give it lower limits")
         else:
             unpack(record, packed, name)[...] = values
+
+
+def _fit(values: NDArray[Any], span: range) -> bool:
+    whole = values.dtype.kind in "bi" or not (values % 1).any()
+    return whole and (not values.size or (span.start <= int(values.min()) and int(values.max()) < span.stop))
 
 
 def unpack(record: type[Record], packed: NDArray[np.int16], name: str) -> NDArray[Any]:

@@ -4,6 +4,7 @@ A ticket is `place * MAX_SEATS + seat`, so that the least of some tickets is the
 """
 
 from collections.abc import Iterator
+from typing import Annotated
 
 from simlab.engine.arena import DRAW, HEROES_WIN, MAX_SEATS, VILLAINS_WIN, AnyArena, Fight, Fighters, credit
 from simlab.engine.dice import Moment, die, moment
@@ -12,6 +13,7 @@ from simlab.engine.rules import LARGEST, known_between, rule
 
 TICKETS = MAX_SEATS * MAX_SEATS
 LAST_TICKET = TICKETS - 1
+Count = Annotated[int, range(MAX_SEATS + 1)]
 SURVIVED = 0
 """Every game's first tally."""
 _LOT_BEAT = -LARGEST
@@ -32,8 +34,8 @@ class Combatant(Record):
 class Skirmish(Fight):
     """A fight between two sides of combatants."""
 
-    heroes_up: int
-    villains_up: int
+    heroes_up: Count
+    villains_up: Count
     ticket: int
     """Whose turn it is."""
     beat: int
@@ -128,7 +130,7 @@ def pass_turn(arena: AnyArena, passing: bool = True) -> None:
             heroes_up = _one_more(heroes_up, fighter.hp > 0)
         else:
             villains_up = _one_more(villains_up, fighter.hp > 0)
-    fight.heroes_up, fight.villains_up = heroes_up, villains_up
+    fight.heroes_up, fight.villains_up = known_between(heroes_up, 0, MAX_SEATS), known_between(villains_up, 0, MAX_SEATS)
     if passing and heroes_up and villains_up:
         ticket = (after + wait) & LAST_TICKET
         fight.round += ticket <= fight.ticket

@@ -246,6 +246,8 @@ def binary(code: Code, apply: Callable[[Any, Any], Any], a: Any, b: Any, wrap: b
     """With `wrap`, only the result's low bits matter, or it is promised to fit."""
     if is_fixed(a) and is_fixed(b):
         return apply(a, b)
+    if apply in (operator.add, operator.sub) and type(b) is int and b == 0 and kind_of(a) is int:
+        return a
     if apply is operator.pow:
         return _power(code, a, b)
     kind = _rounded_alike(a, b, least=float if apply is operator.truediv else int)

@@ -6,7 +6,6 @@ import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from llvmlite import ir
 
 from simlab.engine import dice, journal, rules
 from simlab.engine.compiler import arithmetic
@@ -14,7 +13,7 @@ from simlab.engine.compiler.arithmetic import binary, compare
 from simlab.engine.compiler.expressions import attribute, set_attribute
 from simlab.engine.compiler.reader import Generator, Reader
 from simlab.engine.compiler.statements import counted, counting, go_through
-from simlab.engine.compiler.target import ONLY_AVX2
+from simlab.engine.compiler.instructions import work_out_here
 from simlab.engine.compiler.values import Unknown, bounded, bounds, is_fixed, is_number, kind_of, varies
 from simlab.engine.compiler.views import Counted
 from simlab.engine.decisions import Decision, News, player_needed
@@ -106,8 +105,8 @@ def _reversed(reader: Reader, things: Any) -> Any:
 
 
 def _needed_now(reader: Reader, number: Any) -> None:
-    if ONLY_AVX2 and varies(number):  # the only kind on which it is known to pay
-        reader.code.builder.asm(ir.FunctionType(ir.VoidType(), [number.code.type]), "", "x", [number.code], True)
+    if varies(number):
+        work_out_here(reader.code.builder, number.code)
 
 
 def _on_numbers(write: Callable[..., Any], *first: Any, **named: Any) -> Callable[..., Any]:

@@ -181,6 +181,9 @@ class Code:
         """That `least` <= `number` < `beyond`."""
         if bounds(least)[1] <= bounds(number)[0] and bounds(number)[1] < bounds(beyond)[0]:
             return
+        if not isinstance(number, Number) and not isinstance(beyond, Number):
+            self.check(True, cause, fix)
+            return
         on_lanes = varies(number)
         value, low, high = (self.cast(each, int, on_lanes) for each in (number, least, beyond))
         outside = self.builder.icmp_unsigned(">=", self.builder.sub(value, low), self.builder.sub(high, low))
@@ -206,7 +209,7 @@ class Code:
         finally:
             self.active, self.regions = active, regions
 
-    def guarded[T](self, condition: Number, write: Callable[[], T]) -> T:
+    def guarded[T](self, condition: Number, write: Callable[[], T], seldom: bool = False) -> T:
         """Write code that has effects only where the condition holds. Elsewhere, what it gives is meaningless."""
         builder, hidden = self.builder, self.hidden_cost
         before, first = builder.block, self.new_block()
@@ -220,7 +223,9 @@ class Code:
             builder.branch(first)
             builder.position_at_end(last)
             return result
-        builder.cbranch(self.anywhere(condition), first, join := self.function.append_basic_block())
+        branch = builder.cbranch(self.anywhere(condition), first, join := self.function.append_basic_block())
+        if seldom:
+            branch.set_weights([1, 99])
         builder.position_at_end(last)
         builder.branch(join)
         builder.position_at_end(join)

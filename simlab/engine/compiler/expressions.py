@@ -9,7 +9,7 @@ from typing import Any
 
 from simlab.engine.compiler.arithmetic import binary, compare, negative, select, truth
 from simlab.engine.compiler.reader import Consumer, Generator, Reader, Scope, constant
-from simlab.engine.compiler.values import Number, Truth, View, bounded, is_fixed, kind_of, known
+from simlab.engine.compiler.values import Number, Truth, View, bounded, bounds, is_fixed, kind_of, known
 from simlab.engine.compiler.views import CatalogView, Counted, RecordView, among, item_of
 from simlab.engine.decisions import NOT_ITS_MEMORY
 from simlab.engine.journal import tell
@@ -203,7 +203,8 @@ def _call(reader: Reader, node: ast.Call) -> Any:
             _for_its_effects(reader, argument)
         return None
     if function is known_between:
-        return bounded(evaluate(reader, node.args[0], wrap=True), *_each(reader, node.args[1:]))
+        number, (least, most) = evaluate(reader, node.args[0], wrap=True), _each(reader, node.args[1:])
+        return bounded(number, bounds(least)[0], bounds(most)[1])
     arguments = _each(reader, node.args)
     if any(keyword.arg is None for keyword in node.keywords):
         raise mistake("a rule can't use **", "name each argument")

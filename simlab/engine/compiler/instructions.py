@@ -42,6 +42,14 @@ def high_product(builder: Any, a: Any, b: Any, signed: bool = False) -> Any:
     return builder.trunc(builder.lshr(product, WIDE([16] * WIDTH)), a.type)
 
 
+def work_out_here(builder: Any, words: Any) -> None:
+    """An empty instruction that needs them in registers."""
+    if AVX512 or ONLY_AVX2:
+        size = 32 if AVX512 else 16
+        for part in (_part(builder, words, range(first, first + size)) for first in range(0, WIDTH, size)):
+            builder.asm(ir.FunctionType(ir.VoidType(), [part.type]), "", "v", [part], side_effect=True)
+
+
 def look_up_ints(builder: Any, entries: Any, index: Any) -> Any:
     """Each lane's own entry of the catalog's field that `entries` points to."""
     if ONLY_AVX2:

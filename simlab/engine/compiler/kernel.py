@@ -49,7 +49,6 @@ def begin(rules: Callable[[AnyArena], None], arena: AnyArena) -> bool:
 
 @rule
 def step(rules: Callable[[AnyArena], bool], arena: AnyArena) -> bool:
-    next_moment(arena.fight)
     return bool(rules(arena))
 
 
@@ -87,6 +86,9 @@ def _write(module: Any, entry: Any, ruleset: Ruleset, book: Part, usage: Usage, 
     }
     if entry is begin:
         code.gap().fillers.append(functools.partial(memory.reset, _LUCK_WORDS))
+    else:  # only `roll` needs the steps counted
+        rolled, read = layout(usage.fight).fields["dice_rolled"].word, usage.read[usage.fight]
+        code.gap().fillers.append(lambda: call(reader, next_moment, [memory.fight], {}) if rolled in read else None)
     ended: Any = False
     with suppress(Halted):
         ended = code.both(code.active, call(reader, entry, [getattr(ruleset, entry.__name__), arena], {}))

@@ -33,7 +33,7 @@ class Ledger:
         with code.seldom_run():
             keeping = compare(code, operator.gt, self.columns, 0)
             assert isinstance(keeping, Number)
-            code.guarded(keeping, checked)
+            code.guarded(keeping, checked, seldom=True)
 
     def _in_memory(self, vector: Any) -> Any:
         self.code.builder.store(vector, variable := self.code.variable(vector.type))

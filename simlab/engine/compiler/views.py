@@ -13,7 +13,7 @@ from simlab.engine.compiler import instructions
 from simlab.engine.compiler.arithmetic import binary, compare, select, truth
 from simlab.engine.compiler.code import INT, WORD, Code, type_of
 from simlab.engine.compiler.target import WIDTH
-from simlab.engine.compiler.values import Number, View, kind_of, varies
+from simlab.engine.compiler.values import Number, View, bounded, kind_of, varies
 from simlab.engine.records import NO_SUCH_PLACE, SERIES_LENGTH, Field, Record, Series
 from simlab.engine.rules import Real, mistake
 
@@ -53,7 +53,7 @@ class RecordView(View):
         if field.kind is bool:
             return compare(code, operator.ne, binary(code, operator.and_, self.word(field.word), field.bit), 0)
         if field.kind is int:
-            return self.word(field.word)
+            return bounded(self.word(field.word), field.span[0], field.span[-1])
         words = [self.word(word) for word in field.words]
         bits = _integers(16 * len(words), varies(*words))
         whole = bits(0)
@@ -70,6 +70,7 @@ class RecordView(View):
                 field.word, lambda old: binary(code, operator.or_, binary(code, operator.and_, old, ~field.bit), bit)
             )
         elif field.kind is int:
+            code.check_within(value, field.span.start, field.span.stop, *field.outside)
             number = Number(int, code.cast(value, int, code.on_lanes), code.on_lanes)
             self.update(field.word, lambda old: number)
         else:

@@ -5,11 +5,10 @@ from typing import Any
 from pydantic import Field
 
 from simlab.files import Model
+from simlab.games.capes_vs_cloaks.rules.numbers import MAX_LEVEL as MAX_LEVEL
+from simlab.games.capes_vs_cloaks.rules.numbers import MAX_POOL as MAX_POOL
 
 MAX_STAT = 5_000
-MAX_POOL = 10_000
-"""For HP, Energy, one action's damage and any distance."""
-MAX_LEVEL = 100
 MAX_DICE = 200
 
 

@@ -1,9 +1,11 @@
 """An action as a record: its effect, what may bar it, and how upgrades change its numbers."""
 
 from enum import IntEnum
+from typing import Annotated
 
 from simlab.engine.records import Record
-from simlab.engine.rules import LARGEST, LEAST, known_between, rule
+from simlab.engine.rules import known_between, rule
+from simlab.games.capes_vs_cloaks.rules.numbers import MAX_POOL, Small
 
 NOTHING = 0
 UPGRADES_SHIFT = 5
@@ -45,11 +47,11 @@ class Effect(IntEnum):
 
 class Action(Record):
     effect: int
-    cost: int
+    cost: Annotated[int, range(UNAFFORDABLE + 1)]
     barred_by: int
     dice: int
     dice_per_upgrade: int
-    sides: int
+    sides: Small
     amount: int
     amount_per_upgrade: int
     rounds: int
@@ -78,8 +80,8 @@ class Action(Record):
 
 @rule
 def _upgraded(base: int, per_upgrade: int, power: int) -> int:
-    """Sheets are checked on loading, so that this stays in range."""
-    return known_between(base + per_upgrade * (power >> UPGRADES_SHIFT), LEAST, LARGEST)
+    """Sheets are checked on loading, so that this can't overflow."""
+    return known_between(base + per_upgrade * (power >> UPGRADES_SHIFT), -1_000, 2 * MAX_POOL + 1_000)
 
 
 @rule

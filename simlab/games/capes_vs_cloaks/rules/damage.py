@@ -3,13 +3,13 @@
 from simlab.engine.arena import credit
 from simlab.engine.dice import Moment, die, sum_of_dice
 from simlab.engine.journal import show, shown, tell
-from simlab.engine.rules import rule
+from simlab.engine.rules import known_between, rule
 from simlab.games.capes_vs_cloaks.rules import choices
 from simlab.games.capes_vs_cloaks.rules.actions import Action, amount_of, dice_of
 from simlab.games.capes_vs_cloaks.rules.field import hurl
 from simlab.games.capes_vs_cloaks.rules.holds import end_hold, in_hold
 from simlab.games.capes_vs_cloaks.rules.modifiers import fly_back, invulnerability, shield, toughness
-from simlab.games.capes_vs_cloaks.rules.numbers import Numbers
+from simlab.games.capes_vs_cloaks.rules.numbers import MAX_POOL, Numbers
 from simlab.games.capes_vs_cloaks.rules.state import KNOCKOUT_DIE, SUMMED_DICE, Arena, Fighter, on_field
 from simlab.games.capes_vs_cloaks.rules.tally import DEALT, TAKEN, pay
 
@@ -17,7 +17,7 @@ from simlab.games.capes_vs_cloaks.rules.tally import DEALT, TAKEN, pay
 @rule
 def roll_damage(action: Action, power: int, now: Moment) -> int:
     count, bonus = dice_of(action, power), amount_of(action, power)
-    rolled = sum_of_dice(now, SUMMED_DICE, count, action.sides) + bonus
+    rolled = known_between(sum_of_dice(now, SUMMED_DICE, count, action.sides) + bonus, -MAX_POOL // 10, MAX_POOL)
     tell(t"  Damage {count}d{action.sides}{bonus:bonus}: {shown()}, so {rolled}." if count else t"  Damage: {rolled}.")
     return rolled
 

@@ -7,10 +7,9 @@ from simlab.engine.journal import tell
 from simlab.engine.rules import known_between, rule, within
 from simlab.engine.turns import is_hero
 from simlab.games.capes_vs_cloaks.rules.actions import Action, range_of
-from simlab.games.capes_vs_cloaks.rules.state import Arena, Fighter
+from simlab.games.capes_vs_cloaks.rules.numbers import MAX_POOL
+from simlab.games.capes_vs_cloaks.rules.state import Arena, Fighter, on_field
 from simlab.games.capes_vs_cloaks.rules.tally import pay
-
-MAX_FEET = 10_000
 
 
 class Spot(NamedTuple):
@@ -59,6 +58,8 @@ def flying_move(fighter: Fighter) -> int:
 
 @rule
 def movement_of(arena: Arena, me: Fighter, pinned: bool) -> Movement:
+    if not on_field(arena):
+        return Movement(0, 0, 0)
     fare = 0 if arena.fight.flight_paid else arena.rules.numbers.flight_cost
     if pinned or arena.fight.moved:
         return Movement(0, 0, fare)
@@ -67,7 +68,7 @@ def movement_of(arena: Arena, me: Fighter, pinned: bool) -> Movement:
 
 @rule
 def feet_between(a: int, b: int) -> int:
-    return abs(known_between(a - b, -MAX_FEET, MAX_FEET))
+    return abs(known_between(a - b, -MAX_POOL, MAX_POOL))
 
 
 @rule

@@ -3,18 +3,16 @@
 from simlab.engine.arena import NOBODY
 from simlab.engine.dice import Moment, die
 from simlab.engine.journal import show, shown, tell
-from simlab.engine.rules import known_between, rule
+from simlab.engine.rules import rule
 from simlab.engine.turns import are_foes
 from simlab.games.capes_vs_cloaks.rules.actions import Action, Effect
 from simlab.games.capes_vs_cloaks.rules.numbers import Numbers
 from simlab.games.capes_vs_cloaks.rules.state import AIM_DIE, Arena, Fighter
 
-MAX_LEVEL = 100
-
 
 @rule
 def levels_above(fighter: Fighter, other: Fighter) -> int:
-    return max(known_between(fighter.level - other.level, -MAX_LEVEL, MAX_LEVEL), 0)
+    return max(fighter.level - other.level, 0)
 
 
 @rule

@@ -8,7 +8,7 @@ from simlab.engine.book import Catalog, Switch, Weights
 from simlab.engine.records import Record, Series
 from simlab.engine.rules import rule
 from simlab.games.capes_vs_cloaks.rules.actions import Action
-from simlab.games.capes_vs_cloaks.rules.numbers import Numbers
+from simlab.games.capes_vs_cloaks.rules.numbers import Few, Numbers, Pool, Stat
 
 # What each die of a moment is for. Four neighbours cost one hash.
 AIM_DIE, SECOND_AIM_DIE, KNOCKOUT_DIE, TARGET_DIE, BREAK_FREE_DIE, SECOND_BREAK_FREE_DIE, TIE_DIE, PUSH_DIE = range(8)
@@ -19,22 +19,22 @@ ODD_FOOT_DIE = AIM_DIE  # nobody aims while the sides take their places
 class Character(Record):
     """What a fighter brings to a fight. Only lasting effects change it."""
 
-    level: int
-    combat: int
-    brawn: int
-    reflex: int
-    will: int
-    full_hp: int
-    full_energy: int
-    knockout_hp: int
-    wind_energy: int
+    level: Few
+    combat: Stat
+    brawn: Stat
+    reflex: Stat
+    will: Stat
+    full_hp: Pool
+    full_energy: Pool
+    knockout_hp: Pool
+    wind_energy: Pool
     winds: int
-    armour: int
-    free_actions: int
+    armour: Stat
+    free_actions: Pool
     uses: int
-    flight: int
+    flight: Pool
     """Feet in a flying move, or 0."""
-    prone_flight: int
+    prone_flight: Pool
     encounter: int
     """The encounter of the day in which a villain appears."""
     powers: Series
@@ -48,10 +48,10 @@ class Character(Record):
 
 class Fighter(turns.Combatant, Character):
     hp_when_out: int
-    energy: int
+    energy: Pool
     winds_left: int
     uses_left: int
-    buffer: int
+    buffer: Pool
     partner: int
     """The other fighter in its hold."""
     read: int
@@ -62,8 +62,8 @@ class Fighter(turns.Combatant, Character):
     creature_wounds: int
     engaged: int = NOBODY
     """The foe that its creatures are at."""
-    x: int
-    height: int
+    x: Pool
+    height: Pool
     held: bool
     """Whether it is the one held, while it has a partner."""
     dodging: bool
