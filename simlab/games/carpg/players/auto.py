@@ -1,15 +1,21 @@
 """What `auto` makes of a target, a power, and the things that extra successes buy."""
 
+from typing import NamedTuple
+
 from simlab.engine.rules import LARGEST, Real, rule, within
 from simlab.engine.turns import LAST_TICKET, seat_of
 from simlab.games.carpg.players.odds import (
     ONE,
     ZERO,
+    Curve,
+    attack_curve,
+    defence_curve,
     expected_harm,
     failure_chance,
     foe_action_worth,
     hit_chance,
     power_threat,
+    ready_power,
     threat,
 )
 from simlab.games.carpg.rules.choices import for_sale, others_in_reach
@@ -18,14 +24,28 @@ from simlab.games.carpg.rules.harm import armour_against, armour_against_powers,
 from simlab.games.carpg.rules.state import CLEAVE, DAMAGE, DIE, EXTRA_ATTACK, HEALS, TRICK, Fighter, Power, Scene
 
 
+class Outlook(NamedTuple):
+    """What a hero brings against any foe."""
+
+    by_power: Real = ZERO
+    attack: Curve = ZERO, ZERO
+    defence: Curve = ZERO, ZERO
+
+
 @rule
-def urgency(arena: Scene, me: Fighter, foe: Fighter, by_power: Real) -> int:
+def outlook(arena: Scene, me: Fighter) -> Outlook:
+    numbers = arena.rules.numbers
+    return Outlook(ready_power(numbers, me)[0], attack_curve(numbers, me), defence_curve(numbers, me))
+
+
+@rule
+def urgency(arena: Scene, me: Fighter, foe: Fighter, mine: Outlook) -> int:
     """The harm that felling it prevents, for each action that this takes."""
     numbers = arena.rules.numbers
     harm = max(Real(me.harm - armour_against(foe, me.weight)) + 1.0, Real(0.3))
-    pace = (hit_chance(numbers, me, foe, 0) + 0.02) / max(foe.hp / harm + 0.4, ONE)
-    pace = max(pace, min(by_power / foe.hp, ONE))
-    danger = threat(numbers, me, foe) + power_threat(foe)
+    pace = (hit_chance(numbers, me, foe, mine.attack) + 0.02) / max(foe.hp / harm + 0.4, ONE)
+    pace = max(pace, min(mine.by_power / foe.hp, ONE))
+    danger = threat(numbers, me, foe, mine.defence) + power_threat(foe)
     return int(min(danger * pace * 2000.0, Real(30000)))
 
 
@@ -41,10 +61,11 @@ def power_gain(arena: Scene, me: Fighter, foe: Fighter, power: Power, wound: int
     numbers = arena.rules.numbers
     worth = harm = Real(within(power.amount - armour_against_powers(numbers, foe), 0, foe.hp))
     if power.flags & HEALS:
-        healing = foe_action_worth(arena, attack_worth + 0.1) * min(power.amount, wound) / threat(numbers, me, foe)
+        blow = threat(numbers, me, foe, defence_curve(numbers, me))
+        healing = foe_action_worth(arena, attack_worth + 0.1) * min(power.amount, wound) / blow
         worth = healing if wound * 2 >= power.amount else ZERO
     only_puts_off_a_move = foe.reach > 0 and harm < foe.hp
-    if arena.fight.attacks > 0 if in_reach(me, foe) else only_puts_off_a_move:
+    if arena.fight.attacks > 0 if in_reach(arena, me, foe) else only_puts_off_a_move:
         worth -= attack_worth * power.actions
     return worth / (power.cost + 1)
 
@@ -53,10 +74,12 @@ def power_gain(arena: Scene, me: Fighter, foe: Fighter, power: Power, wound: int
 def _die_worth(arena: Scene, me: Fighter, foe: Fighter, attack_worth: Real, harm: int) -> Real:
     fight, numbers = arena.fight, arena.rules.numbers
     dice = arena.rules.attack_types[me.attack_type].dice
-    hits = hit_chance(numbers, me, foe, dice)
-    on_attack = (hit_chance(numbers, me, foe, dice + 1) - hits) * harm + hits * 0.25 * min(foe.health - harm, 2)
+    hits = hit_chance(numbers, me, foe, attack_curve(numbers, me, dice))
+    more_hits = hit_chance(numbers, me, foe, attack_curve(numbers, me, dice + 1)) - hits
+    on_attack = more_hits * harm + hits * 0.25 * min(foe.health - harm, 2)
     if numbers.spare_die_helps_defence and (fight.actions == 0 or fight.attacks == 0):
-        saved = 1.0 - failure_chance(numbers, me, foe, 1) / failure_chance(numbers, me, foe, 0)
+        failures = failure_chance(numbers, me, foe, defence_curve(numbers, me))
+        saved = 1.0 - failure_chance(numbers, me, foe, defence_curve(numbers, me, 1)) / failures
         return min(saved * foe_action_worth(arena, attack_worth) * 0.6, on_attack * 1.5) + 0.01
     return on_attack * 0.85 + 0.01
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from simlab.engine.rules import LARGEST, Real, rule, within
-from simlab.games.carpg.players.odds import ONE, ZERO, expected_harm, power_threat, ready_power, threat
+from simlab.games.carpg.players.odds import ONE, ZERO, defence_curve, expected_harm, power_threat, ready_power, threat
 from simlab.games.carpg.rules.initiative import initiative
 from simlab.games.carpg.rules.state import NORMAL, TYPE_COUNT, Fighter, Scene
 
@@ -33,9 +33,9 @@ def _sturdiest_foe(arena: Scene) -> Fighter:
 @rule
 def _doom(arena: Scene, me: Fighter, attacks: int) -> Real:
     """About the chance that the hero falls this round."""
-    incoming, least = ZERO, LARGEST
+    incoming, least, defence = ZERO, LARGEST, defence_curve(arena.rules.numbers, me)
     for foe in _standing_villains(arena):
-        incoming += threat(arena.rules.numbers, me, foe) * attacks + power_threat(foe)
+        incoming += threat(arena.rules.numbers, me, foe, defence) * attacks + power_threat(foe)
     for seat in range(arena.heroes):
         if arena.fighters[seat].hp > 0:
             least = min(least, arena.fighters[seat].hp)

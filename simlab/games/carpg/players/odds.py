@@ -26,27 +26,35 @@ def _chance(pool: Curve, need: int) -> Real:
 
 
 @rule
-def _passes(numbers: Numbers, dice: int, rerolls: int, need: int) -> Real:
-    return _chance(_curve(numbers, dice + min(rerolls, dice)), need)
+def _rerolled(numbers: Numbers, dice: int, rerolls: int) -> Curve:
+    return _curve(numbers, dice + min(rerolls, dice))
 
 
 @rule
-def hit_chance(numbers: Numbers, me: Fighter, foe: Fighter, more_dice: int) -> Real:
-    need = needed(numbers, foe.defense) - me.attack_automatic
-    return _passes(numbers, me.attack_dice + more_dice, me.attack_rerolls, need)
+def attack_curve(numbers: Numbers, me: Fighter, more_dice: int = 0) -> Curve:
+    return _rerolled(numbers, me.attack_dice + more_dice, me.attack_rerolls)
 
 
 @rule
-def failure_chance(numbers: Numbers, me: Fighter, foe: Fighter, more_dice: int) -> Real:
+def defence_curve(numbers: Numbers, me: Fighter, more_dice: int = 0) -> Curve:
+    return _rerolled(numbers, me.defence_dice + more_dice, me.defence_rerolls)
+
+
+@rule
+def hit_chance(numbers: Numbers, me: Fighter, foe: Fighter, attack: Curve) -> Real:
+    return _chance(attack, needed(numbers, foe.defense) - me.attack_automatic)
+
+
+@rule
+def failure_chance(numbers: Numbers, me: Fighter, foe: Fighter, defence: Curve) -> Real:
     """Of a defence against that foe. It is never 0."""
-    need = needed(numbers, foe.attack_value) - me.defence_automatic
-    return 1.02 - _passes(numbers, me.defence_dice + more_dice, me.defence_rerolls, need)
+    return 1.02 - _chance(defence, needed(numbers, foe.attack_value) - me.defence_automatic)
 
 
 @rule
-def threat(numbers: Numbers, me: Fighter, foe: Fighter) -> Real:
+def threat(numbers: Numbers, me: Fighter, foe: Fighter, defence: Curve) -> Real:
     """The harm to expect from one of the foe's attacks. It is never 0."""
-    return failure_chance(numbers, me, foe, 0) * max(Real(foe.harm - armour_against(me, foe.weight)), Real(0.3))
+    return failure_chance(numbers, me, foe, defence) * max(Real(foe.harm - armour_against(me, foe.weight)), Real(0.3))
 
 
 @rule
@@ -67,7 +75,7 @@ def expected_harm(arena: Scene, me: Fighter, foe: Fighter, attack_type: int, mos
     """Of one attack that spends on damage, when harm past `most` is wasted."""
     numbers, style = arena.rules.numbers, arena.rules.attack_types[attack_type]
     harm = me.harm + style.harm - armour_against(foe, me.weight)
-    total = hit_chance(numbers, me, foe, style.dice) * within(harm, 0, most)
+    total = hit_chance(numbers, me, foe, attack_curve(numbers, me, style.dice)) * within(harm, 0, most)
     pool = _curve(numbers, me.attack_dice + style.dice)
     need = needed(numbers, foe.defense) - me.attack_automatic
     for extra in 1, 2, 3:

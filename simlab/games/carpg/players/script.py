@@ -6,7 +6,7 @@ from simlab.engine.rules import LARGEST, rule
 from simlab.engine.turns import TICKETS, is_hero, seat_of, standing_foes
 from simlab.games.carpg.players import auto
 from simlab.games.carpg.players.auto_type import best_type
-from simlab.games.carpg.players.odds import ZERO, expected_harm, powers_in_use, ready_power
+from simlab.games.carpg.players.odds import ZERO, expected_harm, powers_in_use
 from simlab.games.carpg.players.tactics import AUTO, FIRST, NEVER, RANDOM, STRONGEST, WEAKEST
 from simlab.games.carpg.rules.choices import (
     ATTACK,
@@ -38,22 +38,28 @@ from simlab.games.carpg.rules.state import (
 
 
 @rule
+def _afresh(arena: Scene, me: Fighter) -> Fighter:
+    """The same fighter. Compiled code then reads the fields that a branch needs only when it is taken."""
+    return arena.fighters[me.seat]
+
+
+@rule
 def _target(arena: Scene, me: Fighter) -> int:
     """The standing foe that its tactics prefer, of those in reach or else the nearest. Of equals, by lot."""
     fight, heroes = arena.fight, arena.heroes
     chosen, foes = (heroes, len(arena.fighters) - heroes) if is_hero(arena, me) else (0, heroes)
     if foes == 1:
         return chosen
-    by_power = ready_power(arena.rules.numbers, me)[0] if me.targeting == AUTO else ZERO
+    mine = auto.outlook(arena, _afresh(arena, me)) if me.targeting == AUTO else auto.Outlook()
     nearest, best, lot = LARGEST, 0, 0
     for foe in standing_foes(arena, me):
-        short = moves_short(me, foe)
+        short = moves_short(arena, me, foe)
         liking = -foe.hp if me.targeting == WEAKEST else foe.hp if me.targeting == STRONGEST else 0
         if me.targeting == RANDOM:
             liking = die(moment(fight, fight.round, me.seat, fight.beat), TARGET_DIE + foe.seat, LARGEST)
         if me.targeting == AUTO:
-            liking = auto.urgency(arena, me, foe, by_power)
-            short = 0 if by_power >= me.harm else short
+            liking = auto.urgency(arena, me, foe, mine)
+            short = 0 if mine.by_power >= me.harm else short
         preferred = liking > best or (liking == best and me.targeting != FIRST and foe.lot < lot)
         if short < nearest or (short == nearest and preferred):
             chosen, nearest, best, lot = foe.seat, short, liking, foe.lot
@@ -120,13 +126,13 @@ def action(arena: Scene, me: Fighter) -> Action:
     """Revive, or else a power, or else attack its target or close in on it."""
     fight, foe, chosen = arena.fight, arena.fighters[_target(arena, me)], Action(PASS)
     if not fight.free_attack:
-        if me.revives != NEVER and fight.heroes_up < arena.heroes:
-            chosen = _revival(arena, me, foe)
+        if arena.rules.numbers.revive_health and me.revives != NEVER and fight.heroes_up < arena.heroes:
+            chosen = _revival(arena, _afresh(arena, me), foe)
         if chosen.kind == PASS and powers_in_use(me):
-            chosen = _power_use(arena, me, foe)
+            chosen = _power_use(arena, _afresh(arena, me), foe)
     if chosen.kind != PASS:
         return chosen
-    if in_reach(me, foe):
+    if in_reach(arena, me, foe):
         return Action(ATTACK, foe.seat) if may_attack(arena) else Action(PASS)
     if fight.actions > 0 and not fight.free_attack:
         return Action(MOVE, me.place + 1 if foe.place > me.place else me.place - 1)
@@ -137,7 +143,7 @@ def action(arena: Scene, me: Fighter) -> Action:
 def purchase(arena: Scene, me: Fighter, foe: Fighter, harm: int, extra: int) -> int:
     """A script buys the dearest thing on its list that it can."""
     if me.weighs_spends:
-        return auto.best_purchase(arena, me, foe, harm, extra)
+        return auto.best_purchase(arena, _afresh(arena, me), foe, harm, extra)
     chosen = DAMAGE
     if me.spends > 1 << DAMAGE:
         for spend in DIE, CLEAVE, TRICK, EXTRA_ATTACK:

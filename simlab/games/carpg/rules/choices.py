@@ -85,7 +85,7 @@ def action(arena: Scene, me: Fighter) -> Iterator[Action]:
     """Passing ends the turn. An extra attack is made at once or passed up, and the turn goes on either way."""
     yield Action(PASS)
     for foe in standing_foes(arena, me):
-        if may_attack(arena) and in_reach(me, foe):
+        if may_attack(arena) and in_reach(arena, me, foe):
             yield Action(ATTACK, foe.seat)
     if arena.fight.free_attack:
         return
@@ -108,7 +108,7 @@ def others_in_reach(arena: Scene, me: Fighter, foe: Fighter) -> Iterator[Fighter
     """Of a hero's foes."""
     for seat in range(arena.heroes, len(arena.fighters)):
         other = arena.fighters[seat]
-        if other is not foe and other.hp > 0 and in_reach(me, other):
+        if other is not foe and other.hp > 0 and in_reach(arena, me, other):
             yield other
 
 

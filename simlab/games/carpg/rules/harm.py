@@ -20,14 +20,14 @@ def armour_against_powers(numbers: Numbers, wearer: Fighter) -> int:
 
 
 @rule
-def moves_short(me: Fighter, other: Fighter) -> int:
+def moves_short(arena: Scene, me: Fighter, other: Fighter) -> int:
     """How many Moves it would take to bring the other within the weapon's reach."""
-    return max(abs(other.place - me.place) - me.reach, 0)
+    return max(abs(other.place - me.place) - me.reach, 0) if arena.rules.numbers.distance else 0
 
 
 @rule
-def in_reach(me: Fighter, other: Fighter) -> bool:
-    return abs(other.place - me.place) <= me.reach
+def in_reach(arena: Scene, me: Fighter, other: Fighter) -> bool:
+    return moves_short(arena, me, other) == 0
 
 
 @rule

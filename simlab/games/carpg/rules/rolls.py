@@ -1,6 +1,6 @@
 """The pool of d8s."""
 
-from simlab.engine.dice import Moment, die
+from simlab.engine.dice import Moment, die, hash_early
 from simlab.engine.journal import show, shown, tell
 from simlab.engine.rules import rule
 from simlab.games.carpg.rules.state import POOL_DICE, REROLLED_DICE, Numbers
@@ -21,7 +21,8 @@ def _read(numbers: Numbers, now: Moment, purpose: int, so_far: tuple[int, int]) 
 def _up_to_four(numbers: Numbers, now: Moment, purpose: int, count: int) -> tuple[int, int]:
     """How many dice are a success, and how many a second one."""
     first = purpose & -4  # shows the compiler that they share one hash
-    scored = _read(numbers, now, first, (0, 0))
+    hash_early(now, first)
+    scored = _read(numbers, now, first, (0, 0)) if count > 0 else (0, 0)
     if count > 1:
         scored = _read(numbers, now, first | 1, scored)
     if count > 2:
@@ -34,12 +35,12 @@ def _up_to_four(numbers: Numbers, now: Moment, purpose: int, count: int) -> tupl
 @rule
 def _throw(numbers: Numbers, now: Moment, purpose: int, count: int) -> tuple[int, int]:
     """The successes, and how many dice showed none."""
-    successes, failed_dice = 0, count
-    for done in range(0, count, 4):
-        singles, doubles = _up_to_four(numbers, now, purpose + done, count - done)
-        successes += singles + doubles
-        failed_dice -= singles
-    return successes, failed_dice
+    singles, doubles = _up_to_four(numbers, now, purpose, count)
+    if count > 4:
+        for done in range(4, count, 4):
+            more = _up_to_four(numbers, now, purpose + done, count - done)
+            singles, doubles = singles + more[0], doubles + more[1]
+    return singles + doubles, count - singles
 
 
 @rule
