@@ -93,7 +93,6 @@ def assert_only_options_are_chosen(tables, others_choose):
         while choice := fight.next_choice():
             asked.add(choice.name)
             assert choice.preferred in choice.options, choice
-            fight.choose(
-                rng.randrange(len(choice.options)) if others_choose else choice.options.index(choice.preferred)
-            )
+            chosen = rng.choice(choice.options) if others_choose else choice.preferred
+            fight.choose(choice.options.index(chosen))
     return asked

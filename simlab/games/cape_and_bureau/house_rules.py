@@ -9,8 +9,8 @@ from simlab.files import Model
 from simlab.games.cells import MAX_FIGHTERS
 from simlab.games.kit import number
 
-# The largest value in a lane is a round's number, at most MAX_ACTS * MAX_ROLLS, or MAX_ROLLS * MAX_DRIVE.
-MAX_ACTS, MAX_ROLLS, MAX_DRIVE, MAX_DICE = 50, 200, 100, 15
+# The largest value in a fight is a round's number, at most MAX_ACTS * MAX_ROLLS, or MAX_ROLLS * MAX_DRIVE.
+MAX_ROLLS, MAX_DRIVE, MAX_DICE = 200, 100, 15
 WORKED_EXAMPLES = (3, 4, 3, 3)
 """The dice that the book's examples earn."""
 

@@ -14,9 +14,9 @@ from simlab.engine.records import SERIES_LENGTH, unpack
 from simlab.errors import InputError, quoted
 from simlab.files import Model
 from simlab.games import contract, kit
-from simlab.games.cape_and_bureau.house_rules import MAX_ACTS, MAX_DICE, MAX_ROLLS, WORKED_EXAMPLES, HouseRules, Rulings
+from simlab.games.cape_and_bureau.house_rules import MAX_DICE, MAX_ROLLS, WORKED_EXAMPLES, HouseRules, Rulings
 from simlab.games.cape_and_bureau.players import RULESET
-from simlab.games.cape_and_bureau.rules.state import Book, Numbers, Pace, Sheet
+from simlab.games.cape_and_bureau.rules.state import MAX_ACTS, Book, Numbers, Pace, Sheet
 from simlab.games.cape_and_bureau.rules.tallies import tally_columns
 from simlab.games.cape_and_bureau.tactics import NamedTactics, Tactics
 

@@ -8,7 +8,8 @@ from pydantic import BeforeValidator, Field
 
 from simlab.errors import choose
 from simlab.files import Model
-from simlab.games.cape_and_bureau.house_rules import MAX_ACTS, MAX_DRIVE
+from simlab.games.cape_and_bureau.house_rules import MAX_DRIVE
+from simlab.games.cape_and_bureau.rules.state import MAX_ACTS
 
 
 class Tactics(Model):

@@ -8,10 +8,8 @@ from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 from simlab.errors import InputError, choose, quoted
 from simlab.files import Model, one_of
 from simlab.games import kit
-from simlab.games.powerframe.rules.state import AIMS, DAMAGE_TYPES, HOLD_OFFS, TARGETS
+from simlab.games.powerframe.rules.state import AIMS, DAMAGE_TYPES, HOLD_OFFS, MOST, TARGETS
 
-MOST = 100
-"""No rating goes further from 0."""
 ARMOURS = ("leather", "chain", "plate")
 REROLLS = ("miss", "hit", "critical", "drop")
 Rating = Annotated[int, Field(ge=-MOST, le=MOST)]

@@ -9,7 +9,8 @@ lazy import pandas as pd
 from simlab.errors import InputError
 from simlab.files import Model, one_of
 from simlab.games.contract import Entry
-from simlab.games.powerframe.entries import FAMILIES, MOST, Abilities, FamilyName, Rating
+from simlab.games.powerframe.entries import FAMILIES, Abilities, FamilyName, Rating
+from simlab.games.powerframe.rules.state import MOST
 
 FIGHTING_ABILITIES = ("melee", "avoid", "strength", "toughness", "hunting", "wits")
 

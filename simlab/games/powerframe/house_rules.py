@@ -11,8 +11,8 @@ from pydantic import Field, model_validator
 from simlab.errors import InputError
 from simlab.files import Model, one_of
 from simlab.games.kit import MAX_ROUNDS, Setting, number
-from simlab.games.powerframe.entries import MOST, Ability, DamageType
-from simlab.games.powerframe.rules.state import MOST_REROLLS
+from simlab.games.powerframe.entries import Ability, DamageType
+from simlab.games.powerframe.rules.state import MOST, MOST_REROLLS, MOST_SIDES
 
 CRITICAL_GRADES = ("glancing_from", "minor_from", "serious_from", "fatal_from")
 
@@ -25,7 +25,7 @@ class HouseRules(Model):
     criticals: Annotated[str, one_of("basic", "detailed")] = _choice("basic", 'Which system: "basic" or "detailed"')
     health: int = number(6, "A fighter's Health", 1)
     max_ability: int = number(5, "The highest that an ability goes", 1, MOST)
-    die_sides: int = number(6, "Sides of the die in every roll", 2, 20)
+    die_sides: int = number(6, "Sides of the die in every roll", 2, MOST_SIDES)
     leather_armour: int = number(1, 'What armour = "leather" means', most=MOST)
     chain_armour: int = number(2, 'What armour = "chain" means', most=MOST)
     plate_armour: int = number(3, 'What armour = "plate" means', most=MOST)

@@ -25,11 +25,13 @@ def _look_ahead(arena: Watched) -> None:
     if arena.rules.anyone_teams_up:
         fight.occasion = die(moment(fight, fight.round, 0, TEAM_UP_BEAT), 0, 100)
     if arena.rules.anyone_rests:
-        fight.could_fail = best_drive(arena) <= numbers.rolls_between_rests * numbers.drive_lost
+        fight.could_fail = best_drive(arena.fighters) <= numbers.rolls_between_rests * numbers.drive_lost
 
 
 @rule
 def _call_for_rest(arena: Watched, me: Hero) -> bool:
+    if not arena.rules.anyone_rests:
+        return False
     fight = arena.fight
     planned = fight.between_acts and fight.act == me.rest_before_act
     return planned or me.drive < me.rest_below or (me.rest_to_last and fight.could_fail)

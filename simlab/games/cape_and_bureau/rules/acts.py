@@ -1,13 +1,13 @@
 """An adventure from start to end. A step is a round: one roll for each hero."""
 
-from simlab.engine.arena import HEROES_WIN, VILLAINS_WIN
+from simlab.engine.arena import HEROES_WIN, VILLAINS_WIN, Fighters
 from simlab.engine.dice import die, moment
 from simlab.engine.journal import tell
 from simlab.engine.rules import rule
 from simlab.games.cape_and_bureau.rules import choices, tallies
 from simlab.games.cape_and_bureau.rules.rests import offer_rest
 from simlab.games.cape_and_bureau.rules.rolls import roll_in_turn
-from simlab.games.cape_and_bureau.rules.state import ACT_BEAT, Story
+from simlab.games.cape_and_bureau.rules.state import ACT_BEAT, Hero, Story
 from simlab.games.cape_and_bureau.rules.teams import form_groups, pool_successes
 
 
@@ -27,8 +27,8 @@ def _open_act(arena: Story) -> None:
 
 
 @rule
-def best_drive(arena: Story) -> int:
-    return max(hero.drive for hero in arena.fighters)
+def best_drive(team: Fighters[Hero]) -> int:
+    return max(hero.drive for hero in team)
 
 
 @rule
@@ -46,7 +46,7 @@ def step(arena: Story) -> bool:
     for group in range(1, groups + 1):
         pool_successes(arena, group)
     fight.rolls_left -= 1
-    failed = best_drive(arena) == 0
+    failed = best_drive(arena.fighters) == 0
     if not failed and fight.rolls_left > 0:
         return False
     ended = failed or fight.act == arena.rules.acts

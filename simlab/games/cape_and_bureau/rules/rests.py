@@ -13,6 +13,14 @@ def _rest(arena: Story, hero: Hero) -> None:
 
 
 @rule
+def _anyone_calls(arena: Story) -> bool:
+    called = False
+    for hero in arena.fighters:
+        called |= choices.call_for_rest(arena, hero)
+    return called
+
+
+@rule
 def offer_rest(arena: Story) -> None:
     """Nobody takes a rest that would restore nothing."""
     full, team = arena.rules.numbers.full_drive, arena.fighters
@@ -21,7 +29,7 @@ def offer_rest(arena: Story) -> None:
             if hero.drive < full and choices.call_for_rest(arena, hero):
                 _rest(arena, hero)
                 tell(t"{hero} rests, back to Drive {full}, and the situation worsens.")
-    elif min(hero.drive for hero in team) < full and sum(choices.call_for_rest(arena, hero) for hero in team):
+    elif min(hero.drive for hero in team) < full and _anyone_calls(arena):
         for hero in team:
             _rest(arena, hero)
         tell(t"The team rests, and the situation worsens. Everyone is back at Drive {full}.")

@@ -2,7 +2,8 @@
 
 from simlab.engine.dice import Moment, die, moment
 from simlab.engine.journal import show, shown, tell
-from simlab.engine.rules import rule
+from simlab.engine.records import SERIES_LENGTH
+from simlab.engine.rules import known_between, rule
 from simlab.games.cape_and_bureau.rules import tallies
 from simlab.games.cape_and_bureau.rules.state import (
     ACTION_DIE,
@@ -18,28 +19,32 @@ from simlab.games.cape_and_bureau.rules.state import (
 
 @rule
 def _dice_earned(hero: Hero, now: Moment, most_dice: int) -> int:
-    habit = die(now, EARNED_DIE, hero.habits)
-    return sum(habit > hero.habits_up_to[number] for number in range(most_dice))
+    habit, earned = die(now, EARNED_DIE, hero.habits), 1
+    for number in range(1, known_between(most_dice, 1, SERIES_LENGTH)):
+        if habit > hero.habits_up_to[number]:
+            earned = number + 1
+    return earned
 
 
 @rule
 def _action_dice(now: Moment, pool: int, intel_die: int, numbers: Numbers) -> tuple[int, bool]:
     """The successes, and whether any die matches the Intel die."""
     successes, matched = 0, False
-    for done in range(0, pool, 4):
-        first = (ACTION_DIE + done) & -4  # shows the compiler that these four share one hash
+    for done in range(0, known_between(pool, 1, SERIES_LENGTH), 4):
+        hits, first = 0, (ACTION_DIE + done) & -4  # shows the compiler that these four share one hash
         for more in 0, 1, 2, 3:
             face = die(now, first | more, numbers.action_die)  # making it anyway is faster than a branch
             if pool > done | more:
-                successes += show(face) >= numbers.success_from
+                hits += show(face) >= numbers.success_from
                 matched |= face == intel_die
+        successes += hits
     return successes, matched
 
 
 @rule
 def result_of(successes: int, numbers: Numbers) -> int:
     """From 0, a bad outcome, to 3, a success with an extra effect."""
-    return sum(successes >= least for least in (numbers.cost_from, numbers.clean_from, numbers.extra_from))
+    return (successes >= numbers.cost_from) + (successes >= numbers.clean_from) + (successes >= numbers.extra_from)
 
 
 @rule

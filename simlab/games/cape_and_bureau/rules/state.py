@@ -9,6 +9,7 @@ from simlab.engine.records import Record, Series
 # The beats of a moment, and the purposes of a hero's dice. Action dice take the purposes from theirs up.
 HERO_BEAT, TEAM_UP_BEAT, ACT_BEAT = range(3)
 EARNED_DIE, INTEL_DIE, ACTION_DIE = 0, 1, 4
+MAX_ACTS = 50
 ALONE = 0
 """In place of a group."""
 
@@ -28,8 +29,6 @@ class Sheet(Record):
 
 class Hero(Sheet):
     drive: int
-    willing: bool
-    """To work with others, this round."""
     group: int
     """The one that it works in this round, from 1."""
     successes: int

@@ -1,9 +1,9 @@
 """What each hero did, over the whole adventure and act by act."""
 
 from simlab.engine.arena import credit
-from simlab.engine.rules import rule
+from simlab.engine.rules import known_between, rule
 from simlab.engine.turns import SURVIVED
-from simlab.games.cape_and_bureau.rules.state import Hero, Story
+from simlab.games.cape_and_bureau.rules.state import MAX_ACTS, Hero, Story
 
 _OF_THE_WHOLE = ("rolls", "bad", "cost", "clean", "extra", "intel", "together", "rests", "drive")
 _OF_AN_ACT = (*_OF_THE_WHOLE, "out", "failed")
@@ -17,7 +17,7 @@ def tally_columns(acts: int) -> tuple[str, ...]:
 
 @rule
 def _column(act: int, tally: int) -> int:
-    return _FIRST_ACT + (act - 1) * len(_OF_AN_ACT) + tally
+    return _FIRST_ACT + (known_between(act, 1, MAX_ACTS) - 1) * len(_OF_AN_ACT) + tally
 
 
 @rule

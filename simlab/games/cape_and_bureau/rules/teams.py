@@ -11,20 +11,22 @@ from simlab.games.cape_and_bureau.rules.state import ALONE, Story
 def form_groups(arena: Story) -> int:
     """The willing fill one group after another, and one who is left over works alone. Returns how many there are."""
     team, most, willing = arena.fighters, arena.rules.numbers.most_together, 0
-    for hero in team:
-        hero.willing = len(team) > 1 and hero.drive > 0 and choices.team_up(arena, hero)
-        hero.group = ALONE
-        willing += hero.willing
-    if willing < 2:
+    if len(team) == 1:
         return 0
-    groups = (willing + most - 2) // most
     for hero in team:
-        if hero.willing:
-            group = 1
-            if willing > most:
-                group += sum(other.willing and other.seat < hero.seat for other in team) // most
-            if group <= groups:
-                hero.group = group
+        joins = hero.drive > 0 and choices.team_up(arena, hero)
+        hero.group = 1 if joins else ALONE
+        willing += joins
+    if willing > most:
+        for hero in team:
+            if hero.group != ALONE:
+                hero.group = 1 + sum(other.group != ALONE and other.seat < hero.seat for other in team) // most
+        groups = (willing + most - 2) // most
+    else:
+        groups = 1 if willing > 1 else 0
+    for hero in team:
+        if hero.group > groups:
+            hero.group = ALONE
     return groups
 
 

@@ -134,7 +134,7 @@ def _spend_fortune(arena: Watched, me: Fighter, contest: Contest) -> bool:
         change = standing_roll(contest.rolled, book.odds[sample].face, book.numbers) - contest.rolled
         total += _stake(book, contest, contest.margin + change * sign)
     gain = (total * (1 / SAMPLE_FACES) - _stake(book, contest, contest.margin)) * sign
-    return gain > _LAST_POINT_PRICE / square_root(Real(me.fortune_left))
+    return bool(gain > _LAST_POINT_PRICE / square_root(Real(me.fortune_left)))
 
 
 AUTO = Player(

@@ -42,7 +42,7 @@ def _close_in(pick: Pick, arena: Arena[Fighter, Pursuit, Book], me: Fighter) -> 
 
 @rule
 def _target(pick: Pick, arena: Arena[Fighter, Pursuit, Book], me: Fighter) -> Fighter:
-    if not may_move(arena, me):
+    if not may_move(arena.rules, arena.fight, me):
         return arena.fighters[pick(arena, me)]
     quarry = arena.fighters[arena.fight.quarry]
     # It is out of reach only if somebody else chose the move.

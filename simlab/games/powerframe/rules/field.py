@@ -4,9 +4,9 @@ from simlab.engine.arena import NOBODY
 from simlab.engine.dice import Moment
 from simlab.engine.journal import shown, tell
 from simlab.engine.rules import rule, within
-from simlab.engine.turns import is_hero, standing_foes
+from simlab.engine.turns import Skirmish, is_hero, standing_foes
 from simlab.games.powerframe.rules.rolls import open_ended, penalty
-from simlab.games.powerframe.rules.state import BY_CONTEST, BY_WOUND, HOLD_OFF_ROLL, MOVE_ROLL, Arena, Fighter
+from simlab.games.powerframe.rules.state import BY_CONTEST, BY_WOUND, HOLD_OFF_ROLL, MOVE_ROLL, Arena, Book, Fighter
 
 EDGE = 10_000
 """The line ends this many hexes either way, so that gaps fit 16 bits."""
@@ -23,9 +23,9 @@ def gap_to_nearest(arena: Arena, me: Fighter) -> int:
 
 
 @rule
-def may_move(arena: Arena, me: Fighter) -> bool:
+def may_move(book: Book, fight: Skirmish, me: Fighter) -> bool:
     """Before its first attack of a turn."""
-    return arena.rules.field and arena.fight.beat == 0 and me.speed > 0 and not (me.pinned and me.held_turns > 0)
+    return book.field and fight.beat == 0 and me.speed > 0 and not (me.pinned and me.held_turns > 0)
 
 
 @rule

@@ -2,12 +2,14 @@
 
 from simlab.engine.dice import Moment, die
 from simlab.engine.journal import show
-from simlab.engine.rules import rule
+from simlab.engine.rules import LARGEST, known_between, rule
 from simlab.games.powerframe.rules.state import (
     BLUDGEONING,
     CUTTING,
     GRAPPLE,
     LONGEST_CHAIN,
+    MOST,
+    MOST_SIDES,
     PIERCING,
     PUSH,
     SUBDUE,
@@ -20,7 +22,8 @@ from simlab.games.powerframe.rules.state import (
 @rule
 def _up_to_two(now: Moment, purpose: int, sides: int, again_on: int) -> tuple[int, bool]:
     """Their sum, and whether the chain goes on. Making the second die at once is faster than a branch."""
-    first, second = show(die(now, purpose, sides)), die(now, purpose | 1, sides)
+    first = known_between(show(die(now, purpose, sides)), 1, MOST_SIDES)
+    second = known_between(die(now, purpose | 1, sides), 1, MOST_SIDES)
     if first != again_on:
         return first, False
     return first + show(second), second == again_on
@@ -40,7 +43,7 @@ def _chain(now: Moment, purpose: int, numbers: Numbers) -> int:
         total += added
         if not again:
             break
-    return total
+    return known_between(total, 1, LONGEST_CHAIN * MOST_SIDES)
 
 
 @rule
@@ -55,13 +58,15 @@ def open_ended(now: Moment, purpose: int, numbers: Numbers) -> int:
 @rule
 def full_steps(number: int, step: int) -> int:
     """How many whole steps fit into a number; none into a negative one."""
-    return max(number, 0) // step
+    return max(number, 0) // known_between(step, 1, LARGEST)
 
 
 @rule
 def penalty(fighter: Fighter, numbers: Numbers) -> int:
     """On every roll but those for damage and against it."""
-    return fighter.stun * numbers.stun_penalty + (numbers.grapple_penalty if fighter.held_turns > 0 else 0)
+    stunned = known_between(fighter.stun, 0, MOST) * known_between(numbers.stun_penalty, 0, MOST)
+    held = known_between(numbers.grapple_penalty, 0, MOST) if fighter.held_turns > 0 else 0
+    return stunned + held
 
 
 @rule

@@ -16,6 +16,9 @@ HOLD_OFFS = ("none", "contest", "wound", "grapple")
 NO_HOLD_OFF, BY_CONTEST, BY_WOUND, BY_GRAPPLE = range(len(HOLD_OFFS))
 PLAYERS = ("script", "auto")
 
+MOST = 100
+"""No rating goes further from 0."""
+MOST_SIDES = 20
 LONGEST_CHAIN = 32
 """Dice in one open-ended roll. With the limits on house rules, it keeps every sum within 16 bits."""
 ROLL = 2 * LONGEST_CHAIN

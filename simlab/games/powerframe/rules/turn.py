@@ -51,10 +51,10 @@ def _act(arena: Arena, me: Fighter) -> bool:
         tell(t"{me} is held fast.")
         return False
     if book.field:
-        moved = field.may_move(arena, me) and field.walk(arena, now, me, choices.move(arena, me))
+        moved = field.may_move(book, arena.fight, me) and field.walk(arena, now, me, choices.move(arena, me))
         if (moved and not book.numbers.attack_after_moving) or field.gap_to_nearest(arena, me) > me.reach:
             return False
-    foe = arena.fighters[1 - me.seat] if len(arena.fighters) == 2 else choices.target(arena, me)
+    foe = arena.fighters[me.seat ^ 1] if len(arena.fighters) == 2 else choices.target(arena, me)
     attack(arena, now, blow_of(me, foe, choices.aim(arena, me, foe), book.numbers))
     return True
 
