@@ -103,7 +103,9 @@ class Exact:
             rolling = [seat for seat, drive in enumerate(drives) if drive]
             willing = tuple(seat for seat in rolling if self.heroes[seat].tactics.team_up_percent >= occasion)
             alone = [(seat,) for seat in rolling if seat not in willing]
-            groupings[(*alone, *(willing[k : k + most] for k in range(0, len(willing), most)))] += 0.01
+            orders = list(itertools.permutations(willing)) if len(willing) > most else [willing]
+            for order in orders:
+                groupings[(*alone, *itertools.batched(order, most, strict=False))] += 0.01 / len(orders)
         return groupings
 
     def count_results(self, drives, odds, chance):
@@ -165,6 +167,13 @@ VARIED = {
         rules={"full_drive": 2},
     ),
     "pairs on auto": adventure({"count": 3, "tactics": "auto"}, acts=2, rules=SMALL, rulings={"most_together": 2}),
+    "pairs of unequal heroes": adventure(
+        *({"dice": dice, "tactics": {"team_up_percent": 25 * dice}} for dice in range(1, 5)),
+        acts=1,
+        rolls_per_act=3,
+        rules={"full_drive": 2},
+        rulings={"most_together": 2},
+    ),
     "set rests": adventure({"dice": 1, "tactics": {"rest_at": 0}}, {"tactics": {"rest_before_act": 3}}, rules=SMALL),
     "resting alone": adventure(
         {"dice": 1, "tactics": {"rest_at": 1}},

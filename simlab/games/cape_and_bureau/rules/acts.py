@@ -8,13 +8,14 @@ from simlab.games.cape_and_bureau.rules import choices, tallies
 from simlab.games.cape_and_bureau.rules.rests import offer_rest
 from simlab.games.cape_and_bureau.rules.rolls import roll_in_turn
 from simlab.games.cape_and_bureau.rules.state import ACT_BEAT, Hero, Story
-from simlab.games.cape_and_bureau.rules.teams import form_groups, pool_successes
+from simlab.games.cape_and_bureau.rules.teams import draw_lots, form_groups, pool_successes
 
 
 @rule
 def begin(arena: Story) -> None:
     for hero in arena.fighters:
         hero.drive = arena.rules.numbers.full_drive
+    draw_lots(arena)
 
 
 @rule

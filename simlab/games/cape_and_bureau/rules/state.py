@@ -7,7 +7,7 @@ from simlab.engine.book import Catalog
 from simlab.engine.records import Record, Series
 
 # The beats of a moment, and the purposes of a hero's dice. Action dice take the purposes from theirs up.
-HERO_BEAT, TEAM_UP_BEAT, ACT_BEAT = range(3)
+HERO_BEAT, TEAM_UP_BEAT, ACT_BEAT, LOT_BEAT = range(4)
 EARNED_DIE, INTEL_DIE, ACTION_DIE = 0, 1, 4
 MAX_ACTS = 50
 ALONE = 0
@@ -29,6 +29,8 @@ class Sheet(Record):
 
 class Hero(Sheet):
     drive: int
+    tie_break: int
+    """Its lot, by which groups form."""
     group: int
     """The one that it works in this round, from 1."""
     successes: int
