@@ -2,8 +2,8 @@ import tomllib
 
 import numpy as np
 import pytest
-from helpers.capes import matchups_of
 from helpers.carpg import enemy, hero, scenario
+from helpers.fights import matchups_of
 
 from simlab.engine.records import unpack
 from simlab.errors import InputError

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers.capes import matchups_of, numbers_of, totals
 from helpers.carpg import enemy, exact_duel, hero, scenario, successes
+from helpers.fights import matchups_of, numbers_of, totals
 
 from simlab.engine.playthrough import Playthrough, interpret
 from simlab.engine.run import play

@@ -4,7 +4,7 @@ from functools import cache
 from unittest import mock
 
 import icepool
-from helpers.capes import watched
+from helpers.fights import watched
 
 from simlab.engine import turns
 from simlab.games.carpg.rules import rolls, state

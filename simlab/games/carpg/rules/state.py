@@ -1,6 +1,6 @@
 """The numbers that the rules read and write."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from simlab.engine import turns
 from simlab.engine.arena import Arena
@@ -27,35 +27,39 @@ DAMAGE_DEALT, DAMAGE_TAKEN, ATTACKS, HITS, SUCCESSES = range(1, 6)
 POOL_DICE, REROLLED_DICE, TARGET_DIE = 0, 64, 128
 """The first purpose of each."""
 
+Stat = Annotated[int, range(256)]
+Pool = Annotated[int, range(4_096)]
+Modifier = Annotated[int, range(-16, 16)]
+
 
 class Sheet(Record):
     rolls: bool
     """A player's character. Anyone else is an NPC."""
-    health: int
-    mental_health: int
-    most_power: int
-    starting_power: int
-    power_per_turn: int
-    weight: int
-    kind: int
-    reach: int
-    harm: int
-    armour_light: int
+    health: Pool
+    mental_health: Pool
+    most_power: Pool
+    starting_power: Pool
+    power_per_turn: Pool
+    weight: Stat
+    kind: Stat
+    reach: Stat
+    harm: Stat
+    armour_light: Stat
     """What comes off the Harm of a light weapon."""
-    armour_medium: int
-    armour_heavy: int
-    attack_dice: int
-    attack_rerolls: int
-    attack_automatic: int
-    defence_dice: int
-    defence_rerolls: int
-    defence_automatic: int
-    attack_value: int
-    defense: int
-    success_value: int
+    armour_medium: Stat
+    armour_heavy: Stat
+    attack_dice: Stat
+    attack_rerolls: Stat
+    attack_automatic: Stat
+    defence_dice: Stat
+    defence_rerolls: Stat
+    defence_automatic: Stat
+    attack_value: Stat
+    defense: Stat
+    success_value: Stat
     has_free_power: bool
     """One that takes no action."""
-    power_count: int
+    power_count: Annotated[int, range(MOST_POWERS + 1)]
     powers: Series
 
     # Its tactics, which only its player reads.
@@ -69,16 +73,16 @@ class Sheet(Record):
 
 
 class Fighter(turns.Combatant, Sheet):
-    mind: int
+    mind: Pool
     """Mental Health left."""
-    power: int
+    power: Pool
     spent_powers: int
     """A bit for each that it can't use again."""
-    place: int
+    place: Stat
     """In Moves from where the heroes start."""
     attack_type: int
-    spare_die: int
-    lost_actions: int
+    spare_die: Stat
+    lost_actions: Stat
 
 
 class Skirmish(turns.Skirmish):
@@ -98,15 +102,15 @@ class Numbers(Record):
     """The settings, house rules and rulings of the same names, but for those explained here."""
 
     round_limit: int
-    distance: int
-    die_sides: int
+    distance: Stat
+    die_sides: Stat
     success_from: int
     double_from: int
-    actions: int
-    most_extra_successes: int
-    trick_actions: int
-    cleave_percent: int
-    revive_health: int
+    actions: Stat
+    most_extra_successes: Stat
+    trick_actions: Stat
+    cleave_percent: Stat
+    revive_health: Stat
     extra_attacks_per_action: int
     meeting_succeeds: bool
     speed_passes_scale: bool
@@ -124,9 +128,9 @@ class Numbers(Record):
 
 
 class AttackType(Record):
-    harm: int
-    speed: int
-    dice: int
+    harm: Modifier
+    speed: Modifier
+    dice: Modifier
 
 
 class Book(NamedTuple):
