@@ -27,17 +27,26 @@ def _dice_earned(hero: Hero, now: Moment, most_dice: int) -> int:
 
 
 @rule
+def _up_to_four(now: Moment, purpose: int, pool: int, intel_die: int, numbers: Numbers) -> tuple[int, bool]:
+    successes, matched, first = 0, False, purpose & -4  # shows the compiler that they share one hash
+    for more in 0, 1, 2, 3:
+        face = die(now, first | more, numbers.action_die)  # making it anyway is faster than a branch
+        rolled = pool > more
+        if rolled:
+            show(face)
+        successes += rolled and face >= numbers.success_from
+        matched |= rolled and face == intel_die
+    return successes, matched
+
+
+@rule
 def _action_dice(now: Moment, pool: int, intel_die: int, numbers: Numbers) -> tuple[int, bool]:
     """The successes, and whether any die matches the Intel die."""
-    successes, matched = 0, False
-    for done in range(0, known_between(pool, 1, SERIES_LENGTH), 4):
-        hits, first = 0, (ACTION_DIE + done) & -4  # shows the compiler that these four share one hash
-        for more in 0, 1, 2, 3:
-            face = die(now, first | more, numbers.action_die)  # making it anyway is faster than a branch
-            if pool > done | more:
-                hits += show(face) >= numbers.success_from
-                matched |= face == intel_die
-        successes += hits
+    successes, matched = _up_to_four(now, ACTION_DIE, pool, intel_die, numbers)
+    if pool > 4:
+        for done in range(4, pool, 4):
+            more, matches = _up_to_four(now, ACTION_DIE + done, pool - done, intel_die, numbers)
+            successes, matched = successes + more, matched or matches
     return successes, matched
 
 

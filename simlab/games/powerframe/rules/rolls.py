@@ -62,11 +62,17 @@ def full_steps(number: int, step: int) -> int:
 
 
 @rule
+def _modest(number: int) -> int:
+    """The limits on files see to this. Saying so spares the sums that follow their checks for overflow."""
+    return known_between(number, -10 * MOST, 10 * MOST)
+
+
+@rule
 def penalty(fighter: Fighter, numbers: Numbers) -> int:
     """On every roll but those for damage and against it."""
     stunned = known_between(fighter.stun, 0, MOST) * known_between(numbers.stun_penalty, 0, MOST)
     held = known_between(numbers.grapple_penalty, 0, MOST) if fighter.held_turns > 0 else 0
-    return stunned + held
+    return _modest(stunned + held)
 
 
 @rule
@@ -82,10 +88,10 @@ def _protection(foe: Fighter, damage_type: int) -> int:
 def blow_of(me: Fighter, foe: Fighter, aim: int, numbers: Numbers) -> Blow:
     attack, damage, toughness, room = me.attack, me.damage, _protection(foe, me.damage_type), foe.hp
     if aim == SUBDUE:
-        damage, room = damage - me.subdue_penalty, numbers.knockout_stun - foe.stun
+        damage, room = _modest(damage) - _modest(me.subdue_penalty), _modest(numbers.knockout_stun) - _modest(foe.stun)
     elif aim == GRAPPLE:
         attack, damage, toughness, room = me.grapple_attack, me.grapple_force, foe.against_grapple, 1
     elif aim == PUSH:
         attack, damage, toughness, room = me.push_attack, me.push_force, foe.against_push, 1
-    attack, avoid = attack - penalty(me, numbers), foe.avoid - penalty(foe, numbers)
-    return Blow(me, foe, aim, attack, avoid, damage, toughness, max(room, 1))
+    attack, avoid = _modest(attack) - penalty(me, numbers), _modest(foe.avoid) - penalty(foe, numbers)
+    return Blow(me, foe, aim, attack, avoid, _modest(damage), _modest(toughness), max(_modest(room), 1))
