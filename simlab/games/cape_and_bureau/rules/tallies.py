@@ -35,8 +35,7 @@ def close_act(arena: Story, failed: bool, ended: bool) -> None:
         if ended:
             credit(hero.seat, SURVIVED, hero.drive > 0)
             credit(hero.seat, _WHOLE + _DRIVE, hero.drive)
-        if failed:
-            credit(hero.seat, _column(act, _FAILED))
-            # It stays out in the acts that it never reaches, or those would flatter the game.
-            for later in range(act + 1, arena.rules.acts + 1):
-                credit(hero.seat, _column(later, _OUT))
+        credit(hero.seat, _column(act, _FAILED), failed)
+        # A team that has failed stays out in the acts that it never reaches, or those would flatter the game.
+        for other in range(2, arena.rules.acts + 1):
+            credit(hero.seat, _column(other, _OUT), failed and other > act)
