@@ -6,14 +6,13 @@ import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-
 from simlab.engine import dice, journal, rules
 from simlab.engine.compiler import arithmetic
 from simlab.engine.compiler.arithmetic import binary, compare
 from simlab.engine.compiler.expressions import attribute, set_attribute
+from simlab.engine.compiler.instructions import work_out_here
 from simlab.engine.compiler.reader import Generator, Reader
 from simlab.engine.compiler.statements import counted, counting, go_through
-from simlab.engine.compiler.instructions import work_out_here
 from simlab.engine.compiler.values import Unknown, bounded, bounds, is_fixed, is_number, kind_of, varies
 from simlab.engine.compiler.views import Counted
 from simlab.engine.decisions import Decision, News, player_needed

@@ -17,8 +17,10 @@ WORD, INT, LONG = map(ir.IntType, (16, 32, 64))
 _ALONE = {bool: ir.IntType(1), int: INT, float: ir.DoubleType(), Real: ir.FloatType()}
 _ON_LANES = {kind: ir.VectorType(alone, WIDTH) for kind, alone in _ALONE.items()}
 _ON_LANES |= {bool: masks.VECTOR, int: ir.VectorType(WORD, WIDTH)}
-COSTLY = 40
+COSTLY = 70
 """Code of this many instructions is jumped over when no lane needs it. Shorter code just runs, and changes nothing."""
+SKIPPED = 20
+"""What such code counts for in the code around it."""
 
 type Fault = tuple[str, str, Place]
 
@@ -36,7 +38,7 @@ class Function(ir.Function):
         return block
 
 
-@dataclass
+@dataclass(eq=False)
 class Gap:
     """A place in the code that is filled at the end, when all that comes after it is known."""
 
@@ -223,6 +225,8 @@ class Code:
             builder.branch(first)
             builder.position_at_end(last)
             return result
+        if condition.varies:
+            self.hidden_cost -= max(cost - SKIPPED, 0)
         branch = builder.cbranch(self.anywhere(condition), first, join := self.function.append_basic_block())
         if seldom:
             branch.set_weights([1, 99])

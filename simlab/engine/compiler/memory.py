@@ -20,7 +20,7 @@ from simlab.engine.compiler.values import Number, View, bounds, is_fixed, varies
 from simlab.engine.compiler.views import Change, Counted, RecordView
 from simlab.engine.records import Record, layout, pack
 
-_FETCH_COST = 8
+_FETCH_COST = 25
 
 
 class Usage:
