@@ -3,31 +3,30 @@
 from typing import NamedTuple
 
 from simlab.engine import turns
-from simlab.engine.arena import Ruleset, luck
-from simlab.engine.dice import moment, roll
-from simlab.engine.journal import tell
-from simlab.engine.lanes import Ints, highest, rule, where
-from simlab.engine.records import Record
+from simlab.engine.arena import Ruleset
 from simlab.engine.book import constants
-from simlab.engine.sources import Sources
+from simlab.engine.dice import roll
+from simlab.engine.journal import tell
+from simlab.engine.records import Record
+from simlab.engine.rules import rule
 from simlab.files import Model
 from simlab.games import kit
 
 
-class Sheet(Record):  # what never changes in a fight
-    health: Ints
-    attack: Ints
-    armour: Ints
-    damage_die: Ints
+class Sheet(Record):
+    health: int
+    attack: int
+    armour: int
+    damage_die: int
 
 
-class Fighter(turns.Combatant, Sheet):  # adds hp and initiative
+class Fighter(turns.Combatant, Sheet):
     pass
 
 
-class Numbers(Record):  # arguments of the compiled rules, so house rules never recompile
-    critical_from: Ints
-    round_limit: Ints
+class Numbers(Record):
+    critical_from: int
+    round_limit: int
 
 
 class Book(NamedTuple):
@@ -35,27 +34,28 @@ class Book(NamedTuple):
 
 
 @rule
-def begin(arena, fresh):  # each value holds 64 fights, so `where` takes the place of `if`
-    for seat in range(len(arena.fighters)):
-        fighter = arena.fighters[seat]
-        fighter.hp = where(fresh, fighter.health, fighter.hp)
-        fighter.initiative = roll(moment(luck(arena.fight), 0, seat, 0), 0, 20)
-    turns.start_turns(arena, fresh)
+def begin(arena):
+    for fighter in arena.fighters:
+        fighter.hp, fighter.initiative = fighter.health, roll(20)
+    turns.start_turns(arena)
 
 
 @rule
-def step(arena, live):
-    numbers, dice = arena.rules.numbers, turns.turn_dice(arena.fight, live)
+def step(arena):
     me = arena.fighters[turns.seat_of(arena.fight.ticket)]
-    foe = arena.fighters[turns.weakest_foe(arena, me.seat)]
-    d20, damage = roll(dice, 0, 20), roll(dice, 1, me.damage_die)  # each die has a purpose of its own
-    critical = d20 >= numbers.critical_from
-    hit = live & (critical | (d20 + me.attack >= foe.armour))
-    foe.hp = where(hit, highest(foe.hp - where(critical, 2 * damage, damage), 0), foe.hp)
-    tell(live, "{:name} rolls {} against {:name}, and {:misses|hits}.", me.seat, d20, foe.seat, hit)
-    tell(hit, "  Damage {}{:|, doubled}: {} HP left.", damage, critical, foe.hp)
-    turns.pass_turn(arena, live)
-    return turns.settle(arena.fight, live, numbers.round_limit)
+    foe, d20 = turns.weakest_foe(arena, me), roll(20)
+    critical = d20 >= arena.rules.numbers.critical_from
+    hit = critical or d20 + me.attack >= foe.armour
+    tell(t"{me} rolls {d20} against {foe}, and {hit:misses|hits}.")
+    if hit:
+        damage = roll(me.damage_die)
+        foe.hp = max(foe.hp - (2 * damage if critical else damage), 0)
+        tell(t"  Damage {damage}{critical:|, doubled}: {foe.hp} HP left.")
+    turns.pass_turn(arena)
+    over = turns.settle(arena.fight, arena.rules.numbers.round_limit)
+    if over:
+        turns.credit_survivors(arena)
+    return over
 
 
 class Entry(kit.Entry):  # the keys of [[heroes]] and [[villains]]
@@ -72,8 +72,7 @@ class HouseRules(Model):
 
 class Setting(kit.Setting):
     hero = villain = Entry
-    sheet_record = Sheet
-    ruleset = Ruleset(Fighter, turns.Skirmish, begin, step, turns.tally_survivors, Sources(__name__))
+    ruleset = Ruleset(Sheet, Fighter, turns.Skirmish, begin, step)
     rules: HouseRules = HouseRules()
 
     def sheet(self, entry):

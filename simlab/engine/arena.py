@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from simlab.engine.records import Record, Series
 lazy from simlab.engine.decisions import Decision, Player
@@ -48,11 +48,16 @@ class Fighters[R: Record](Protocol):
     def __getitem__(self, seat: int, /) -> R: ...
 
 
-class Arena[FighterT: Record, FightT: Fight, RulesT](NamedTuple):
-    fighters: Fighters[FighterT]
+_Fighter = TypeVar("_Fighter", bound=Record, covariant=True)
+_Fight = TypeVar("_Fight", bound=Fight, covariant=True)
+_Book = TypeVar("_Book", covariant=True)
+
+
+class Arena(NamedTuple, Generic[_Fighter, _Fight, _Book]):  # noqa: UP046  #  mypy would not infer the variance
+    fighters: Fighters[_Fighter]
     """One for each seat, in list order. Heroes come first."""
-    fight: FightT
-    rules: RulesT
+    fight: _Fight
+    rules: _Book
     """The game's book."""
     heroes: int
 

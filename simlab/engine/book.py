@@ -5,7 +5,7 @@ Its parts are data, so a house rule never needs compiling. Only a `Switch` is fi
 
 import functools
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -38,12 +38,14 @@ class _Page:
         return {name: value for name, value in vars(self).items() if name != "in_python"}
 
 
-@functools.cache
-def _read_only(record: type[Record]) -> type[Record]:
+def _frozen(record: type) -> type[Record]:
     def refuse(*_: object) -> None:
         raise mistake(*READ_ONLY)
 
     return type(record.__name__, (record,), {"__setattr__": refuse})
+
+
+_read_only: Callable[[type], type[Record]] = functools.cache(_frozen)
 
 
 class Constants(_Page):
@@ -68,8 +70,9 @@ class Constants(_Page):
         vars(self)[name] = value
 
 
-constants: Callable[..., Any] = Constants
-"""To a rule, it is the record itself."""
+def constants[R: Record](record: type[R], values: Mapping[str, ArrayLike]) -> R:
+    """To a rule, they are the record itself."""
+    return cast(R, Constants(record, values))
 
 
 class Catalog[R: Record](_Page):

@@ -6,7 +6,7 @@ A ticket is `place * MAX_SEATS + seat`, so that the least of some tickets is the
 from collections.abc import Iterator
 from typing import Annotated
 
-from simlab.engine.arena import DRAW, HEROES_WIN, MAX_SEATS, VILLAINS_WIN, AnyArena, Fight, Fighters, credit
+from simlab.engine.arena import DRAW, HEROES_WIN, MAX_SEATS, NOBODY, VILLAINS_WIN, AnyArena, Fight, Fighters, credit
 from simlab.engine.dice import Moment, die, moment
 from simlab.engine.records import Record
 from simlab.engine.rules import LARGEST, known_between, rule
@@ -75,13 +75,27 @@ def standing_foes[R: Combatant](arena: AnyArena, me: R) -> Iterator[R]:
 
 
 @rule
+def standing_allies[R: Combatant](arena: AnyArena, me: R) -> Iterator[R]:
+    for other in arena.fighters:
+        if other.hp > 0 and other is not me and not are_foes(arena, me, other):
+            yield other
+
+
+@rule
+def least_by_lot(ranked: Iterator[tuple[int, int]]) -> int:
+    """Of pairs of a number and a lot: the seat of the least number's, and of equals the lower lot's. Or NOBODY."""
+    least, chosen = LARGEST, TICKETS
+    for number, lot in ranked:
+        if number <= least:
+            chosen = lot if number < least else min(lot, chosen)
+        least = min(least, number)
+    return seat_of(chosen) if chosen < TICKETS else NOBODY
+
+
+@rule
 def weakest_foe[R: Combatant](arena: AnyArena, me: R) -> R:
     """The standing foe with the least HP; of equals, by lot."""
-    lot, least = LAST_TICKET, LARGEST
-    for foe in standing_foes(arena, me):
-        if foe.hp < least or (foe.hp == least and foe.lot < lot):
-            lot, least = foe.lot, foe.hp
-    weakest: R = arena.fighters[seat_of(lot)]
+    weakest: R = arena.fighters[least_by_lot((foe.hp, foe.lot) for foe in standing_foes(arena, me))]
     return weakest
 
 
@@ -130,7 +144,10 @@ def pass_turn(arena: AnyArena, passing: bool = True) -> None:
             heroes_up = _one_more(heroes_up, fighter.hp > 0)
         else:
             villains_up = _one_more(villains_up, fighter.hp > 0)
-    fight.heroes_up, fight.villains_up = known_between(heroes_up, 0, MAX_SEATS), known_between(villains_up, 0, MAX_SEATS)
+    fight.heroes_up, fight.villains_up = (
+        known_between(heroes_up, 0, MAX_SEATS),
+        known_between(villains_up, 0, MAX_SEATS),
+    )
     if passing and heroes_up and villains_up:
         ticket = (after + wait) & LAST_TICKET
         fight.round += ticket <= fight.ticket

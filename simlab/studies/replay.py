@@ -19,7 +19,8 @@ from simlab.studies.runner import MAX_SEED
 def _word(lineup: Lineup, part: Interpolation[Any]) -> str:
     """`{hit:misses|hits}` picks by a truth or a number, `{bonus:bonus}` gives "+2" or nothing, `{seat:name}` names a
     seat, and the game's vocabulary adds more."""
-    value, form = convert(part.value, part.conversion), part.format_spec
+    value: Any = convert(part.value, part.conversion)
+    form = part.format_spec
     if isinstance(value, Seat) or form == "name":
         return lineup.names[value]
     if isinstance(value, Faces):

@@ -4,8 +4,8 @@ from unittest import mock
 
 import pytest
 from helpers.capes import auto, dummy, fighter, loaded, user
-
 from simlab.engine.lanes import reals
+
 from simlab.games.capes_vs_cloaks.players.auto import choice
 
 BLAST = fighter("Blast")

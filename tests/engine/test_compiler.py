@@ -70,6 +70,7 @@ def test_every_operator_on_the_edges_of_16_bits(tmp_path):
         ("a //= 2\na += b > 0\nreturn a, b or 5, 0 or 5, (c := a + 1) + c", [3, 2, 5, 8]),
         ("me = fighters[b - 2]\nme.share = a / 3\nreturn (int(fighters[0].share * 3000),)", [5000]),
         ("match a:\n    case 1 | 2:\n        x = 1\n    case 5 if b == 2:\n        x = 2\n    case _:\n        x = 3\nreturn (x,)", [2]),
+        ("x = 0\nif a > 1 and b and (c := a + b) > 6:\n    x = c\nreturn (x,)", [7]),
         ("while True:\n    a += 1\n    if a % 4 == 0:\n        return (a,)", [8]),
         ("return TABLE[a], ROW[b], min(f.hp for f in fighters), Pair(a, b).sum()", [50, 30, 5, 7]),
         ("tell(t'{fighters[0]} gains {bump(fighters[0])}')\ntell(f'{fighters[0].hp}')\nreturn (fighters[0].hp,)", [6]),

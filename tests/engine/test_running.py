@@ -12,8 +12,8 @@ from helpers.capes import fighter, matchups_of, numbers_of, scenario
 from helpers.processes import TRIPLE_CRITICALS, copy_of_d20, finish, start_game, wait_until
 
 from simlab.engine.compiler import target
-from simlab.engine.run import Halt, play
 from simlab.engine.playthrough import interpret
+from simlab.engine.run import Halt, play
 
 SHOW = "show(simlab.fight(duel, 30_000, threads=1))"
 SHOW_ON_NUMPY = """

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from unittest import mock
 
 import numpy as np
+from simlab.engine.lanes import ints, lowest
 
 from simlab.engine import dice, turns
 from simlab.engine.arena import OUTCOMES
 from simlab.engine.journal import listening
-from simlab.engine.lanes import ints, lowest
 from simlab.engine.playthrough import interpret
 from simlab.engine.run import play
 from simlab.games.capes_vs_cloaks.rules import damage, rolls, script, state, turn

@@ -65,7 +65,7 @@ def named(name: str, value: Any) -> str:
 def truth(code: Code, value: Any) -> Truth:
     if not isinstance(known(value), (Number, View)):
         return bool(value)
-    return value if kind_of(value) is bool else compare(code, operator.ne, value, 0)  # type: ignore[return-value]
+    return value if kind_of(value) is bool else compare(code, operator.ne, value, 0)
 
 
 def compare(code: Code, test: Callable[[Any, Any], bool], a: Any, b: Any) -> Truth:

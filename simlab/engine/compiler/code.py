@@ -1,5 +1,6 @@
 """Writes one function of LLVM instructions, keeping track of which lanes are active."""
 
+import functools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -54,6 +55,8 @@ class Region:
     start: Gap | None
     """None for a loop."""
     branches: bool = True
+    counted: bool = False
+    """Of a loop: whether it goes through a row of things, such as the seats."""
 
 
 class Code:
@@ -146,7 +149,10 @@ class Code:
         on_lanes = varies(a, b)
         return Number(bool, self.builder.and_(self.cast(a, bool, on_lanes), self.cast(b, bool, on_lanes)), on_lanes)
 
-    def any_of(self, a: Truth, b: Truth) -> Truth:
+    def any_of(self, *truths: Truth) -> Truth:
+        return functools.reduce(self._either, truths) if truths else False
+
+    def _either(self, a: Truth, b: Truth) -> Truth:
         if not (isinstance(a, Number) and isinstance(b, Number)):
             return True if a is True or b is True else b if a is False else a
         on_lanes = varies(a, b)

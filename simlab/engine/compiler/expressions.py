@@ -137,7 +137,7 @@ def _compared(reader: Reader, op: ast.cmpop, a: Any, b: Any) -> Truth:
     if isinstance(op, (ast.In, ast.NotIn)):
         if not isinstance(b, (tuple, range, Mapping)) or len(b) > 1_000:
             raise mistake("in looks only through a short tuple", "compare with < and >, or use any(...)")
-        holds = functools.reduce(code.any_of, (compare(code, operator.eq, a, each) for each in b), False)
+        holds = code.any_of(*(compare(code, operator.eq, a, each) for each in b))
     elif isinstance(op, (ast.Is, ast.IsNot)):
         if isinstance(a, View) and isinstance(b, View) and hasattr(a, "seat"):
             holds = a.family == b.family and compare(code, operator.eq, a, b)
@@ -184,8 +184,8 @@ def _item(reader: Reader, things: Any, place: Any) -> Any:
         return known(constant(things[place]))
     if isinstance(things, Mapping):
         matches = [(compare(code, operator.eq, place, key), constant(value)) for key, value in things.items()]
-        code.check(code.negated(functools.reduce(code.any_of, (fits for fits, _ in matches), False)), *NO_SUCH_PLACE)
-        return functools.reduce(lambda found, match: select(code, *match, found), matches, matches[0][1])
+        code.check(code.negated(code.any_of(*(fits for fits, _ in matches))), *NO_SUCH_PLACE)
+        return functools.reduce(lambda found, match: select(code, match[0], match[1], found), matches, matches[0][1])
     row = (
         Counted(len(things), functools.partial(among, code, things))
         if isinstance(things, tuple)

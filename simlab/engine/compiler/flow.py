@@ -8,7 +8,6 @@ import operator
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import reduce
 from typing import Any
 
 from simlab.engine.compiler.arithmetic import binary, compare, select
@@ -68,7 +67,7 @@ class Flow:
             return yes() if condition else no()
 
         def arm(where: Any, write: Callable[[], T]) -> tuple[T, dict[Any, Any]] | None:
-            self.values, changed = dict(before), []
+            self.values, changed = dict(before), list[Any]()
 
             def written() -> Any:
                 with suppress(Halted):
@@ -119,7 +118,7 @@ class Flow:
 
     def _see_who_goes_on(self) -> None:
         gone = [value for key, value in self.values.items() if isinstance(key, Label)]
-        self.values[_GOING] = self.code.negated(reduce(self.code.any_of, gone, False))
+        self.values[_GOING] = self.code.negated(self.code.any_of(*gone))
 
     def never_goes_on(self) -> None:
         if not any(isinstance(key, Label) for key in self.values):
@@ -130,9 +129,9 @@ class Flow:
         self.values = {key: value for key, value in self.values.items() if getattr(key, "scope", None) is not scope}
 
     @contextmanager
-    def _round_and_round(self) -> Iterator[None]:
+    def _round_and_round(self, counted: bool) -> Iterator[None]:
         self.code.hidden_cost += COSTLY
-        with self.code.inside(Region(None), True):
+        with self.code.inside(Region(None, counted=counted), True):
             yield
 
     def repeat(
@@ -154,7 +153,7 @@ class Flow:
         def looping(start: Number) -> Number:
             return code.phi(top, start, (start.code, before))
 
-        with self._round_and_round():
+        with self._round_and_round(most_trips is not None):
             trip = looping(Number(int, INT(0), False, 0, LARGEST if most_trips is None else max(most_trips, 0)))
             staying = looping(all_stay) if may_stop else True
             at_top = [mapped(start, looping) for start in starts]

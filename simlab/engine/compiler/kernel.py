@@ -79,7 +79,7 @@ def _write(module: Any, entry: Any, ruleset: Ruleset, book: Part, usage: Usage, 
 
     seats, code.active = given(SEATS, 1, MAX_SEATS), Number(bool, masks.from_bits(builder, lanes), True)
     memory = Memory(code, usage, fighters, fight, seats)
-    arena: Any = Arena(memory.fighters, memory.fight, open_book(code, cells, book), given(HEROES, 1, MAX_SEATS))  # type: ignore[arg-type, type-var]
+    arena: Any = Arena(memory.fighters, memory.fight, open_book(code, cells, book), given(HEROES, 1, MAX_SEATS))  # type: ignore[arg-type]
     reader.built_in = {
         this_arena: lambda: arena,
         credit: Ledger(code, tallies, seats, given(COLUMNS, 0, LARGEST)).credit,

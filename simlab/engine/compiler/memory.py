@@ -253,14 +253,14 @@ class _Picked(FighterView):
         memory.write(self, word, change)
 
     def place_fetches(self) -> None:
-        """Each word is fetched in the innermost branch that holds all its reads, but outside any loop."""
+        """Each word is fetched in the innermost branch that holds all its reads, but outside any `for` loop."""
         depth, passes = len(_branching(self.regions)), defaultdict[Region | None, dict[int, Any]](dict)
         for word, reads in self.read_in.items():
             best = None
             for regions in zip(*(_branching(read)[depth:] for read in reads), strict=False):
-                if regions[0].start is None or len(set(regions)) > 1:
+                if regions[0].counted or len(set(regions)) > 1:
                     break
-                best = regions[0]
+                best = regions[0] if regions[0].start else best
             passes[best][word] = self.copies[word]
         for region, copies in passes.items():
             gap = region.start if region and region.start else self.gap

@@ -54,7 +54,7 @@ class Generator:
 @functools.lru_cache(256)
 def _definitions(source: str) -> dict[int, ast.FunctionDef]:
     nodes = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef))
-    return {min(each.lineno for each in (node, *node.decorator_list)): node for node in nodes}
+    return {min([node.lineno, *(each.lineno for each in node.decorator_list)]): node for node in nodes}
 
 
 @functools.lru_cache(4_096)
@@ -122,7 +122,7 @@ class Reader:
         scope: Scope | None = self.scope
         while scope and text not in scope.names:
             scope = scope.outer
-        return scope and Name(scope, text)
+        return Name(scope, text) if scope else None
 
     def look_up(self, text: str) -> Any:
         if name := self.name(text):

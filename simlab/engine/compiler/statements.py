@@ -49,6 +49,10 @@ def _statement(reader: Reader, statement: ast.stmt) -> None:
                 )
             case ast.AugAssign(target, op, value):
                 assign(reader, target, evaluate(reader, ast.copy_location(ast.BinOp(target, op, value), statement)))
+            case ast.If(ast.BoolOp(ast.And(), [first, *rest]), body, orelse) if _set_by(reader, *rest):
+                # Nested, so that a name which the rest sets is known to have a value in the body.
+                inner = ast.If(ast.BoolOp(ast.And(), rest, lineno=first.lineno), body, orelse, lineno=first.lineno)
+                flow.either(test(reader, first), lambda: block(reader, [inner]), lambda: block(reader, orelse))
             case ast.If(condition, body, orelse):
                 flow.either(test(reader, condition), lambda: block(reader, body), lambda: block(reader, orelse))
             case ast.Match(subject, cases):
@@ -99,7 +103,7 @@ def _matches(reader: Reader, subject: Any, pattern: ast.pattern) -> Truth:
         case ast.MatchValue(value):
             return compare(reader.code, operator.eq, subject, evaluate(reader, value))
         case ast.MatchOr(patterns):
-            return functools.reduce(reader.code.any_of, (_matches(reader, subject, each) for each in patterns))
+            return reader.code.any_of(*(_matches(reader, subject, each) for each in patterns))
         case ast.MatchAs(None, None):
             return True
     raise mistake("a case in a rule takes only values, | and _", "use if and elif")

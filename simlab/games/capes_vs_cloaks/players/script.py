@@ -1,11 +1,11 @@
 """Scripted tactics: the target, the action and the move."""
 
-from simlab.engine.arena import MAX_SEATS
+from simlab.engine.arena import MAX_SEATS, NOBODY
 from simlab.engine.decisions import Player
 from simlab.engine.dice import Moment, die
 from simlab.engine.journal import tell
-from simlab.engine.rules import LARGEST, known_between, rule, within
-from simlab.engine.turns import are_foes, is_hero, seat_of, standing_foes
+from simlab.engine.rules import known_between, rule, within
+from simlab.engine.turns import is_hero, least_by_lot, standing_allies, standing_foes
 from simlab.games.capes_vs_cloaks.players.sheet import Arena, Fighter
 from simlab.games.capes_vs_cloaks.rules import choices
 from simlab.games.capes_vs_cloaks.rules.actions import NOTHING, TURN_SPENT, Action, range_of
@@ -40,14 +40,11 @@ def _at_random(arena: Arena, me: Fighter, now: Moment) -> int:
 
 @rule
 def target(arena: Arena, me: Fighter, pushing: bool, now: Moment) -> int:
+    if len(arena.fighters) == 2:
+        return 1 - me.seat
     if me.targets_at_random:
         return _at_random(arena, me, now)
-    lot = least = LARGEST
-    for foe in standing_foes(arena, me):
-        hp, rank = (foe.hp, foe.lot) if me.targets_weakest else (0, seat_of(foe.lot))
-        if hp < least or (hp == least and rank < lot):
-            lot, least = rank, hp
-    return seat_of(lot)
+    return least_by_lot((foe.hp, foe.lot) if me.targets_weakest else (0, foe.seat) for foe in standing_foes(arena, me))
 
 
 @rule
@@ -78,16 +75,14 @@ def plain_attack(arena: Arena, me: Fighter) -> int:
 @rule
 def forced_attack(arena: Arena, chooser: Fighter, me: Fighter, movement: Movement) -> tuple[int, int]:
     """On the weakest ally in reach."""
-    power, lot, least = plain_attack(arena, me), LARGEST, LARGEST
+    power = plain_attack(arena, me)
     span = range_of(arena.rules.actions[power], power)
-    for ally in arena.fighters:
-        if ally.hp > 0 and ally is not me and not are_foes(arena, me, ally):
-            in_reach = not on_field(arena) or gap_after_moving(me, movement, ally).walking <= span
-            if in_reach and (ally.hp < least or (ally.hp == least and ally.lot < lot)):
-                lot, least = ally.lot, ally.hp
-    if least == LARGEST or arena.rules.actions[power].cost > me.energy:
-        return me.seat, NOTHING
-    return seat_of(lot), power
+    seat = least_by_lot(
+        (ally.hp, ally.lot)
+        for ally in standing_allies(arena, me)
+        if not on_field(arena) or gap_after_moving(me, movement, ally).walking <= span
+    )
+    return (me.seat, NOTHING) if seat == NOBODY or arena.rules.actions[power].cost > me.energy else (seat, power)
 
 
 @rule

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from simlab.engine.decisions import decision, news
 from simlab.engine.dice import Moment
-from simlab.engine.turns import are_foes, standing_foes
+from simlab.engine.turns import standing_allies, standing_foes
 from simlab.games.capes_vs_cloaks.rules.actions import BARS, NOTHING, Action, Effect
 from simlab.games.capes_vs_cloaks.rules.field import (
     Goal,
@@ -73,12 +73,11 @@ def action(arena: Arena, me: Fighter, foe: Fighter, movement: Movement, pushing:
 @decision
 def forced_attack(arena: Arena, chooser: Fighter, me: Fighter, movement: Movement) -> Iterator[tuple[int, int]]:
     """The caster's pick of an ally's seat, and of any damaging attack that its victim can pay for; or to freeze it."""
-    for ally in arena.fighters:
-        if ally.hp > 0 and ally is not me and not are_foes(arena, me, ally):
-            for power in powers_of(me):
-                harms = arena.rules.actions[power].effect == Effect.DAMAGE
-                if harms and possible(arena, power, me.energy, 0, gap_after_moving(me, movement, ally)):
-                    yield ally.seat, power
+    for ally in standing_allies(arena, me):
+        for power in powers_of(me):
+            harms = arena.rules.actions[power].effect == Effect.DAMAGE
+            if harms and possible(arena, power, me.energy, 0, gap_after_moving(me, movement, ally)):
+                yield ally.seat, power
     yield me.seat, NOTHING
 
 

@@ -38,19 +38,13 @@ from simlab.games.carpg.rules.state import (
 
 
 @rule
-def _afresh(arena: Scene, me: Fighter) -> Fighter:
-    """The same fighter. Compiled code then reads the fields that a branch needs only when it is taken."""
-    return arena.fighters[me.seat]
-
-
-@rule
 def _target(arena: Scene, me: Fighter) -> int:
     """The standing foe that its tactics prefer, of those in reach or else the nearest. Of equals, by lot."""
     fight, heroes = arena.fight, arena.heroes
     chosen, foes = (heroes, len(arena.fighters) - heroes) if is_hero(arena, me) else (0, heroes)
     if foes == 1:
         return chosen
-    mine = auto.outlook(arena, _afresh(arena, me)) if me.targeting == AUTO else auto.Outlook()
+    mine = auto.outlook(arena, me) if me.targeting == AUTO else auto.Outlook()
     nearest, best, lot = LARGEST, 0, 0
     for foe in standing_foes(arena, me):
         short = moves_short(arena, me, foe)
@@ -127,9 +121,9 @@ def action(arena: Scene, me: Fighter) -> Action:
     fight, foe, chosen = arena.fight, arena.fighters[_target(arena, me)], Action(PASS)
     if not fight.free_attack:
         if arena.rules.numbers.revive_health and me.revives != NEVER and fight.heroes_up < arena.heroes:
-            chosen = _revival(arena, _afresh(arena, me), foe)
+            chosen = _revival(arena, me, foe)
         if chosen.kind == PASS and powers_in_use(me):
-            chosen = _power_use(arena, _afresh(arena, me), foe)
+            chosen = _power_use(arena, me, foe)
     if chosen.kind != PASS:
         return chosen
     if in_reach(arena, me, foe):
@@ -143,7 +137,7 @@ def action(arena: Scene, me: Fighter) -> Action:
 def purchase(arena: Scene, me: Fighter, foe: Fighter, harm: int, extra: int) -> int:
     """A script buys the dearest thing on its list that it can."""
     if me.weighs_spends:
-        return auto.best_purchase(arena, _afresh(arena, me), foe, harm, extra)
+        return auto.best_purchase(arena, me, foe, harm, extra)
     chosen = DAMAGE
     if me.spends > 1 << DAMAGE:
         for spend in DIE, CLEAVE, TRICK, EXTRA_ATTACK:

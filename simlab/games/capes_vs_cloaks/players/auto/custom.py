@@ -84,4 +84,4 @@ def with_custom_worth(
     if action.effect == Effect.HEAL:
         lacking = most_hurt(arena, me, movement_of(arena, me, in_hold(me)), power)[1]
         worth = style.healing * stakes.hp * stakes.delay * at_least(at_most(mean_roll(action, power), lacking), 0)
-    return worth * sum((1 for _ in others_in_area(arena, target, power)), 1)
+    return worth * (1 + sum(1 for _ in others_in_area(arena, target, power)))
