@@ -22,10 +22,10 @@ from simlab.files import to_toml
 from simlab.games.loading import load_setting
 from simlab.games.rosters import read_rows
 from simlab.plans import running
+from simlab.plans.kinds import section_of
 from simlab.plans.questions import plan_of
 from simlab.plans.reading import read_plan
 from simlab.report.drawing import images
-from simlab.report.sections import section_of
 
 ROOT = Path(__file__).parents[1]
 CASES = ROOT / "tests" / "cases"

@@ -15,18 +15,24 @@ _NAMES = {
     "studies.fight": "fight",
     "studies.replay": "replay",
     "studies.tournament": "ranking",
-    "studies.capes_vs_cloaks.level_gap": "even_gaps",
+    "games.capes_vs_cloaks.studies.level_gap": "even_gaps",
     "search.fit": "fit",
-    "plans.questions": "study claims level_gap henchmen power_value power_pairs upgrade_value stat_value sensitivity "
-    "sweep worth compare tournament best metagame even tune tactics",
+    "plans.questions": "study compare",
     "report.notebook": "chart charts findings",
     "report.publish": "write_report write_csv",
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
-__all__ = list(_HOMES)
+_KINDS = (
+    "claims sweep worth tournament level_gap best metagame even tune tactics "
+    "henchmen power_value power_pairs upgrade_value stat_value sensitivity"
+)
+"""Those of the default game that have a function. `study` runs any kind of any game."""
+__all__ = [*_HOMES, *_KINDS.split()]
 
 
 def __getattr__(name: str) -> Any:
+    if name in _KINDS.split():
+        return importlib.import_module("simlab.plans.questions").question(name)
     if name not in _HOMES:
         raise AttributeError(f"module 'simlab' has no attribute {name!r}")
     return getattr(importlib.import_module(f"simlab.{_HOMES[name]}"), name)

@@ -135,7 +135,7 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     by_fold = {folded(choice): choice for choice in choices}
     word = folded(word[:100])
     close = difflib.get_close_matches(word, by_fold, 1) or [key for key in by_fold if word and key.startswith(word)]
-    shown = [*list(by_fold.values())[:_MOST_CHOICES], *["..."] * (len(by_fold) > _MOST_CHOICES)]
+    shown = [*list(by_fold.values())[:_MOST_CHOICES], *(["..."] if len(by_fold) > _MOST_CHOICES else [])]
     return f"did you mean {by_fold[close[0]]}?" if close else f"choose from {', '.join(shown)}"
 
 

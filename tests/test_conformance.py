@@ -21,8 +21,8 @@ from simlab import games
 from simlab.cli import main
 from simlab.engine.run import interpret, play
 from simlab.files import merged
-from simlab.games.cells import Bands
 from simlab.games.loading import load_setting, setting_keys
+from simlab.games.measures import Bands
 from simlab.games.rosters import records
 
 TESTS = Path(__file__).parent

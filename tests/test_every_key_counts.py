@@ -5,7 +5,6 @@ is recorded, and made-up counts come back.
 """
 
 import copy
-import pkgutil
 import typing
 
 import numpy as np
@@ -16,7 +15,7 @@ from simlab.engine.store import _digest
 from simlab.errors import InputError
 from simlab.files import merged, models_in
 from simlab.games import find_game
-from simlab.plans.reading import KINDS
+from simlab.plans.kinds import kinds_of
 from simlab.studies.lab import Terms
 from simlab.studies.runner import Runner
 
@@ -250,9 +249,9 @@ IN_THE_ANSWER = {"title", "measure", "tolerance", "score", "within", "notes"}
 
 
 def test_no_key_of_a_study_is_left_untried():
-    for kind, name in KINDS.items():
+    for kind, model in (each for system in GAMES for each in kinds_of(find_game(system)).items()):
         tried = {key for _, each, _, others in STUDIES if each == kind for key in others}
-        assert set(pkgutil.resolve_name(name).model_fields) - tried == {"title"}, kind
+        assert set(model.model_fields) - tried == {"title"}, kind
     shared = {"seed", "precision", "headline_precision", "builds", "tactics", "bands", "deep"}
     assert set(Terms.model_fields) == shared
 

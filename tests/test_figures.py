@@ -12,9 +12,9 @@ import simlab
 from simlab import stats
 from simlab.cli import main
 from simlab.cli.printing import print_table
-from simlab.report import plots, words
-from simlab.report.sections import section_of
+from simlab.plans.kinds import section_of
 from simlab.search.metagame import gain_on
+from simlab.sections import plots, words
 from simlab.studies.fight import rounded_table
 from simlab.studies.lab import Lab, Terms
 from simlab.studies.runner import Runner

@@ -8,7 +8,7 @@ import pytest
 
 import simlab
 from simlab import stats
-from simlab.games.cells import Case, Cell, Claim, Group, Measure
+from simlab.games.measures import Case, Claim, Group, Measure, Population
 from simlab.search import metagame
 from simlab.studies.claims import judge
 from simlab.studies.lab import Lab, Terms
@@ -50,7 +50,7 @@ def rows_by_seed(measure, seeds):
 
 def test_generated_builds_against_their_own_kind_score_a_half():
     uniform = [Group(builds={"kind": "uniform"})]
-    rows = rows_by_seed(Measure({}, Cell(uniform, uniform)), range(300))
+    rows = rows_by_seed(Measure({}, Population(uniform, uniform)), range(300))
     assert 0.915 <= np.mean([row.score_low <= 0.5 <= row.score_high for row in rows]) <= 0.985
 
 
@@ -66,7 +66,7 @@ def test_a_paired_gain_over_a_roster_whose_every_matchup_is_known():
         return np.mean([simlab.fight(duel, 200_000, tallies=False).score.value for duel in duels])
 
     anyone, gain = Group(builds={"roster": builds}), mean_score(20) - mean_score(0)
-    measure = Measure({}, Cell([anyone.edited({"add": {"brawn": 20}})], [anyone]), Cell([anyone], [anyone]))
+    measure = Measure({}, Population([anyone.edited({"add": {"brawn": 20}})], [anyone]), Population([anyone], [anyone]))
     rows = rows_by_seed(measure, range(200))
     assert 0.91 <= np.mean([row.gain_low <= gain <= row.gain_high for row in rows]) <= 0.99
 
@@ -85,13 +85,13 @@ class Coins(Lab):
     def can_measure(self, measure):
         return True
 
-    def sample(self, cells, tallies, units):
+    def sample(self, populations, tallies, units):
         values = np.concatenate([self.draw(np.random.default_rng([self.seed, k]), self.unit) for k in range(units)])
-        values = values * (cells is not NOTHING)
+        values = values * (populations is not NOTHING)
         return {"score": values, "win": values, "draw": 0 * values, "rounds": values, "fights": 1 + 0 * values}
 
 
-NOTHING, SOMETHING = Cell(), Cell()
+NOTHING, SOMETHING = Population(), Population()
 
 
 @pytest.mark.parametrize("precision", [2, 4])
@@ -141,11 +141,11 @@ def test_the_metagames_best_reply_when_every_build_is_as_good(monkeypatch):
         def __init__(self, lab, among):
             self.lab, self.names = lab.for_searching(), itertools.count()
 
-        def search(self, cell, budget, count, start=()):
+        def search(self, population, budget, count, start=()):
             plain = {"combat": 60, "brawn": 50, "reflex": 40, "will": 40, "custom": True, "tactics": "blaster"}
             return [plain | {"name": f"Clone {next(self.names)}"} for _ in range(count)]
 
-    monkeypatch.setattr(metagame, "Breeder", Clones)
+    monkeypatch.setattr(metagame, "BuildSearch", Clones)
     labs = (Lab(Runner(seed, threads=1, store=False), SYSTEM, Terms(seed=seed)) for seed in range(100))
     gains = stats.Estimate(*np.transpose([metagame.settle(lab, {}, 20_000).gain for lab in labs]))
     assert coverage(gains, 0) >= 0.9 and abs(gains.value.mean()) < 0.3 * gains.value.std()

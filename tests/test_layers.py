@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "simlab"
-LAYERS = ["errors", "files", "stats", "engine", "games", "studies", "search", "plans", "report", "cli"]
+LAYERS = ["errors", "files", "stats", "engine", "games", "sections", "studies", "search", "plans", "report", "cli"]
 GAMES = [folder.name for folder in (PACKAGE / "games").iterdir() if (folder / "__init__.py").exists()]
 
 

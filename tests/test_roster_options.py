@@ -96,7 +96,7 @@ def test_the_options_work_wherever_a_roster_is_taken(d20):
     plan = read_plan(
         {"system": "d20", "kind": "sweep", "builds": table, "heroes": [{"builds": table}], "villains": [{}]}
     )
-    assert plan.terms.builds == plan.studies[0][1].heroes[0].builds and len(plan.terms.builds["roster"]) == 2
+    assert plan.terms.builds == plan.studies[0].heroes[0].builds and len(plan.terms.builds["roster"]) == 2
     for roster in "marsh.csv", pd.read_csv("marsh.csv", skiprows=1):
         assert simlab.ranking(simlab.tournament(roster, system="d20", **keys))["name"].tolist() == [
             "Moss Ogre",

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 import simlab
-from simlab.search.lattice import Axis, Lattice
 from simlab.search.metagame import equilibrium
 from simlab.search.race import race
+from simlab.search.rule_search import Axis, RuleSearch
 from simlab.stats import score_of
 
 SETTING = {"system": "capes-vs-cloaks", "distance": 0}
@@ -95,14 +95,14 @@ def test_even_says_when_nothing_can():
 
 def test_the_lattice_finds_the_smallest_fix_that_enumeration_does():
     axes = [Axis("a", 10, 0, 30), Axis("b", 2, 0, 6), Axis("c", 50, 30, 70)]
-    lattice = Lattice(axes)
+    search = RuleSearch(axes)
 
     def miss(point):
         return abs(0.02 * point[0] + 0.05 * point[1] + 0.001 * point[2] - 0.5) - 0.012
 
-    lattice.explore(lambda points: list(map(miss, points)), lambda: len(lattice.misses) < 2_000, 1, 0)
+    search.explore(lambda points: list(map(miss, points)), lambda: len(search.misses) < 2_000, 1, 0)
     everything = itertools.product(*(range(axis.least, axis.most + 1) for axis in axes))
-    assert lattice.fixes(0)[0] == min((point for point in everything if miss(point) <= 0), key=lattice.size)
+    assert search.fixes(0)[0] == min((point for point in everything if miss(point) <= 0), key=search.size)
 
 
 def tuned(between, **spoilt):

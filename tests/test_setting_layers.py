@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import simlab
-from simlab.games.cells import Group
 from simlab.games.layers import SCENARIO
+from simlab.games.measures import Group
 from simlab.plans.reading import read_plan
 from simlab.studies.lab import Lab
 from simlab.studies.runner import Runner
@@ -17,15 +17,15 @@ NOVA = {"combat": 60, "brawn": 50, "reflex": 40, "will": 40, "powers": ["Force F
 DUEL = {"system": "capes-vs-cloaks", "heroes": [NOVA], "villains": [{"kind": "henchman", "count": 4}]}
 
 
-def cells_of(**table):
+def populations_of(**table):
     plan = read_plan({"kind": "sweep", **table})
     lab = Lab(Runner(), simlab.games.loading.setting_keys(plan.inputs), plan.terms)
-    return lab, [measure.cells for measure in plan.studies[0][1].measures(lab)]
+    return lab, [measure.populations for measure in plan.studies[0].measures(lab)]
 
 
 def played(**table):
-    lab, cells = cells_of(**table)
-    return [lab.casting.setting(cell.changes) for cell in cells]
+    lab, populations = populations_of(**table)
+    return [lab.sampler.setting(population.changes) for population in populations]
 
 
 def test_compared_rules_lie_over_the_scenarios_own():
@@ -72,28 +72,30 @@ def test_a_key_goes_to_all_who_can_have_it():
     mixed = DUEL | {"villains": [NOVA | {"level": 1}, NOVA, {"kind": "henchman"}]}
     assert [each.level for each in played(scenario=mixed, vary={"villains.level": [3]})[0].villains] == [3, 3, 0]
     groups = [{"set": {"custom": True}}, {}, {"builds": {"kind": "henchman"}}]
-    _, (cell,) = cells_of(heroes=[{}], villains=groups, vary={"villains.level": [3]})
-    assert [group.set.get("level") for group in cell.villains] == [3, 3, None]
+    _, (population,) = populations_of(heroes=[{}], villains=groups, vary={"villains.level": [3]})
+    assert [group.set.get("level") for group in population.villains] == [3, 3, None]
     carpg = {"system": "carpg", "heroes": [{"brawn": 3}, {}, {"level": 2}], "villains": [{"level": 2}]}
     assert [each.brawn for each in played(scenario=carpg, vary={"heroes.brawn": [5]})[0].heroes] == [5, 5, 2]
 
 
 def test_a_count_of_0_doesnt_shift_the_numbers_of_other_paths():
     scenario = DUEL | {"heroes": [NOVA | {"name": name} for name in "ABC"]}
-    _, (cell,) = cells_of(scenario=scenario, vary={"heroes.1.count": [0], "heroes.2.level": [4]})
-    assert [(each["name"], each.get("level")) for each in cell.changes["heroes"]] == [("B", 4), ("C", None)]
-    assert len(cell.changes[SCENARIO]["heroes"]) == 3
+    _, (population,) = populations_of(scenario=scenario, vary={"heroes.1.count": [0], "heroes.2.level": [4]})
+    assert [(each["name"], each.get("level")) for each in population.changes["heroes"]] == [("B", 4), ("C", None)]
+    assert len(population.changes[SCENARIO]["heroes"]) == 3
 
 
 def test_varying_one_constraint_keeps_the_files_others():
-    _, (cell,) = cells_of(builds={"powers": ["Flight"]}, heroes=[{}], villains=[{}], vary={"heroes.builds.level": [2]})
-    assert cell.heroes[0].builds == {"powers": ["Flight"], "level": 2}
+    _, (population,) = populations_of(
+        builds={"powers": ["Flight"]}, heroes=[{}], villains=[{}], vary={"heroes.builds.level": [2]}
+    )
+    assert population.heroes[0].builds == {"powers": ["Flight"], "level": 2}
 
 
 def test_a_set_table_beats_the_builds_own_columns_and_additions_add_up():
     heroes = [{"set": {"weapon": {"damage": 7}}}]
-    lab, (cell,) = cells_of(system="powerframe", heroes=heroes, villains=[{}])
-    assert set(lab.casting.builds({}, cell.heroes[0], (0, 0, 0, 0))["weapon.damage"]) == {7}
+    lab, (population,) = populations_of(system="powerframe", heroes=heroes, villains=[{}])
+    assert set(lab.sampler.builds({}, population.heroes[0], (0, 0, 0, 0))["weapon.damage"]) == {7}
     assert Group(add={"brawn": 5}).edited({"add": {"brawn": 1}}).add == {"brawn": 6}
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import simlab
-from simlab.games.cells import Cell, Group, Measure
+from simlab.games.measures import Group, Measure, Population
 from simlab.studies.lab import Lab, Terms
 from simlab.studies.runner import Runner
 from simlab.studies.spread import spread
@@ -66,5 +66,5 @@ def test_mirror_matchups_are_all_even():
 def test_a_study_of_mirror_matchups_says_so_too():
     clone = [Group(builds={"roster": [{"combat": 60, "brawn": 50, "reflex": 40, "will": 40, "custom": True}]})]
     lab = Lab(Runner(store=False), {"system": "capes-vs-cloaks", "distance": 0}, Terms(tactics="blaster"))
-    row = lab.measure([Measure({}, Cell(clone, clone), spread=True)]).iloc[0]
+    row = lab.measure([Measure({}, Population(clone, clone), spread=True)]).iloc[0]
     assert row.share_even > 0.99 and row.share_even_low > 0.9

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import simlab
-from simlab.studies.capes_vs_cloaks.level_gap import crossing
+from simlab.games.capes_vs_cloaks.studies.level_gap import crossing
 
 CLOSE = {"system": "capes-vs-cloaks", "distance": 0}
 SCRIPTS = CLOSE | {"tactics": "blaster"}
@@ -135,7 +135,7 @@ def test_a_tournament_ranks_every_row():
         ({"kind": "level-gaps"}, "did you mean level-gap?"),
         ({"kind": "level-gap", "team": [4]}, "did you mean teams?"),
         ({"kind": "henchmen", "precision": 0}, "precision"),
-        ({"kind": "henchmen", "system": "carpg"}, "capes-vs-cloaks alone"),
+        ({"kind": "henchmen", "system": "carpg"}, "not a kind of study of this game"),
         ({"kind": "sweep", "scenario": DUEL, "vary": {"rules.blast_cst": [1]}}, "did you mean blast_cost?"),
         ({"kind": "sweep", "scenario": DUEL, "vary": {"heroes.5.combat": [1]}}, "count from 1 to 1"),
         ({"kind": "sweep", "scenario": DUEL, "vary": {"distance": {"from": 0, "to": 10**9}}}, "2,500 combinations"),
@@ -145,4 +145,4 @@ def test_a_tournament_ranks_every_row():
 )
 def test_a_bad_study_is_refused_with_its_fix(keys, message):
     with pytest.raises(simlab.InputError, match=message):
-        simlab.study("sweep", keys)
+        simlab.study(keys["kind"], **keys)

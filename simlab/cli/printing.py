@@ -19,7 +19,7 @@ lazy from simlab.studies.fight import FightResult
 
 _MOST_FOLDED_ROWS = 15
 _UNLIMITED = 1_000_000
-_STAGED = re.compile(r"(act \d+) (.+)")
+_STAGED = re.compile(r"(?!used )([a-z]+ \d+) (.+)")
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], right: Iterable[int] = ()) -> None:
@@ -90,12 +90,12 @@ def _print_fighters(fighters: list[dict[str, Any]]) -> None:
 
 
 def _print_stages(fighters: list[dict[str, Any]]) -> None:
-    """Tallies named as in "act 2 drive" get a row for each act."""
+    """Tallies named for a numbered stage, as in "day 2 wounds", get a row for each stage."""
     staged = [found.groups() for key in fighters[0] if (found := _STAGED.fullmatch(key))]
     if staged:
         stages, names = (list(dict.fromkeys(parts)) for parts in zip(*staged, strict=True))
         rows = (
-            (fighter["name"], stage, *(f"{fighter[f'{stage} {name}']:.2f}" for name in names))
+            (fighter["name"], stage, *(f"{fighter.get(f'{stage} {name}', 0):.2f}" for name in names))
             for stage in stages
             for fighter in fighters
         )

@@ -98,7 +98,7 @@ def builds(
         count: How many.
         out: A CSV file to save them in. Without this they are printed.
         game: The game's id. Without this, capes-vs-cloaks.
-        kind: In Capes vs Cloaks, quick-start or uniform.
+        kind: Which kind of build, as on the game's page of the manual.
         level: Their Level.
         power: A power that they all have.
         seed: The same seed gives the same builds.

@@ -4,7 +4,7 @@ import itertools
 import tomllib
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +17,7 @@ lazy import pandas as pd
 from simlab.engine.run import Matchups
 from simlab.errors import InputError, Row
 from simlab.files import Model
-from simlab.games.cells import Bands, Cell, Claim, Group
+from simlab.games.measures import Bands, Claim, Group, Population
 
 MOST_PROBLEMS = 10_000
 """The check of a table stops after about this many."""
@@ -141,7 +141,7 @@ class Scenario(Setting):
 type Builds = pd.DataFrame  # a field's annotation is evaluated at once, which would import pandas
 
 
-class Sparring(NamedTuple):
+class TrainingSet(NamedTuple):
     """Matchups to fit `auto` on, as tables of builds."""
 
     setting: Setting
@@ -151,7 +151,7 @@ class Sparring(NamedTuple):
     """For each matchup, which side tries the new weights."""
 
 
-class Coach(Protocol):
+class WeightFitting(Protocol):
     """For a game whose `auto` plays by fitted weights: numbers of about 1 in size."""
 
     def weights(self, setting: Setting) -> dict[str, float]:
@@ -160,7 +160,7 @@ class Coach(Protocol):
     def trials(self, matchups: Matchups, villains_learn: NDArray[np.bool_]) -> Trials:
         """The learning side of each matchup must be on `auto`."""
 
-    def sparring(self, setting: Setting, count: int, seed: int) -> Iterator[Sparring]:
+    def training(self, setting: Setting, count: int, seed: int) -> Iterator[TrainingSet]:
         """About `count` matchups of all kinds, under this setting's rules."""
 
 
@@ -186,7 +186,7 @@ class Game:
     """The constraints that generated builds take."""
     search_space: Mapping[str, Any] = field(default_factory=dict)
     """The recipe that allows every legal build, if the default one doesn't."""
-    specialities: Callable[[Any], Mapping[str, Cell]] | None = None
+    specialities: Callable[[Any], Mapping[str, Population]] | None = None
     """Given a setting, the fights whose best heroes its studies use, by name."""
     default_tactics: str = "auto"
     """What captions call the play of a fighter with no `tactics`."""
@@ -194,12 +194,20 @@ class Game:
     """Whether a mirror match is even."""
     scripts: Callable[[Entry, Any], Sequence[Any]] | None = None
     """Given an entry and its scenario, the `tactics` values that a search should try for it."""
-    coach: Callable[[], Coach] | None = None
+    fitting: Callable[[], WeightFitting] | None = None
     ladders: Callable[[Any], Mapping[str, Iterable[Sequence[Group]]]] | None = None
     """Given a setting, kinds of opposition, each as ever harder sides. Even fights are sought among them."""
     claims: Callable[[Any, Bands], Sequence[Claim]] | None = None
     assumptions: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     """Rulings that fill gaps in the public rules, each with the values that are as likely as its default."""
+    studies: Sequence[type] | Callable[[], Sequence[type]] = ()
+    """Its own kinds of study: subclasses of `Study`. A function puts off importing them until one is asked for."""
+    rule_keys: Collection[str] = ("rules", "rulings")
+    """The keys of its setting that change the game itself, and so which builds are strong."""
+    peers_share: Collection[str] = ("level",)
+    """The keys of a recipe in which a build's fair opponents are like it."""
+    all_alike: Callable[[Mapping[str, Any]], bool] = lambda recipe: False
+    """Whether a recipe allows one build alone, which then needs packing only once."""
     study: Path | None = None
     """Its full study file. Without one, the report plays its starter and sweeps its house rules."""
     strong_builds: Path | None = None

@@ -22,8 +22,8 @@ from simlab.engine.run import Matchups
 from simlab.errors import InputError, Key, Problem
 from simlab.files import Model, Name, entry_label, from_inline, models_in, to_inline, validate
 from simlab.games import contract
-from simlab.games.cells import MAX_FIGHTERS
 from simlab.games.contract import MOST_PROBLEMS, Column, Game, Lineup, numbered, place_of
+from simlab.games.measures import MAX_FIGHTERS
 lazy from simlab.games.rosters import records
 
 MAX_ROUNDS = 10_000

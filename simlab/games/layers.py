@@ -14,11 +14,11 @@ from simlab.files import lower_keys, merged
 
 SIDES = ("heroes", "villains")
 SCENARIO = "scenario"
-"""Among a cell's changes, the key of the scenario that lies below the study's setting."""
+"""Among a population's changes, the key of the scenario that lies below the study's setting."""
 
 
 def _by_name(value: Any) -> dict[str, Any]:
-    """A list of named tables, such as custom powers."""
+    """A list of tables that each have a name."""
     tables = [lower_keys(each) for each in value if isinstance(each, Mapping)] if isinstance(value, list) else []
     named = {folded(str(each["name"])): each for each in tables if "name" in each}
     return named if named and len(named) == len(value) else {}
@@ -37,7 +37,7 @@ def over(lower: Mapping[str, Any], upper: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def layered(study: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """The table that a cell plays: any scenario, then the study's setting, then what is varied."""
+    """The table that a population plays: any scenario, then the study's setting, then what is varied."""
     varied = {key: value for key, value in changes.items() if key != SCENARIO}
     return merged(over(changes.get(SCENARIO, {}), study), varied)
 

@@ -13,8 +13,8 @@ from simlab.games import DEFAULT_GAME, find_game
 from simlab.games.contract import Game, Scenario, Setting
 from simlab.games.layers import SIDES as SIDES
 from simlab.games.layers import over
-lazy from simlab.games.roster_options import in_place_of_path
 lazy from simlab.games.rosters import Use, option_keys, read_roster
+lazy from simlab.games.rosters.options import in_place_of_path
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 SettingLike = Source | Setting | None

@@ -3,6 +3,7 @@
 Each returns a tidy DataFrame, whose `_low` and `_high` columns bound 95% intervals. `simlab.chart` draws it.
 """
 
+import functools
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
@@ -11,10 +12,11 @@ from typing import Any, cast
 import pandas as pd
 
 from simlab.errors import InputError, advising
-from simlab.games import DEFAULT_GAME
+from simlab.games import DEFAULT_GAME, find_game
 from simlab.games.layers import over
 from simlab.games.loading import Source, game_of, load, load_setting, naming, read, setting_keys
-from simlab.games.roster_options import as_keywords
+from simlab.games.rosters.options import as_keywords
+from simlab.plans.kinds import kinds_of
 from simlab.plans.reading import Plan, Recorded, read_plan
 from simlab.plans.running import only_table, run
 from simlab.studies.runner import Where
@@ -28,7 +30,7 @@ def _where(keys: dict[str, Any]) -> Where:
 
 def plan_of(kind: str, file: Source | None = None, /, **keys: Any) -> Plan:
     quick = keys.pop("quick", False)
-    plan = read_plan(file or {}, quick, {"kind": kind}, **keys)
+    plan = read_plan(file or {}, quick, kind, **keys)
     return replace(plan, source=file or keys.get("scenario") or {})  # what its errors name
 
 
@@ -40,31 +42,20 @@ def study(kind: str, file: Source | None = None, /, **keys: Any) -> pd.DataFrame
     return only_table(run(plan, **where))
 
 
-def _question(kind: str, doc: str, first: str | None = None) -> Question:
+@functools.cache
+def question(name: str) -> Question:
+    """The function for a kind of study, or a search, of the default game."""
+    model = kinds_of(find_game(DEFAULT_GAME))[name.replace("_", "-")]
+    first = model.first_argument
+
     def ask(given: Any = None, /, **keys: Any) -> pd.DataFrame:
-        return study(kind, **{first: given, **keys}) if first else study(kind, given, **keys)
+        return study(model.kind, **{first: given, **keys}) if first else study(model.kind, given, **keys)
 
-    ask.__name__ = ask.__qualname__ = kind.replace("-", "_")
-    ask.__doc__ = f"{doc}\n\nThe first argument is {f'its {first}' if first else 'a study file or a setting'}."
+    ask.__name__ = ask.__qualname__ = name
+    ask.__doc__ = (
+        f"{model.__doc__}\n\nThe first argument is {f'its {first}' if first else 'a study file or a setting'}."
+    )
     return ask
-
-
-claims = _question("claims", "A verdict on each claim that the game's rules make.")
-level_gap = _question("level-gap", "The heroes' score by team size, Level gap and their own Level.")
-henchmen = _question("henchmen", "How many henchmen a hero or a team handles, and the HP that it costs.")
-power_value = _question("power-value", "What each power gains over an empty pick.")
-power_pairs = _question("power-pairs", "What each pair of powers gains, and its synergy.")
-upgrade_value = _question("upgrade-value", "What each upgrade gains over a stats advance.")
-stat_value = _question("stat-value", "The worth of a point, all along each stat.")
-sensitivity = _question("sensitivity", "How far each ruling and style of play moves the headline answers.")
-worth = _question("worth", "What each of some options gains, over generated builds.")
-metagame = _question("metagame", "The mix of duellists that no reply gains on, and its matchups.")
-tune = _question("tune", "The smallest house rules that meet some targets.")
-sweep = _question("sweep", "The score as up to three things change: `vary={path: values}`.", "scenario")
-best = _question("best", "The strongest builds, against a scenario's villains or the field.", "scenario")
-even = _question("even", "Villains that give a party the wanted `score`, in percent.", "scenario")
-tactics = _question("tactics", "A better way to play one `side`, and what it gains.", "scenario")
-tournament = _question("tournament", "Every character against every other. `simlab.ranking` sums it up.", "roster")
 
 
 def comparison(a: Source, b: Source, study: Source | None = None, **keys: Any) -> Plan:

@@ -11,36 +11,24 @@ from typing import Any, NamedTuple
 
 from pydantic import Field, create_model
 
-from simlab.errors import InputError, advising, at, listed, quoted
+from simlab.errors import InputError, advising, at, folded, listed, quoted
 from simlab.files import Model, Name, entry_label, lower_keys, merged, read_toml, validate
 from simlab.games import DEFAULT_GAME
 from simlab.games.contract import Game, Setting
 from simlab.games.layers import over
 from simlab.games.loading import Source, game_of, load_setting, naming, read, setting_keys
 from simlab.games.reference import rules
-from simlab.games.roster_options import in_place_of_path
 from simlab.games.rosters import Use, option_keys, read_roster, records
-from simlab.studies import kinds
+from simlab.games.rosters.options import in_place_of_path
+from simlab.plans.kinds import kinds_of
+from simlab.studies.kinds import read_study
 from simlab.studies.lab import ROUGH_FROM, Terms
 from simlab.studies.study import Study
 
-KINDS = kinds.KINDS | {
-    "best": "simlab.search.best:Best",
-    "metagame": "simlab.search.metagame:Metagame",
-    "even": "simlab.search.even:Even",
-    "tune": "simlab.search.tune:Tune",
-    "tactics": "simlab.search.tactics:Tactics",
-}
 MANIFEST_FORMAT = 1
 _MAX_MANIFEST_BYTES = 200_000_000
 _MAX_DEPTH = 20
 _MAX_RANGE = 100_000
-_OWN_FIGHTERS = ("tournament", "tactics", "even")
-"""Kinds that never draw on the file's builds."""
-_HEEDING = {
-    "precision": KINDS.keys() - set(_OWN_FIGHTERS),
-    "headline_precision": {"claims", "level-gap", "compare", "best", "metagame", "tune"},
-}
 
 
 class _Head(Terms):
@@ -63,7 +51,7 @@ class Plan:
     """All that decides its results, as a study file would give it."""
     game: Game
     terms: Terms
-    studies: list[tuple[str, Study]]
+    studies: list[Study]
     strict: bool = True
     """Whether `builds` that make no difference are refused. Otherwise they get a note."""
 
@@ -118,7 +106,7 @@ def _own_studies(game: Game) -> dict[str, Any]:
     if game.study:
         return tomllib.loads(game.study.read_text("utf-8"))
     starter = {key: value for key, value in game.starter_table().items() if key not in game.setting.model_fields}
-    studies: list[dict[str, Any]] = [{"kind": "claims"}] * bool(game.claims)
+    studies: list[dict[str, Any]] = [{"kind": "claims"}] if game.claims else []
     studies.append({"kind": "sweep", "title": "The starter scenario", "scenario": starter})
     for row in rules(game.system).query("section == 'rules' and most.notna() and default.notna()").to_dict("records"):
         step = max(1, row["default"] // 8)
@@ -155,6 +143,18 @@ def _as_studies(table: dict[str, Any], game: Game) -> dict[str, Any]:
     return merged(_own_studies(game), table)
 
 
+def _of_kind(table: dict[str, Any], kind: str) -> dict[str, Any]:
+    """With only the studies of that kind. A file that lists none gives the keys of one."""
+    studies = table.get("studies", [table])
+    if not isinstance(studies, list) or not studies or not all(isinstance(study, Mapping) for study in studies):
+        return table  # its check says what is wrong
+    kinds = [str(lower_keys(study).get("kind", kind)) for study in studies]
+    if not (kept := [study for study, own in zip(studies, kinds, strict=True) if folded(own) == folded(kind)]):
+        cause = f"it asks for {listed(dict.fromkeys(kinds))}, not {kind}"
+        raise InputError(cause, fix="run it as a report, or give a file that holds only the setting")
+    return table | ({"studies": kept} if "studies" in table else {"kind": kind})
+
+
 def _for_speed(table: dict[str, Any], quick: bool) -> dict[str, Any]:
     studies = []
     for k, study in enumerate(map(lower_keys, table["studies"])):
@@ -162,18 +162,19 @@ def _for_speed(table: dict[str, Any], quick: bool) -> dict[str, Any]:
             raise InputError(
                 "give false to leave it out, or { key = value }", place=f"{entry_label('studies', k)}, quick"
             )
-        studies += [study | lower_keys(changes or {}) if quick else study] * (not quick or changes is not False)
+        if not quick or changes is not False:
+            studies.append(study | lower_keys(changes or {}) if quick else study)
     if not studies:
         raise InputError("there is none to run", fix="add a [[studies]] table", place="studies")
     rough = max(table.get("precision", 0), ROUGH_FROM)
     return table | {"studies": studies} | ({"precision": rough, "headline_precision": rough / 2} if quick else {})
 
 
-def _read_studies(tables: list[dict[str, Any]], game: Game) -> list[tuple[str, Study]]:
+def _read_studies(tables: list[dict[str, Any]], game: Game) -> list[Study]:
     studies = []
     for k, study in enumerate(tables):
         with at(entry_label("studies", k, study.get("kind")) if len(tables) > 1 else None):
-            studies.append(kinds.read_study(study, game, KINDS))
+            studies.append(read_study(study, kinds_of(game)))
     return studies
 
 
@@ -182,26 +183,23 @@ def unused_builds(keys: list[str]) -> InputError:
     return InputError(f"no study here makes use of {listed(keys)}", fix=fix, place="builds")
 
 
-def _unused(terms: Terms, studies: list[tuple[str, Study]]) -> list[str]:
+def _unused(terms: Terms, studies: list[Study]) -> list[str]:
     """The keys of `builds` that no study heeds, as far as can be told before any is run."""
     keys = set(lower_keys(terms.builds))
-    for kind, study in studies:
-        foes_listed = kind == "best" and (getattr(study, "scenario", None) or {}).get("villains")
-        keys = keys if kind in _OWN_FIGHTERS or foes_listed else study.unused(keys)
+    for study in studies:
+        keys = study.unused(keys)
     return sorted(keys)
 
 
-def read_plan(source: Source, quick: bool = False, defaults: Mapping[str, Any] = {}, **changes: Any) -> Plan:
-    """`changes` that aren't None replace the file's keys, and `defaults` fill in for those that it lacks."""
+def read_plan(source: Source, quick: bool = False, only_kind: str | None = None, **changes: Any) -> Plan:
+    """`changes` that aren't None replace the file's keys, and `only_kind` is the one kind of study to read."""
     folder = Path() if isinstance(source, Mapping) else Path(source).parent
     table = source if isinstance(source, Mapping) else read_toml(Path(source))
     with naming(source):
-        if not table and not defaults and not isinstance(source, Mapping):
+        if not table and not only_kind and not isinstance(source, Mapping):
             raise InputError("it is empty", fix="add a [[studies]] table, or give no file to run the game's full study")
-        table = lower_keys(table)
-        table = over(
-            table if "studies" in table else {**defaults, **table}, {k: v for k, v in changes.items() if v is not None}
-        )
+        table = over(table, {key: value for key, value in changes.items() if value is not None})
+        table = _of_kind(table, only_kind) if only_kind else table
         game = game_of({"system": _system(table, folder)})
         table = _as_studies({**table, "system": game.system}, game)
         reader = _Reader(setting_keys(table), load_setting(setting_keys(table)), folder, [])
@@ -210,8 +208,8 @@ def read_plan(source: Source, quick: bool = False, defaults: Mapping[str, Any] =
         in_full = _read_studies(_for_speed(table, False)["studies"], game)
         if any(lower_keys(study).get("quick") for study in table["studies"]):  # its faults shouldn't wait for --quick
             _read_studies(_for_speed(table, True)["studies"], game)
-        for key, heeding in _HEEDING.items() if not isinstance(source, Recorded) else ():
-            if table.get(key) is not None and not any(kind in heeding for kind, _ in in_full):
+        for key in ("precision", "headline_precision") if not isinstance(source, Recorded) else ():
+            if table.get(key) is not None and not any(key in study.heeds for study in in_full):
                 reader.notes.append(f"No study here makes use of the {key.replace('_', ' ')} that was asked for.")
         table = _for_speed(table, quick)
         studies = _read_studies(table["studies"], game) if quick else in_full

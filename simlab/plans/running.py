@@ -16,10 +16,10 @@ from simlab.search import strong
 from simlab.search.budget import Search
 from simlab.studies import scenarios
 from simlab.studies.about import about, rules_in_words
-from simlab.studies.casting import OWN_TACTICS_REPLACED
 from simlab.studies.compare import compare_rules
 from simlab.studies.lab import Lab
 from simlab.studies.runner import Runner, Where
+from simlab.studies.sampler import OWN_TACTICS_REPLACED
 
 _MOST_NOTES = 100
 
@@ -48,19 +48,19 @@ def _compared(plan: Plan, after: Lab) -> pd.DataFrame:
         before = _lab(after.runner, plan, setting_table(plan.inputs["before"]), after)
     after.runner.announce("Comparing")
     table = compare_rules(before, after, plan.studies)
-    after.notes |= before.casting.notes
+    after.notes |= before.sampler.notes
     rules = f"A: {rules_in_words(before.setting)}. B: {rules_in_words(after.setting)}"
     table.attrs = about(after) | {"kind": "compare", "title": None, "rules": rules}
     return table
 
 
 def _notes(plan: Plan, lab: Lab) -> list[str]:
-    notes, tactics = lab.notes | lab.casting.notes, plan.terms.tactics
-    rows = [row for _, study in plan.studies for row in getattr(study, "roster", ())]
+    notes, tactics = lab.notes | lab.sampler.notes, plan.terms.tactics
+    rows = [row for study in plan.studies for row in getattr(study, "roster", ())]
     if tactics is not None and any(row.get("tactics", tactics) != tactics for row in rows):
         notes.add(OWN_TACTICS_REPLACED)
     shown = sorted(notes)[:_MOST_NOTES]
-    more = [f"There are {len(notes) - len(shown):,} more such notes."] * (len(notes) > len(shown))
+    more = [f"There are {len(notes) - len(shown):,} more such notes."] if len(notes) > len(shown) else []
     return [*plan.inputs.get("notes", []), *shown, *more]
 
 
@@ -70,9 +70,9 @@ def run(plan: Plan, **where: Unpack[Where]) -> Results:
         lab = _lab(runner, plan, setting_keys(inputs))
         if inputs.get("before") is not None:
             tables.append(_compared(plan, lab))
-        for k, (kind, study) in enumerate([] if tables else plan.studies):
-            with at(entry_label("studies", k, kind) if len(plan.studies) > 1 else None):
-                runner.announce(kind)
+        for k, study in enumerate([] if tables else plan.studies):
+            with at(entry_label("studies", k, study.kind) if len(plan.studies) > 1 else None):
+                runner.announce(study.kind)
                 if isinstance(study, Search):
                     if scenario := getattr(study, "scenario", None):
                         with at("scenario"):
@@ -81,11 +81,11 @@ def run(plan: Plan, **where: Unpack[Where]) -> Results:
                         study = study.model_copy(update={"fights": study.fights_in_time(lab)})
                     inputs["studies"][k] = {key: v for key, v in inputs["studies"][k].items() if key != "seconds"}
                     inputs["studies"][k]["fights"] = study.fights
-                    runner.announce(kind, runner.fights + study.fights)
+                    runner.announce(study.kind, runner.fights + study.fights)
                 tables.append(table := study.run(lab))
-                table.attrs = study.about(lab) | {"kind": kind, "title": study.title}
+                table.attrs = study.about(lab) | {"kind": study.kind, "title": study.title}
                 table.attrs |= {"budget": study.fights} if isinstance(study, Search) else {}
-        if unused := sorted(plan.terms.builds.keys() - lab.casting.generated.heeded):
+        if unused := sorted(plan.terms.builds.keys() - lab.sampler.generated.heeded):
             if plan.strict:
                 raise unused_builds(unused)
             lab.notes.add(f"No study here makes use of the builds' {listed(unused)}.")

@@ -1,1 +1,1 @@
-"""From tables to sentences, charts and the page. Nothing here plays a fight itself."""
+"""From studies' sections to pictures, the page and its folder."""

@@ -19,7 +19,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
 
 from simlab.errors import printable
-from simlab.report.parts import Chart
+from simlab.sections.parts import Chart
 
 WIDTH = 6.0
 _FONT = "DejaVu Sans"

@@ -3,9 +3,9 @@
 import pandas as pd
 
 from simlab.errors import InputError, choose
+from simlab.plans.kinds import section_of
 from simlab.report.drawing import Picture, draw
-from simlab.report.parts import caption
-from simlab.report.sections import section_of
+from simlab.sections.parts import caption
 
 
 def charts(table: pd.DataFrame) -> dict[str, Picture]:

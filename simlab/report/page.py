@@ -19,8 +19,8 @@ from simlab.plans.reading import MANIFEST_FORMAT
 from simlab.plans.running import Results
 from simlab.report.drawing import images
 from simlab.report.folder import MANIFEST, digest
-from simlab.report.parts import Section, caption
 from simlab.search import strong
+from simlab.sections.parts import Section, caption
 from simlab.studies.fight import rounded_table
 
 PAGE, SUMMARY = "index.html", "summary.md"

@@ -14,13 +14,13 @@ from simlab.errors import InputError, at
 from simlab.games import DEFAULT_GAME, find_game
 from simlab.games.loading import Source
 from simlab.games.rosters import csv_bytes
+from simlab.plans.kinds import section_of
 from simlab.plans.reading import Plan, read_manifest, read_plan
 from simlab.plans.running import Results, run
 from simlab.report.folder import MAIN_FOLDER, MANIFEST, UsualFolder, check_free, folder_to_use, save_report
 from simlab.report.page import PAGE, SUMMARY, report_files, versions
-from simlab.report.parts import Section
 from simlab.report.question import Question, files_named, fingerprint
-from simlab.report.sections import section_of
+from simlab.sections.parts import Section
 from simlab.studies.runner import Where, check_cancel
 
 Folder = str | os.PathLike[str]
@@ -88,7 +88,7 @@ def _plans(source: Source, quick: bool, **changes: Any) -> list[Plan]:
 
 def _name(source: Source, plan: Plan) -> str:
     if isinstance(source, Mapping):
-        return str(plan.inputs.get("title") or plan.studies[0][0]).lower().replace(" ", "-")
+        return str(plan.inputs.get("title") or plan.studies[0].kind).lower().replace(" ", "-")
     file = Path(source)
     return re.sub("^simlab-(report-)?", "", f"{file.resolve().parent.name}-again") if _is_manifest(file) else file.stem
 
@@ -125,7 +125,7 @@ def write_report(
         asked = read_manifest(Path(files[0])).get("asked", asked)
         if out is not None and not (quick or deep or seed is not None):
             reads = frozenset()  # it may be run again in place, since the new manifest then holds the same inputs
-    names = list(map(_name, files, firsts, strict=False)) or [system] * (system != DEFAULT_GAME)
+    names = list(map(_name, files, firsts, strict=False)) or ([system] if system != DEFAULT_GAME else [])
     usual = usual_folder("report", *names)
     if names and usual.name == MAIN_FOLDER:
         usual = usual_folder("report", "study")

@@ -35,7 +35,8 @@ class Search(Study):
                 began, trial = time.perf_counter(), Lab(lab.runner, lab.table, lab.terms)
                 trial.learn(lab.found)
                 self.model_copy(update={"fights": fights}).run(trial)
-                took += [time.perf_counter() - began] * timed
+                if timed:
+                    took.append(time.perf_counter() - began)
                 if took[-1] > self.seconds * _PILOT_SHARE:
                     break
                 fights *= 3 if timed else 1

@@ -14,11 +14,15 @@ from simlab.engine.arena import DRAW
 from simlab.engine.run import Matchups
 from simlab.errors import InputError
 from simlab.files import merged, to_toml
-from simlab.games.cells import MAX_FIGHTERS, Cell, Group
 from simlab.games.loading import load
+from simlab.games.measures import MAX_FIGHTERS, Group, Population
 from simlab.search.best import as_groups
 from simlab.search.budget import Budget, Search
 from simlab.search.race import Numbers, Outcomes, race
+from simlab.sections import words
+from simlab.sections.charts import RATES, scores_chart
+from simlab.sections.parts import Section, Table, table_of
+from simlab.sections.words import counted, percent
 from simlab.studies.about import about
 from simlab.studies.lab import Lab, first_true
 
@@ -29,19 +33,19 @@ _RUNGS_TRIED = (-2, -1, 0, 1)
 
 
 class _Ladder:
-    def __init__(self, lab: Lab, cells: Sequence[Cell], wanted: float, budget: int) -> None:
-        self.lab, self.cells, self.wanted, self.budget = lab, cells, wanted, budget
+    def __init__(self, lab: Lab, populations: Sequence[Population], wanted: float, budget: int) -> None:
+        self.lab, self.populations, self.wanted, self.budget = lab, populations, wanted, budget
         self.each = int(np.clip(budget // 600, 4, 64))
         """Oppositions drawn for each rung."""
         self.played = 0
 
     def _play(self, matchups: Matchups, fights: int) -> Outcomes:
         self.played += fights
-        self.lab.count((self.cells[0], self.played), len(matchups) * fights)
+        self.lab.count((self.populations[0], self.played), len(matchups) * fights)
         return self.lab.runner.play(matchups, range(self.played - fights, self.played)).outcomes
 
     def _matchups(self, rung: int) -> Matchups:
-        return self.lab.casting.matchups(self.cells[rung], self.lab.first, self.each)
+        return self.lab.sampler.matchups(self.populations[rung], self.lab.first, self.each)
 
     def _merit(self, outcomes: Outcomes) -> NDArray[np.float64]:
         stalling = np.maximum(outcomes[:, DRAW] / outcomes.sum(axis=1) - 0.8 * stats.STALLS_ABOVE, 0)
@@ -54,9 +58,11 @@ class _Ladder:
         def hard_enough(rung: int) -> bool:
             return bool(stats.score_of(self._play(self._matchups(rung), 4).sum(axis=0)) <= self.wanted)
 
-        past = first_true(hard_enough, len(self.cells))
+        past = first_true(hard_enough, len(self.populations))
         groups = {
-            past + step: self._matchups(past + step) for step in _RUNGS_TRIED if 0 <= past + step < len(self.cells)
+            past + step: self._matchups(past + step)
+            for step in _RUNGS_TRIED
+            if 0 <= past + step < len(self.populations)
         }
         candidates = [
             (rung, int(row))
@@ -71,10 +77,43 @@ class _Ladder:
             return outcomes
 
         rung, row = candidates[race(len(candidates), play, self._merit, self.budget * 9 // 10)[0]]
-        return self.lab.casting.villains(self.cells[rung], self.lab.first + row)
+        return self.lab.sampler.villains(self.populations[rung], self.lab.first + row)
+
+
+def _section(table: pd.DataFrame) -> Section:
+    wanted, within = table.attrs["wanted"], table.attrs["within"]
+    aim, hits = f"a score of {100 * wanted:g}%, within {100 * within:g} points", table[table["hits"]]
+    shown = hits if len(hits) else table[:1]
+    shown = shown.assign(file=[f"{'even' if len(hits) else 'nearest'}-{k + 1}.toml" for k in range(len(shown))])
+    title = f"{counted(len(hits), 'opposition gives', 'oppositions give')} this party {aim}"
+    if hits.empty:
+        title = f"Nothing found gives this party {aim}; the nearest gives {words.rate(table.iloc[0])}"
+    findings = [
+        f"{title}.",
+        *(
+            f"{row['file']} stalls: {percent(row['draw'])} of its fights are draws."
+            for row in shown[shown["stalls"]].to_dict("records")
+        ),
+    ]
+    shows = "The party's score against the nearest opposition of each kind, on fresh dice; grey is the aim."
+    chart = scores_chart(
+        "even-fights", title, shows, table.drop(columns="scenario"), "opposition", (wanted - within, wanted + within)
+    )
+    proposals = Table(
+        "The proposals", table_of(shown, {"File": "file", "Villains": "villains", **RATES}), "Intervals are 95%."
+    )
+    return Section(
+        "An even fight", findings, [chart], [proposals], dict(zip(shown["file"], shown["scenario"], strict=True))
+    )
 
 
 class Even(Search):
+    """Villains that give a party the wanted `score`, in percent."""
+
+    kind = "even"
+    section = _section
+    first_argument = "scenario"
+    heeds = ()
     fights: Budget = 100_000
     scenario: dict[str, Any]
     """With heroes only."""
@@ -86,7 +125,7 @@ class Even(Search):
         changes = as_groups(lab, self.scenario).changes
         return about(lab, changes or None) | words | {"wanted": self.score / 100, "within": self.within / 100}
 
-    def _ladders(self, lab: Lab) -> dict[str, list[Cell]]:
+    def _ladders(self, lab: Lab) -> dict[str, list[Population]]:
         if lab.game.ladders is None:
             raise InputError(f"{lab.game.system} has no opposition to choose from; use a sweep")
         if self.scenario.get("villains") or not self.scenario.get("heroes"):
@@ -97,9 +136,11 @@ class Even(Search):
         def fits(side: Sequence[Group]) -> bool:
             return sum(group.count for group in side) <= room
 
-        ladders = lab.game.ladders(lab.casting.setting(party.changes))
-        cells = {name: [party._replace(villains=s) for s in filter(fits, sides)] for name, sides in ladders.items()}
-        return {name: rungs for name, rungs in cells.items() if rungs}
+        ladders = lab.game.ladders(lab.sampler.setting(party.changes))
+        populations = {
+            name: [party._replace(villains=s) for s in filter(fits, sides)] for name, sides in ladders.items()
+        }
+        return {name: rungs for name, rungs in populations.items() if rungs}
 
     def run(self, lab: Lab) -> pd.DataFrame:
         """A row for each kind of opposition, nearest first. `scenario` is the text of its file."""

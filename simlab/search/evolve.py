@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
-from cmaes import SepCMA
 from numpy.typing import NDArray
+lazy from cmaes import SepCMA
 
 Weights = dict[str, float]
 _BOUND = 8.0

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from simlab import stats
 from simlab.errors import InputError, whole
 from simlab.games import find_game
-from simlab.games.contract import Coach, Setting, Trials
+from simlab.games.contract import Setting, Trials, WeightFitting
 from simlab.games.loading import SettingLike, load_setting, naming, setting_keys, setting_table
 from simlab.search.evolve import Weights, evolve
 from simlab.studies.matchups import seat
@@ -46,23 +46,23 @@ def learners_outcomes(
     return np.where(villains_learn[:, None], stats.for_the_other_side(outcomes), outcomes)
 
 
-def _contested(runner: Runner, coach: Coach, setting: Setting, count: int, seed: int) -> Iterator[_Group]:
-    """Sparring matchups, less those so one-sided that play can't change them."""
-    for sparring in coach.sparring(setting, count, seed):
-        for rows, group in seat(sparring.setting, sparring.heroes, sparring.villains):
+def _contested(runner: Runner, fitting: WeightFitting, setting: Setting, count: int, seed: int) -> Iterator[_Group]:
+    """Training matchups, less those so one-sided that play can't change them."""
+    for training in fitting.training(setting, count, seed):
+        for rows, group in seat(training.setting, training.heroes, training.villains):
             scores = stats.score_of(runner.play(group, range(24)).outcomes)
             kept = (scores > _CONTESTED[0]) & (scores < _CONTESTED[1])
             if kept.any():
-                learn = sparring.villains_learn[rows[kept]]
-                yield coach.trials(group[kept], learn), learn
+                learn = training.villains_learn[rows[kept]]
+                yield fitting.trials(group[kept], learn), learn
 
 
 def refit(runner: Runner, setting: Setting, fights: int) -> Fit:
-    if (coaching := find_game(setting.system).coach) is None:
+    if (fitting_of := find_game(setting.system).fitting) is None:
         raise InputError(f"auto has no weights to fit in {setting.system}: it works its choices out from the rules")
-    coach, before = coaching(), runner.fights
-    start, matchups = coach.weights(setting), min(max(fights // 2_000, 400), _MOST_MATCHUPS)
-    groups = list(_contested(runner, coach, setting, matchups, 2 * runner.seed))
+    fitting, before = fitting_of(), runner.fights
+    start, matchups = fitting.weights(setting), min(max(fights // 2_000, 400), _MOST_MATCHUPS)
+    groups = list(_contested(runner, fitting, setting, matchups, 2 * runner.seed))
     if not groups:
         raise InputError("no generated matchup is contested under these rules, so there is nothing to fit to")
 
@@ -79,7 +79,7 @@ def refit(runner: Runner, setting: Setting, fights: int) -> Fit:
 
     generations = max(1, fights // (_POPULATION * _FIGHTS * sum(len(learn) for _, learn in groups)))
     best = evolve(start, scores, generations=generations, population=_POPULATION, step=0.1, seed=runner.seed, pull=2e-4)
-    fresh = list(_contested(runner, coach, setting, matchups, 2 * runner.seed + 1))
+    fresh = list(_contested(runner, fitting, setting, matchups, 2 * runner.seed + 1))
     old, new = stats.score_of(outcomes(fresh or groups, [start, best], range(10**9, 10**9 + 32), start))
     return Fit(best, stats.mean(new - old), runner.fights - before)
 

@@ -8,15 +8,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from pydantic import Field
-from scipy.optimize import linprog
+lazy from scipy.optimize import linprog
 
 from simlab import stats
-from simlab.errors import InputError
+from simlab.errors import InputError, listed
 from simlab.files import merged
-from simlab.games.cells import Cell, Group
+from simlab.games.measures import Group, Population
 from simlab.games.rosters import records
-from simlab.search.best import Breeder, Row, as_roster, kind_of
+from simlab.search.best import BuildSearch, Row, as_roster, kind_of, own_columns
 from simlab.search.budget import Budget, Search
+from simlab.sections import words
+from simlab.sections.charts import matrix_chart
+from simlab.sections.parts import Section, Table, table_of
+from simlab.sections.words import counted, percent
 from simlab.studies.about import about, builds_in_words
 from simlab.studies.duels import duels
 from simlab.studies.lab import Lab
@@ -53,7 +57,7 @@ def _played(lab: Lab, rows: Sequence[Row], pairs: NDArray[np.int32], dice: int, 
 
 
 def _unweighted(mix: Sequence[Row]) -> list[Row]:
-    return [{key: cell for key, cell in row.items() if key != "weight"} for row in mix]
+    return [{key: value for key, value in row.items() if key != "weight"} for row in mix]
 
 
 def gain_on(mix: Sequence[Row], reply: Row, lab: Lab, dice: int, fights: int) -> stats.Estimate:
@@ -104,16 +108,16 @@ def settle(lab: Lab, among: Mapping[str, Any], fights: int = USUAL_FIGHTS, toler
     """It leaves two searches' share of the budget, for the caller to score the mix with."""
     if not lab.game.symmetric:
         raise InputError(f"in {lab.game.system} the two sides play by different rules, so it has no metagame; use best")
-    breeder, spent = Breeder(lab, among), lab.fights
+    build_search, spent = BuildSearch(lab, among), lab.fights
     share = fights // int(np.clip(fights // 500_000, 8, _MOST_SEARCHES))
-    pool = _Pool(breeder.lab, max(100, share // 200))
-    pool.add(breeder.search(Cell([Group()], [Group()]), share, 2 * _REPLIES_A_SEARCH))
+    pool = _Pool(build_search.lab, max(100, share // 200))
+    pool.add(build_search.search(Population([Group()], [Group()]), share, 2 * _REPLIES_A_SEARCH))
     failures, dice, each = 0, itertools.count(1), share // 30
     while True:
         mix = pool.mix()
-        duel = Cell([Group()], [Group(builds={"roster": mix})])
-        replies = breeder.search(duel, share * 3 // 4, _REPLIES_A_SEARCH, pool.rows)
-        gains = [gain_on(mix, reply, breeder.lab, next(dice), each) for reply in replies]
+        duel = Population([Group()], [Group(builds={"roster": mix})])
+        replies = build_search.search(duel, share * 3 // 4, _REPLIES_A_SEARCH, pool.rows)
+        gains = [gain_on(mix, reply, build_search.lab, next(dice), each) for reply in replies]
         best = int(np.argmax([gain.value for gain in gains]))
         failures = failures + 1 if gains[best].value <= tolerance else 0
         if (settled := failures == _FAILURES_TO_STOP) or lab.fights - spent + 3 * share > fights:
@@ -122,7 +126,57 @@ def settle(lab: Lab, among: Mapping[str, Any], fights: int = USUAL_FIGHTS, toler
             pool.add([reply for reply, gain in zip(replies, gains, strict=True) if gain.low > 0])
 
 
+def _section(table: pd.DataFrame) -> Section:
+    mix = table.drop_duplicates("name")
+    first, about = mix.iloc[0], table.attrs
+    title = (
+        f"The metagame is a mix of {counted(len(mix), 'build')}, led by {first['build']} at {percent(first['weight'])}"
+    )
+    settled = "It has settled" if first["settled"] else "The budget ran out before it settled"
+    findings = [
+        f"{title}.",
+        f"{settled}: of a pool of {first['pool']}, "
+        f"the last best reply gains {words.gain(first, 'reply_gain')} points on the mix.",
+    ]
+    draws = (table["draw"] * table["weight"] * table["foe"].map(mix.set_index("name")["weight"])).sum()
+    stalls = ", so it stalls" if draws > stats.STALLS_ABOVE else ""
+    findings.append(f"{words.sentence(percent(draws))} of the fights within the mix are draws{stalls}.")
+    taken = {
+        option for cell in own_columns(mix).drop(columns="name").to_numpy().ravel() for option in str(cell).split(", ")
+    }
+    if unused := [option for option in about["options"] if option not in taken]:
+        findings.append(f"No build in the mix takes {listed(unused, 'or')}.")
+    if about["unplayed"]:
+        findings.append(f"No combat rules, so not judged: {listed(about['unplayed'])}.")
+
+    def countered_by(row: words.Row) -> str:
+        foes = table[(table["name"] == row["name"]) & (table["score_high"] < words.band(table)[0])].sort_values("score")
+        return listed(f"{foe['foe']} ({percent(1 - foe['score'])})" for foe in foes[:3].to_dict("records")) or "none"
+
+    columns = {
+        "Name": "name",
+        "Build": "build",
+        "Share": lambda row: percent(row["weight"], 1),
+        "Countered by": countered_by,
+    }
+    note = "A counter is a build of the mix that clearly beats it, with that build's score."
+    labels = [f"{k}. {build}" for k, build in enumerate(mix["build"], 1)]
+    files = {"metagame-roster.csv": own_columns(mix)}
+    return Section(
+        "The metagame",
+        findings,
+        [matrix_chart("metagame-matrix", title, table, list(mix["name"]), labels)],
+        [Table("The mix", table_of(mix, columns), note)],
+        files,
+    )
+
+
 class Metagame(Search):
+    """The mix of duellists that no reply gains on, and its matchups."""
+
+    kind = "metagame"
+    section = _section
+    heeds = ("builds", "precision", "headline_precision")
     fights: Budget = USUAL_FIGHTS
     among: dict[str, Any] = Field(default_factory=dict)
     tolerance: float = Field(default=2, gt=0, le=50)
@@ -130,8 +184,8 @@ class Metagame(Search):
 
     def about(self, lab: Lab) -> dict[str, Any]:
         space = merged(lab.game.search_space, self.among)
-        drawn = records(lab.casting.builds({}, Group(builds=space), (0, 0, 0, 0)))
-        options = {option for row in drawn for cell in kind_of(row) for option in cell.split(", ")}
+        drawn = records(lab.sampler.builds({}, Group(builds=space), (0, 0, 0, 0)))
+        options = {option for row in drawn for listing in kind_of(row) for option in listing.split(", ")}
         return about(lab) | {
             "builds": f"searched among {builds_in_words(lab, space)}",
             "options": sorted(options - set(lab.setting.unplayed())),

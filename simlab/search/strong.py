@@ -5,10 +5,10 @@ from typing import Any
 import pandas as pd
 
 from simlab.games.rosters import records
-from simlab.search.best import Breeder
-from simlab.studies.casting import Rows
+from simlab.search.best import BuildSearch
+from simlab.search.metagame import settle
 from simlab.studies.lab import METAGAME, Lab
-lazy from simlab.search.metagame import settle
+from simlab.studies.sampler import Rows
 
 FILE_NAME = "strong-builds.csv"
 _SPECIALITY_FIGHTS = 1_500_000
@@ -27,9 +27,9 @@ def shipped(lab: Lab) -> dict[str, Rows]:
 
 def searched(lab: Lab) -> dict[str, Rows]:
     found: dict[str, Rows] = {METAGAME: settle(lab, {}).mix}
-    breeder = Breeder(lab, {})
-    for name, cell in (lab.game.specialities(lab.setting) if lab.game.specialities else {}).items():
-        found[name] = breeder.search(cell, _SPECIALITY_FIGHTS, 1)
+    build_search = BuildSearch(lab, {})
+    for name, population in (lab.game.specialities(lab.setting) if lab.game.specialities else {}).items():
+        found[name] = build_search.search(population, _SPECIALITY_FIGHTS, 1)
     return found
 
 

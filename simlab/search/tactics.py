@@ -1,5 +1,6 @@
 """Is there a better way to play one side? What it gains tells how far to trust the odds."""
 
+import tomllib
 from collections.abc import Sequence
 from typing import Annotated, Any
 
@@ -9,17 +10,22 @@ from numpy.typing import NDArray
 
 from simlab import stats
 from simlab.engine.run import Matchups
-from simlab.errors import InputError
-from simlab.files import lower_keys, merged, one_of, to_toml
-from simlab.games.contract import Coach, Entry, Scenario
+from simlab.errors import InputError, listed
+from simlab.files import lower_keys, merged, one_of, to_inline, to_toml
+from simlab.games.contract import Entry, Scenario, WeightFitting
 from simlab.games.loading import SIDES, load
 from simlab.search.budget import Budget, Search
 from simlab.search.evolve import Weights, evolve
 from simlab.search.fit import learners_outcomes
 from simlab.search.race import Numbers, Outcomes, race
+from simlab.sections import words
+from simlab.sections.charts import RATES, scores_chart
+from simlab.sections.parts import Section, Table, table_of
+from simlab.sections.words import percent
 from simlab.studies.about import about
 from simlab.studies.lab import Lab
 
+_TRUSTED_BELOW = 0.03
 Play = list[Any]
 """A `tactics` value for each entry of the side. None is the game's default."""
 _SCRIPTS, _WEIGHTS, _FINAL, _FRESH = 0.10, 0.72, 0.06, 0.12
@@ -52,7 +58,7 @@ class _Side:
         self.lab.count((self.table, self.side, self.next_fight), fights * candidates)
         return range(self.next_fight - fights, self.next_fight)
 
-    def own(self, outcomes: Outcomes) -> Outcomes:
+    def for_this_side(self, outcomes: Outcomes) -> Outcomes:
         return stats.for_the_other_side(outcomes) if self.side == "villains" else outcomes
 
     def best_of(self, plays: Sequence[Play], budget: int) -> Play:
@@ -60,7 +66,9 @@ class _Side:
 
         def play(numbers: Numbers, fights: int) -> Outcomes:
             dice, runner = self.new_dice(fights, len(numbers)), self.lab.runner
-            return self.own(np.array(runner.each(lambda k: runner.play(loaded[k], dice).outcomes[0], list(numbers))))
+            return self.for_this_side(
+                np.array(runner.each(lambda k: runner.play(loaded[k], dice).outcomes[0], list(numbers)))
+            )
 
         return plays[int(race(len(plays), play, stats.score_of, budget)[0])]
 
@@ -73,9 +81,9 @@ class _Side:
             best = self.best_of([best, *others], budget // min(len(self.entries), _MOST_ENTRIES))
         return best
 
-    def best_weights(self, coach: Coach, budget: int) -> Play:
-        standard, learns = coach.weights(self.scenario), np.array([self.side == "villains"])
-        trials = coach.trials(self.matchups(["auto"] * len(self.entries)), learns)
+    def best_weights(self, fitting: WeightFitting, budget: int) -> Play:
+        standard, learns = fitting.weights(self.scenario), np.array([self.side == "villains"])
+        trials = fitting.trials(self.matchups(["auto"] * len(self.entries)), learns)
         generations = int(np.clip((budget / 1_000) ** 0.6, 1, 300))
 
         def scores(generation: int, candidates: Sequence[Weights], centre: Weights) -> NDArray[np.float64]:
@@ -87,14 +95,72 @@ class _Side:
         return [{"auto": found}] * len(self.entries)
 
 
-def _habits(scenario: Scenario, tallies: NDArray[np.int64], side: str, fights: int) -> dict[str, float]:
+def _mean_tallies(scenario: Scenario, tallies: NDArray[np.int64], side: str, fights: int) -> dict[str, float]:
     matchups = scenario.lineup.matchups
     seats = np.split(tallies[0], [matchups.heroes])[SIDES.index(side)]
     totals = pd.Series(seats.mean(axis=0) / fights).groupby(list(matchups.tally_columns), sort=False).sum()
     return {str(name): float(mean) for name, mean in totals.items()}
 
 
+def _habits(table: pd.DataFrame) -> list[str]:
+    """What the fighters do differently, the largest changes first."""
+    old, new = (table.iloc[k, list(table.columns).index("scenario") + 1 :].astype(float) for k in (0, 1))
+    change = ((new - old).abs() / (new + old + 1)).drop("survived").sort_values(ascending=False)
+    return [
+        (
+            f"uses {name[5:]} {new[name]:.1f} times"
+            if name.startswith("used ")
+            else f"has {name.replace('_', ' ')} of {new[name]:.1f}"
+        )
+        + f" (was {old[name]:.1f})"
+        for name in map(str, change.index[change > 0.04][:6])
+    ]
+
+
+def _way(tactics: object) -> str:
+    if isinstance(tactics, dict):
+        return "auto, with weights fitted to this fight" if "auto" in tactics else f"the script {to_inline(tactics)}"
+    return str(tactics or "as before")
+
+
+def _section(table: pd.DataFrame) -> Section:
+    (given, found), side = table.to_dict("records"), table.attrs["side"]
+    title = f"Better play gains the {side} {words.points(found['gain'])} points"
+    title += f": from {percent(given['score'], 1)} to {percent(found['score'], 1)}"
+    files = {}
+    if found["gain_low"] <= 0:
+        title = f"The search found no clearly better way to play the {side}, who score {percent(given['score'], 1)}"
+        findings = [f"{title}."]
+    else:
+        entries = tomllib.loads(found["scenario"])[side]
+        ways = [
+            f"{entry.get('name', f'entry {k + 1}')} plays {_way(entry.get('tactics'))}"
+            for k, entry in enumerate(entries)
+        ]
+        findings, files = [f"{title}.", words.sentence(f"{listed(ways)}.")], {"better-play.toml": found["scenario"]}
+        findings += [f"In the mean fight, each fighter now {listed(habits)}."] if (habits := _habits(table)) else []
+    trust = (
+        "The odds as given are sound, as far as this search can tell."
+        if found["gain_high"] < _TRUSTED_BELOW
+        else "Allow that much for players who know this fight well."
+    )
+    findings.append(f"On fresh dice the gain is {words.gain(found)} points (95%). {trust}")
+    rows = table.drop(columns="scenario")
+    chart = scores_chart(
+        "tactics-gain", title, f"The {side}' score, on dice that the search never met.", rows, "play", None
+    )
+    return Section(
+        "Better play", findings, [chart], [Table("The odds", table_of(rows, {"Play": "play", **RATES}))], files
+    )
+
+
 class Tactics(Search):
+    """A better way to play one `side`, and what it gains."""
+
+    kind = "tactics"
+    section = _section
+    first_argument = "scenario"
+    heeds = ()
     fights: Budget = 1_000_000
     scenario: dict[str, Any]
     side: Annotated[str, one_of(*SIDES)] = "heroes"
@@ -104,15 +170,15 @@ class Tactics(Search):
 
     def run(self, lab: Lab) -> pd.DataFrame:
         """The side's results as given and as found, on fresh dice, with each of its fighters' mean tallies."""
-        if lab.game.scripts is None and lab.game.coach is None:
+        if lab.game.scripts is None and lab.game.fitting is None:
             raise InputError(f"{lab.game.system} has no tactics to choose from")
         side = _Side(lab, merged(lab.table, self.scenario), self.side)
         plays = [
             side.given,
-            side.best_scripts(int(self.fights * (_SCRIPTS if lab.game.coach else _SCRIPTS + _WEIGHTS))),
+            side.best_scripts(int(self.fights * (_SCRIPTS if lab.game.fitting else _SCRIPTS + _WEIGHTS))),
         ]
-        if lab.game.coach:
-            plays.append(side.best_weights(lab.game.coach(), int(self.fights * _WEIGHTS)))
+        if lab.game.fitting:
+            plays.append(side.best_weights(lab.game.fitting(), int(self.fights * _WEIGHTS)))
         found = side.best_of(plays, int(self.fights * _FINAL))
         streams = 256
         each, rows, scores = max(1, int(self.fights * _FRESH) // (2 * streams)), [], []
@@ -121,11 +187,13 @@ class Tactics(Search):
             lab.notes.update(scenario.lineup.notes)
             counts = lab.runner.play(scenario.lineup.matchups.repeated(np.arange(streams)), range(each), tallies=True)
             lab.count((side.played(play), "fresh"), streams * each)
-            scores.append(stats.score_of(side.own(counts.outcomes)))
-            total = side.own(counts.outcomes.sum(axis=0))
+            scores.append(stats.score_of(side.for_this_side(counts.outcomes)))
+            total = side.for_this_side(counts.outcomes.sum(axis=0))
             row = {"play": name, **stats.score(total).named("score")}
-            row |= stats.mean(scores[-1] - scores[0], 1 / each * (play != side.given)).named("gain")
+            row |= stats.mean(scores[-1] - scores[0], 1 / each if play != side.given else 0).named("gain")
             row |= stats.rate(total[0], total.sum()).named("win") | stats.rate(total[2], total.sum()).named("draw")
             row |= {"fights": total.sum(), "scenario": to_toml(side.played(play))}
-            rows.append(row | _habits(scenario, counts.tallies.sum(axis=0, keepdims=True), self.side, int(total.sum())))
+            rows.append(
+                row | _mean_tallies(scenario, counts.tallies.sum(axis=0, keepdims=True), self.side, int(total.sum()))
+            )
         return pd.DataFrame(rows)

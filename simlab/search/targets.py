@@ -10,10 +10,10 @@ from pydantic import Field, model_validator
 from simlab import stats
 from simlab.errors import InputError, choose, folded
 from simlab.files import Model, lower_keys, validate
-from simlab.games.cells import Band, Measure
-from simlab.studies.casting import is_strong
-from simlab.studies.kinds import read_study
+from simlab.games.measures import Band, Measure
+from simlab.studies.kinds import read_study, studies_of
 from simlab.studies.lab import Lab, mix_of
+from simlab.studies.sampler import is_strong
 
 
 class _Aim(Model):
@@ -41,11 +41,11 @@ class Target:
     def __init__(self, lab: Lab, table: Mapping[str, Any]) -> None:
         table = lower_keys(table)
         self.aim = validate(_Aim, {key: table.pop(key) for key in _Aim.model_fields if key in table})
-        self.kind, self.study = read_study(table, lab.game, as_target=True)
+        self.study = read_study(table, studies_of(lab.game), as_target=True)
         self.band = np.array(self.aim.between or lab.terms.bands.even) / 100
         self.measures = self.rows(lab)
         if not self.aim.between and not self.aim.within and self.measures[0].result != "score":
-            raise InputError(f"{self.kind} measures no score; give within = 5, or between = [least, most]")
+            raise InputError(f"{self.study.kind} measures no score; give within = 5, or between = [least, most]")
 
     def rows(self, lab: Lab) -> list[Measure]:
         """Its measures, with any opposition chosen under that lab's rules."""
@@ -59,8 +59,8 @@ class Target:
         return measures
 
     def needs_strong_builds(self, lab: Lab) -> bool:
-        cells = [cell for measure in self.measures for _, cell in mix_of(measure.cells)]
-        groups = [group for cell in cells for group in (*cell.heroes, *cell.villains)]
+        populations = [population for measure in self.measures for _, population in mix_of(measure.populations)]
+        groups = [group for population in populations for group in (*population.heroes, *population.villains)]
         return any(is_strong(lab.terms.builds if group.builds is None else group.builds) for group in groups)
 
     def misses(self, values: NDArray[np.float64]) -> NDArray[np.float64]:

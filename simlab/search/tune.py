@@ -8,18 +8,22 @@ from typing import Annotated, Any
 import numpy as np
 import pandas as pd
 from pydantic import Field
+lazy from matplotlib.figure import Figure
 
 from simlab import stats
-from simlab.errors import InputError, at, choose
+from simlab.errors import InputError, at, choose, listed
 from simlab.files import entry_label, merged, to_toml
-from simlab.games.cells import Cell, Group, Measure, fixed
+from simlab.games.measures import Group, Measure, Population, fixed
 from simlab.games.reference import rules
-from simlab.search.best import Breeder, Row
+from simlab.search.best import BuildSearch, Row
 from simlab.search.budget import Budget, Search
 from simlab.search.fit import refit
-from simlab.search.lattice import Axis, Lattice, Point
 from simlab.search.metagame import settle
+from simlab.search.rule_search import Axis, Point, RuleSearch
 from simlab.search.targets import Target
+from simlab.sections import plots, words
+from simlab.sections.parts import Chart, Section, Table
+from simlab.sections.words import counted
 from simlab.studies.about import in_words
 from simlab.studies.claims import judge
 from simlab.studies.lab import METAGAME, ROUGH_FROM, Lab, case_in_words
@@ -37,7 +41,91 @@ _FIGHTS_A_ROW = 4_000
 """What a change costs to set up, and as much again for each row of the targets, in fights' worth of time."""
 
 
+def _value(row: words.Row) -> str:
+    return (
+        words.amount(row, "value")
+        if row["of"] == "value"
+        else (words.gain if row["of"] == "gain" else words.rate)(row, "value")
+    )
+
+
+def _side_by_side(rows: pd.DataFrame, index: list[str]) -> pd.DataFrame:
+    grid = rows.pivot_table("cell", index, "proposal", aggfunc="first", sort=False)
+    grid = grid.rename(columns=lambda number: f"Proposal {number}" if number else "Before")
+    return grid.reset_index().rename(columns={"what": "What", "case": "Case"}).fillna("").astype(str)
+
+
+def _section(table: pd.DataFrame) -> Section:
+    heads, targets = table.drop_duplicates("proposal"), table[table["part"] == "target"]
+    proposals, worst = heads[1:], targets.groupby("proposal")["miss"].max()
+    if heads["fixes"].iloc[0]:
+        title = "The rules meet every target as they stand"
+    elif proposals["fixes"].any():
+        title = f"The smallest fix found is {proposals['change'].iloc[0]}"
+    else:
+        title = "No change found meets every target"
+        title += "".join(
+            f"; the nearest, {change}, misses by {100 * worst[1]:.1f} points" for change in proposals["change"]
+        )
+    findings = [f"{title}."]
+    if worst[0]:
+        findings.append(
+            f"The search tried {counted(heads['tried'].iloc[0], 'set')} of numbers. "
+            f"As they stand, the rules miss by {100 * worst[0]:.1f} points."
+        )
+    claims = table[table["part"] == "claim"]
+    verdicts = claims.assign(verdict=claims["case"].str.split(":").str[0]).set_index(["proposal", "what"])["verdict"]
+    for row in proposals.to_dict("records"):
+        number, text = row["proposal"], f"Proposal {row['proposal']}: {row['change']}."
+        if len(claims):
+            moved = [
+                f"“{what}” goes from {old} to {new}"
+                for what, old in verdicts[0].items()
+                if (new := verdicts[number][what]) != old
+            ]
+            text += f" {listed(moved)}." if moved else " No claim changes its verdict."
+        findings.append(text)
+    rules = [f"proposal {number}" if number else "before" for number in targets["proposal"]]
+    shown = targets.assign(row=targets["case"].where(targets["case"] != "", targets["what"]), rules=rules)
+
+    def draw(figure: Figure) -> None:
+        for ax, rows in plots.panels(figure, shown, "what", share=False):
+            first = rows.iloc[0]
+            band = None if pd.isna(first["least"]) else (first["least"], first["most"])
+            plots.dots(ax, rows, "row", "value", "rules", band, 1 if first["of"] == "value" else 100)
+            ax.set_xlabel({"score": "Heroes' score (%)", "gain": "Gain (points)"}.get(first["of"], "Mean"))
+        plots.legend(figure)
+
+    height = shown["what"].nunique() * (
+        0.3 + max(plots.dots_height(rows["row"], len(heads)) for _, rows in shown.groupby("what"))
+    )
+    shows = "Each target on fresh builds and dice, with tactics fitted again. Bars are 95% intervals; grey is the aim."
+    cells = targets.assign(
+        cell=[_value(row) + (", missed" if row["miss"] > 0 else "") for row in targets.to_dict("records")]
+    )
+    tables = [Table("The targets", _side_by_side(cells, ["what", "case"]), "Intervals are 95%.")]
+    if len(effects := table[table["part"] != "target"]):
+        told = [
+            row["case"] + (f" scores {words.rate(row, 'value')}" if row["part"] != "claim" else "")
+            for row in effects.to_dict("records")
+        ]
+        tables.append(Table("Side effects", _side_by_side(effects.assign(cell=told), ["what"])))
+    code = {f"Proposal {row['proposal']}": row["rules"] for row in proposals.to_dict("records")}
+    return Section(
+        "A house rule",
+        findings,
+        [Chart("tune-targets", title, shows, targets.drop(columns="rules"), draw, height)],
+        tables,
+        code=code,
+    )
+
+
 class Tune(Search):
+    """The smallest house rules that meet some targets."""
+
+    kind = "tune"
+    section = _section
+    heeds = ("builds", "precision", "headline_precision")
     fights: Budget = 40_000_000
     targets: list[dict[str, Any]] = Field(min_length=1, max_length=20)
     ranges: dict[str, Annotated[list[int], Field(min_length=2, max_length=2)]] = Field(min_length=1, max_length=20)
@@ -57,40 +145,40 @@ class Tune(Search):
                 axes.append(Axis(name, dict(dict(lab.setting)["rules"])[name], least, most))
         return axes
 
-    def _search(self, lab: Lab, lattice: Lattice, targets: Sequence[Target]) -> list[Point]:
+    def _search(self, lab: Lab, search: RuleSearch, targets: Sequence[Target]) -> list[Point]:
         """The changes worth a closer look, the most promising first."""
         searching, began, rows = lab.for_searching(), lab.fights, sum(len(target.measures) for target in targets)
 
         def miss(point: Point) -> float:
             try:
-                trial = searching.under(merged(lab.table, {"rules": lattice.changes(point)}), precision=ROUGH_FROM)
+                trial = searching.under(merged(lab.table, {"rules": search.changes(point)}), precision=ROUGH_FROM)
                 trial.learn(lab.found)
                 for units in _LOOKS:
                     worst = max(target.read(trial, units) for target in targets)
                     if worst.miss > worst.margin:
                         break
             except InputError:  # these numbers don't make a game together
-                if point == lattice.origin:
+                if point == search.origin:
                     raise
                 return np.inf
             return worst.miss
 
         def go_on() -> bool:
-            setting_up = (len(lattice.misses) - _LEAST_CHANGES) * _FIGHTS_A_ROW * (1 + rows)
+            setting_up = (len(search.misses) - _LEAST_CHANGES) * _FIGHTS_A_ROW * (1 + rows)
             return max(lab.fights - began, setting_up) < self.fights * _SEARCH_SHARE
 
-        lattice.explore(lambda points: lab.runner.each(miss, points), go_on, self.proposals + 1, _INSIDE)
+        search.explore(lambda points: lab.runner.each(miss, points), go_on, self.proposals + 1, _INSIDE)
         nearest = sorted(
-            (p for p, miss in lattice.misses.items() if miss < np.inf),
-            key=lambda p: (round(lattice.misses[p], 2), lattice.size(p)),
+            (p for p, miss in search.misses.items() if miss < np.inf),
+            key=lambda p: (round(search.misses[p], 2), search.size(p)),
         )
-        return [point for point in dict.fromkeys([*lattice.fixes(0), *nearest]) if point != lattice.origin]
+        return [point for point in dict.fromkeys([*search.fixes(0), *nearest]) if point != search.origin]
 
     def _adapted(self, lab: Lab, changes: dict[str, Any], targets: Sequence[Target]) -> Lab:
         """A lab under the new numbers, whose players have chosen their tactics and builds again."""
         table = merged(lab.table, {"rules": changes})
         adapted = lab.under(table)
-        if lab.game.coach and lab.terms.tactics in (None, "auto"):
+        if lab.game.fitting and lab.terms.tactics in (None, "auto"):
             fit = refit(lab.runner, adapted.setting, int(self.fights * _FIT_SHARE))
             adapted.count("refit", fit.fights)
             if fit.gain.low > _WORTH_ADAPTING:
@@ -108,7 +196,7 @@ class Tune(Search):
             for measure, row, miss in zip(measures, table.to_dict("records"), misses, strict=True):
                 yield {
                     "part": "target",
-                    "what": f"{target.study.title or target.kind}: {target.in_words()}",
+                    "what": f"{target.study.title or target.study.kind}: {target.in_words()}",
                     "case": case_in_words(measure, varied),
                     **{f"value{end}": row[result + end] for end in ("", "_low", "_high")},
                     "of": result,
@@ -134,9 +222,9 @@ class Tune(Search):
             if known:
                 lab.setting.sheets(pd.DataFrame(known), villains=False, foes=np.ones(len(known), np.int64))
                 legal = list(known)
-        duel = Cell([Group()], [Group()])
+        duel = Population([Group()], [Group()])
         with contextlib.suppress(InputError):  # the game can't generate builds
-            found = [*legal, *Breeder(lab, {}).search(duel, int(self.fights * _BUILDS_SHARE), 1, legal)]
+            found = [*legal, *BuildSearch(lab, {}).search(duel, int(self.fights * _BUILDS_SHARE), 1, legal)]
             table = lab.measure([Measure({}, duel._replace(heroes=[fixed(build)]), headline=True) for build in found])
             row = table.iloc[place := int(table["score"].argmax())]
             known[:], score = [found[place]], stats.Estimate(*row[["score", "score_low", "score_high"]])
@@ -150,31 +238,31 @@ class Tune(Search):
 
     def run(self, lab: Lab) -> pd.DataFrame:
         """For the rules as they stand, then for each proposal: rows for the targets and for the side effects."""
-        targets, lattice = [], Lattice(self._axes(lab), lab.terms.seed)
+        targets, search = [], RuleSearch(self._axes(lab), lab.terms.seed)
         for k, table in enumerate(self.targets):
             with at(entry_label("targets", k)):
                 targets.append(Target(lab, table))
 
         def tried(point: Point) -> _Tried:
-            adapted = lab if point == lattice.origin else self._adapted(lab, lattice.changes(point), targets)
+            adapted = lab if point == search.origin else self._adapted(lab, search.changes(point), targets)
             return point, adapted, list(self._targets(adapted, targets))
 
         def worst(rows: list[dict[str, Any]]) -> float:
             return float(max(row["miss"] for row in rows))
 
-        before = tried(lattice.origin)
+        before = tried(search.origin)
         others: list[_Tried] = []
-        for point in self._search(lab, lattice, targets)[: 2 * self.proposals] if worst(before[2]) else ():
+        for point in self._search(lab, search, targets)[: 2 * self.proposals] if worst(before[2]) else ():
             fixes = [each[0] for each in others if not worst(each[2])]
-            if len(fixes) < self.proposals and not any(lattice.contains(point, fix) for fix in fixes):
+            if len(fixes) < self.proposals and not any(search.contains(point, fix) for fix in fixes):
                 others.append(tried(point))
-        others.sort(key=lambda each: (worst(each[2]), lattice.size(each[0])))
+        others.sort(key=lambda each: (worst(each[2]), search.size(each[0])))
         shown = [each for each in others if not worst(each[2])] or others[:1]
         tables, strongest = [], list[Row]()
         for number, (point, adapted, rows) in enumerate([before, *shown]):
-            changes = lattice.changes(point)
-            labels = {"proposal": number, "change": in_words(changes) or NO_CHANGE, "size": lattice.size(point)}
-            labels |= {"fixes": not worst(rows), "tried": len(lattice.misses)}
+            changes = search.changes(point)
+            labels = {"proposal": number, "change": in_words(changes) or NO_CHANGE, "size": search.size(point)}
+            labels |= {"fixes": not worst(rows), "tried": len(search.misses)}
             block = to_toml(
                 {"rules": {}} | {key: adapted.table[key] for key in ("rules", "auto") if key in adapted.table}
             )

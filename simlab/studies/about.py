@@ -7,8 +7,8 @@ from simlab.files import to_inline, validate
 from simlab.games.contract import Setting
 from simlab.games.layers import SCENARIO
 from simlab.games.loading import setting_table
-from simlab.studies.casting import is_strong
 from simlab.studies.lab import Lab
+from simlab.studies.sampler import is_strong
 
 
 def in_words(table: Mapping[str, Any]) -> str:
@@ -45,8 +45,9 @@ def rules_in_words(setting: Setting) -> str:
 
 def about(lab: Lab, scenario: Mapping[str, Any] | None = None) -> dict[str, Any]:
     as_listed = "as the scenario lists them"
-    setting = lab.casting.setting({SCENARIO: scenario} if scenario else {})
+    setting = lab.sampler.setting({SCENARIO: scenario} if scenario else {})
     return {
+        "system": lab.game.system,
         "game": lab.game.title,
         "builds": as_listed if scenario else builds_in_words(lab, None),
         "tactics": as_listed if scenario and lab.terms.tactics is None else tactics_in_words(lab),

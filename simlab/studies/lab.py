@@ -1,4 +1,4 @@
-"""Measures cells of generated matchups to a precision, with intervals over matchups, on shared builds and dice."""
+"""Measures populations to a precision, with intervals over matchups, on shared builds and dice."""
 
 import bisect
 import copy
@@ -16,12 +16,12 @@ from simlab import stats
 from simlab.engine.run import Counts, Matchups
 from simlab.errors import InputError, choose, listed
 from simlab.files import Model
-from simlab.games.cells import Bands, Cell, Measure, Mix, Tally
 from simlab.games.loading import game_of
-from simlab.studies.casting import Casting, Rows, is_strong, key_of
+from simlab.games.measures import Bands, Measure, Mix, Population, Tally
 from simlab.studies.matchups import rates
 from simlab.studies.memo import Memo
 from simlab.studies.runner import MAX_SEED, Runner
+from simlab.studies.sampler import Rows, Sampler, is_strong, key_of
 from simlab.studies.spread import spread
 
 Sample = dict[str, NDArray[np.float64]]
@@ -50,7 +50,7 @@ class Terms(Model):
 
 
 class _Played(NamedTuple):
-    """Some matchups of one cell."""
+    """Some matchups of one population."""
 
     sample: Sample
     tallies: NDArray[np.int64]
@@ -69,8 +69,8 @@ class _Played(NamedTuple):
         return cls(sample, tallies, matchups.tally_columns, (heroes.shape[1], villains.shape[1]))
 
 
-def mix_of(cells: Cell | Mix | None) -> Mix:
-    return [] if cells is None else [(1.0, cells)] if isinstance(cells, Cell) else cells
+def mix_of(populations: Population | Mix | None) -> Mix:
+    return [] if populations is None else [(1.0, populations)] if isinstance(populations, Population) else populations
 
 
 def _mean_tally(values: NDArray[np.float64]) -> stats.Estimate:
@@ -91,8 +91,8 @@ class Lab:
         self.runner, self.table, self.terms, self.game = runner, table, terms, game_of(table)
         self.unit = 512 if terms.precision < ROUGH_FROM else 96
         """Matchups are played this many at a time."""
-        self.casting = Casting(table, terms.seed, 4 * self.unit, terms.builds, terms.tactics)
-        self.setting = self.casting.setting({})
+        self.sampler = Sampler(table, terms.seed, 4 * self.unit, terms.builds, terms.tactics)
+        self.setting = self.sampler.setting({})
         self.found: dict[str, Rows] = {}
         """Strong builds under these very rules, by what they were found for."""
         self.notes: set[str] = set()
@@ -107,7 +107,7 @@ class Lab:
         """The same builds and dice, in another setting."""
         other = Lab(self.runner, table, self.terms.model_copy(update=terms))
         other._fights, other.notes, other.first = self._fights, self.notes, self.first
-        other.casting.generated = self.casting.generated
+        other.sampler.generated = self.sampler.generated
         return other
 
     def for_searching(self) -> Lab:
@@ -125,7 +125,7 @@ class Lab:
 
     def learn(self, found: Mapping[str, Rows]) -> None:
         self.found = dict(found)
-        self.casting.strong = found.get(METAGAME, [])
+        self.sampler.strong = found.get(METAGAME, [])
 
     def count(self, key: Any, fights: int) -> None:
         self._fights[hash(key_of(self.table, self.terms.builds, self.terms.tactics, key))] = fights
@@ -135,16 +135,18 @@ class Lab:
         """All different fights so far, whether they were played just now or stored."""
         return sum(self._fights.values())
 
-    def _play(self, cell: Cell, first: int, count: int, tallies: bool) -> _Played:
-        matchups = self.casting.matchups(cell, self.first + first, count)
+    def _play(self, population: Population, first: int, count: int, tallies: bool) -> _Played:
+        matchups = self.sampler.matchups(population, self.first + first, count)
         each = max(4, 32 // matchups.seats.shape[1])
-        self.count((cell, self.first + first), count * each)
+        self.count((population, self.first + first), count * each)
         return _Played.of(matchups, self.runner.play(matchups, range(each), tallies=tallies), each)
 
-    def _cell_sample(self, cell: Cell, tallies: Mapping[str, Tally], units: int) -> Sample:
-        key = key_of(cell, bool(tallies))
+    def _population_sample(self, population: Population, tallies: Mapping[str, Tally], units: int) -> Sample:
+        key = key_of(population, bool(tallies))
         parts = [
-            self._played.get((key, k), functools.partial(self._play, cell, k * self.unit, self.unit, bool(tallies)))
+            self._played.get(
+                (key, k), functools.partial(self._play, population, k * self.unit, self.unit, bool(tallies))
+            )
             for k in range(units)
         ]
         sample = {name: np.concatenate([part.sample[name] for part in parts]) for name in parts[0].sample}
@@ -164,17 +166,17 @@ class Lab:
             sample[name] = ratio + (values - ratio * per) / (per.mean() or 1)
         return sample
 
-    def sample(self, cells: Cell | Mix | None, tallies: Mapping[str, Tally], units: int) -> Sample:
-        """Each matchup's values, for the first `units` of them, mixed by the cells' weights."""
+    def sample(self, populations: Population | Mix | None, tallies: Mapping[str, Tally], units: int) -> Sample:
+        """Each matchup's values, for the first `units` of them, mixed by the populations' weights."""
         mixed: Sample = {}
-        for weight, cell in mix_of(cells):
-            for name, values in self._cell_sample(cell, tallies, units).items():
+        for weight, population in mix_of(populations):
+            for name, values in self._population_sample(population, tallies, units).items():
                 mixed[name] = mixed.get(name, 0.0) + (values if name == "fights" else weight * values)
         return mixed
 
     def results(self, measure: Measure, units: int) -> NDArray[np.float64]:
         """Each matchup's own result."""
-        values = self.sample(measure.cells, measure.tallies, units)[measure.of]
+        values = self.sample(measure.populations, measure.tallies, units)[measure.of]
         if measure.baseline is None:
             return values
         return values - self.sample(measure.baseline, measure.tallies, units)[measure.of]
@@ -185,19 +187,19 @@ class Lab:
         wanted = (terms.headline_precision or terms.precision / 4 if measure.headline else terms.precision) / 100
         most = np.inf
         if self.allowance is not None:
-            most = self.allowance // self.sample(measure.cells, measure.tallies, 1)["fights"].sum()
+            most = self.allowance // self.sample(measure.populations, measure.tallies, 1)["fights"].sum()
         while (excess := (now := estimate(units)).margin / max(abs(now.value), 1) / wanted) > 1 and units < most:
             units = int(min(max(units + 1, units * excess**2 * 0.9), 16 * units, most))
         return units
 
-    def _spread(self, cell: Cell) -> dict[str, float]:
-        matchups = self.casting.matchups(cell, self.first, self.unit // 2)
+    def _spread(self, population: Population) -> dict[str, float]:
+        matchups = self.sampler.matchups(population, self.first, self.unit // 2)
         outcomes = self.runner.play(matchups, range(_SPREAD_FIGHTS)).outcomes.copy()
         scores = stats.score_of(outcomes)
         # The estimate rests on likelihoods alone, which don't depend on why a matchup was played further.
         if (close := (scores > self.even[0] - _CLOSE) & (scores < self.even[1] + _CLOSE)).any():
             outcomes[close] += self.runner.play(matchups[close], range(_SPREAD_FIGHTS, _CLOSE_FIGHTS)).outcomes
-        self.count((cell, self.first, "spread"), int(outcomes.sum()))
+        self.count((population, self.first, "spread"), int(outcomes.sum()))
         return spread(outcomes, self.even)
 
     def _row(self, measure: Measure) -> dict[str, Any]:
@@ -206,7 +208,7 @@ class Lab:
             return stats.mean_share(values) if measure.result == "score" else stats.mean(values)
 
         units = self.units_for(estimate, measure)
-        sample, row = self.sample(measure.cells, measure.tallies, units), dict(measure.labels)
+        sample, row = self.sample(measure.populations, measure.tallies, units), dict(measure.labels)
         fights, rounds = sample.pop("fights").sum(), sample.pop("rounds").mean()
         if measure.baseline is not None:
             baseline = self.sample(measure.baseline, measure.tallies, units)
@@ -214,8 +216,8 @@ class Lab:
         for name in "score", "win", "draw", *measure.tallies:
             row |= (_mean_tally if name in measure.tallies else stats.mean_share)(sample[name]).named(name)
         if measure.spread:
-            cell = mix_of(measure.cells)[0][1]
-            row |= self._played.get(key_of(cell), lambda: self._spread(cell))
+            population = mix_of(measure.populations)[0][1]
+            row |= self._played.get(key_of(population), lambda: self._spread(population))
         return row | {"mean_rounds": rounds, "matchups": units * self.unit, "fights": int(fights)}
 
     @property
@@ -223,8 +225,8 @@ class Lab:
         return self.terms.bands.even[0] / 100, self.terms.bands.even[1] / 100
 
     def can_measure(self, measure: Measure) -> bool:
-        cells = [cell for _, cell in (*mix_of(measure.cells), *mix_of(measure.baseline))]
-        if self.casting.strong or not any(is_strong(g.builds) for c in cells for g in (*c.heroes, *c.villains)):
+        populations = [population for _, population in (*mix_of(measure.populations), *mix_of(measure.baseline))]
+        if self.sampler.strong or not any(is_strong(g.builds) for c in populations for g in (*c.heroes, *c.villains)):
             return True
         self.notes.add("Strong builds are left out: none are known for these rules. --deep searches for them.")
         return False
@@ -236,8 +238,8 @@ class Lab:
             raise InputError(*self.notes or ["there is nothing to measure; list at least one value of each kind"])
         return pd.DataFrame(self.runner.each(self._row, possible))
 
-    def even_rungs(self, rungs: Sequence[Cell]) -> list[tuple[float, int]]:
-        """Of cells in order of difficulty, the one nearest to an even fight, or two neighbours with weights."""
+    def even_rungs(self, rungs: Sequence[Population]) -> list[tuple[float, int]]:
+        """Of populations in order of difficulty, the one nearest to an even fight, or two neighbours with weights."""
 
         def score(rung: int) -> float:
             return float(self.sample(rungs[rung], {}, 2)["score"].mean())
@@ -258,7 +260,7 @@ def case_in_words(measure: Measure, only: Collection[str] = ()) -> str:
 
 
 def rungs_in_words(weighted: Sequence[tuple[float, int]], names: Sequence[str]) -> str:
-    return listed((names[rung] + f" ({weight:.0%})" * (weight < 1) for weight, rung in weighted), "or")
+    return listed((names[rung] + (f" ({weight:.0%})" if weight < 1 else "") for weight, rung in weighted), "or")
 
 
 def grid(**values: Sequence[Any]) -> list[dict[str, Any]]:

@@ -14,9 +14,9 @@ from simlab.engine.run import Matchups
 from simlab.errors import InputError, whole
 from simlab.files import validate
 from simlab.games import find_game
-from simlab.games.cells import MAX_FIGHTERS
 from simlab.games.contract import Setting
 from simlab.games.loading import SettingLike, load_setting
+from simlab.games.measures import MAX_FIGHTERS
 from simlab.studies.runner import MAX_SEED, Runner, Where
 from simlab.studies.spread import spread
 
@@ -26,7 +26,7 @@ MAX_BUILDS = 10_000_000
 def builds(count: int, *, team: int = 1, seed: int = 0, setting: SettingLike = None, **recipe: Any) -> pd.DataFrame:
     """`count` teams of generated builds, one build a row, with the team's number as its index.
 
-    `recipe` holds the game's constraints, such as `kind="uniform", level=3, powers=["Flight"], will=[60, 100]`.
+    `recipe` holds the game's constraints, such as `level=3`: see its page in the manual.
     """
     setting, team = load_setting(setting), whole("team", team, 1, MAX_FIGHTERS - 1)
     count = whole("count", count, 1, MAX_BUILDS // team)

@@ -8,8 +8,8 @@ from simlab.files import to_inline
 from simlab.games.contract import Scenario
 from simlab.games.layers import SCENARIO, SIDES, entries_in, layered, replaced, with_tactics
 from simlab.games.loading import game_of, load
-from simlab.studies.casting import OWN_TACTICS_REPLACED
 from simlab.studies.lab import Lab
+from simlab.studies.sampler import OWN_TACTICS_REPLACED
 
 
 def in_study(lab: Lab, scenario: Mapping[str, Any]) -> dict[str, Any]:
@@ -47,6 +47,6 @@ def _remarks(lab: Lab, table: Mapping[str, Any]) -> set[str]:
 
 
 def check(lab: Lab, changes: Mapping[str, Any]) -> None:
-    """Refuse a cell's changes if they make no game, and pass on what its lineup remarks."""
-    if isinstance(setting := lab.casting.setting(changes), Scenario):
+    """Refuse a population's changes if they make no game, and pass on what its lineup remarks."""
+    if isinstance(setting := lab.sampler.setting(changes), Scenario):
         lab.notes.update(setting.lineup.notes)

@@ -1,13 +1,14 @@
 """What every kind of study has in common."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any, ClassVar
 
 import pandas as pd
 
 from simlab.errors import InputError
 from simlab.files import Model, Name
-from simlab.games.cells import Measure
+from simlab.games.measures import Measure
+from simlab.sections.parts import Section
 from simlab.studies.about import about
 from simlab.studies.lab import Lab
 
@@ -15,15 +16,21 @@ from simlab.studies.lab import Lab
 class Study(Model):
     """One `[[studies]]` table, less its kind."""
 
-    only_for: ClassVar[str | None] = None
-    """The one game that it is about, if so."""
+    kind: ClassVar[str]
+    """Its name in a study file."""
+    section: ClassVar[Callable[[pd.DataFrame], Section]]
+    """Its sentences, charts and tables, worked out from what `run` returned and from `about`, in its `attrs`."""
+    first_argument: ClassVar[str | None] = None
+    """The key that its Python function takes first. Without this, a study file or a setting."""
+    heeds: ClassVar[tuple[str, ...]] = ("builds", "precision")
+    """Of those keys of the file and `headline_precision`, the ones that make a difference to it."""
     as_target: ClassVar[dict[str, Any]] = {}
     """Narrower defaults, for when it is a target of house-rule tuning."""
     title: Name | None = None
 
     def unused(self, builds: Collection[str]) -> set[str]:
         """Those keys of the file's `builds` that make no difference to it."""
-        return set()
+        return set() if "builds" in self.heeds else set(builds)
 
     def measures(self, lab: Lab) -> list[Measure]:
         """Its rows, before they are measured. Comparisons and house-rule tuning work from these."""

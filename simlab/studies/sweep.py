@@ -3,121 +3,24 @@
 import itertools
 import math
 import re
-from collections.abc import Collection, Iterator, Mapping
-from typing import Any, NamedTuple, Self
+from typing import Any
 
-from pydantic import Field, model_validator
+import pandas as pd
+from pydantic import Field
+lazy from matplotlib.figure import Figure
 
-from simlab.errors import InputError, at, folded, quoted, suggestion
-from simlab.files import Model, lower_keys, to_inline, validate
-from simlab.games.cells import Cell, Group, Measure, Tally
-from simlab.games.layers import SCENARIO, SIDES, layered
-from simlab.games.rosters import records
-from simlab.studies import scenarios
-from simlab.studies.about import about, builds_in_words, in_words
+from simlab import stats
+from simlab.errors import InputError, listed, quoted
+from simlab.games.measures import Measure, Tally
+from simlab.sections import plots, words
+from simlab.sections.charts import RATES
+from simlab.sections.parts import Chart, Section, Table, table_of
+from simlab.sections.words import Row, path_in_words
 from simlab.studies.lab import Lab
-from simlab.studies.study import Study
+from simlab.studies.paths import MAX_COMBINATIONS, Changes, Fights, _paths, alternatives
 
-MAX_CELLS = 2_500
+_MOST_DOTS, _MOST_PANELS = 40, 12
 _RESULT_COLUMNS = {"score", "win", "draw", "value", "matchups", "fights"}
-Changes = dict[str, Any]
-"""Values by path, such as `rules.blast_cost`, `villains.level`, `heroes.2.combat` or `heroes.Nova.combat`."""
-
-
-def _chosen(entries: list[Any], steps: list[str]) -> tuple[list[int], list[str]]:
-    """The entries that the path's next step numbers or names, or else all; and the rest of the path."""
-    if steps[0].isdecimal():
-        if not 1 <= int(steps[0]) <= len(entries):
-            raise InputError(f"there is no number {steps[0]}", fix=f"count from 1 to {len(entries)}")
-        return [int(steps[0]) - 1], steps[1:]
-    named = [k for k, entry in enumerate(entries) if folded(str(entry.get("name"))) == folded(steps[0])]
-    return (named, steps[1:]) if named and steps[1:] else (list(range(len(entries))), steps)
-
-
-class _Editor(NamedTuple):
-    """Puts a value at a path."""
-
-    lab: Lab
-    groups: bool
-    """Whether the sides hold groups to generate, and not a scenario's entries."""
-
-    def put(self, table: Mapping[str, Any], steps: list[str], value: Any) -> dict[str, Any]:
-        table, key = lower_keys(table), steps[0].lower()
-        inner = table.get(key, {})
-        if len(steps) == 1:
-            return {**table, key: value}
-        inner = {} if key == "tactics" and folded(str(inner)) == folded(self.lab.game.default_tactics) else inner
-        if isinstance(inner, Mapping) and key not in SIDES:
-            return {**table, key: self.put(inner, steps[1:], value)}
-        if not isinstance(inner, list) or not inner or not all(isinstance(entry, Mapping) for entry in inner):
-            raise InputError(f"{key} has no {steps[1]} inside it", fix=f"give {key} as a whole")
-        entries = [lower_keys(entry) for entry in inner]
-        chosen, rest = _chosen(entries, steps[1:])
-        if not rest:
-            raise InputError(f"name a key of it too, as in {key}.1.count")
-        rest = [rest[0].lower(), *rest[1:]]
-        if key in SIDES and len(chosen) > 1:  # a Level goes to all who can have one, and so not to henchmen
-            chosen = [k for k in chosen if self._takes(entries[k], rest)] or chosen
-        for k in chosen:
-            entries[k] = (self._put_in_side if key in SIDES else self.put)(entries[k], rest, value)
-        return {**table, key: entries}
-
-    def _takes(self, entry: dict[str, Any], steps: list[str]) -> bool:
-        if self.groups and steps[0] in ("builds", "set", "add") and steps[1:]:
-            steps = steps[1:]
-        if self.groups:
-            builds = self.lab.casting.builds({}, validate(Group, entry), (0, 0, 0, 0))
-            entry = self.lab.setting.to_entry(records(builds[:1])[0])
-        return self.lab.setting.takes(entry, steps[0].lower())
-
-    def _put_in_side(self, entry: Mapping[str, Any], steps: list[str], value: Any) -> dict[str, Any]:
-        if not self.groups:
-            return self.lab.setting.changed(self.put(entry, steps, value), steps[0])
-        if steps[0] == "builds" and entry.get("builds") is None:
-            entry = {**entry, "builds": self.lab.terms.builds}
-        elif steps[0] not in ("count", "builds"):
-            steps = [steps[0], ".".join(steps[1:])] if steps[0] in ("set", "add") else ["set", ".".join(steps)]
-        return self.put(entry, steps, value)
-
-
-def _without_the_absent(table: Mapping[str, Any]) -> dict[str, Any]:
-    """Entries with a count of 0 go last of all, so that they don't shift the numbers in other paths."""
-    return {
-        key: [_without_the_absent(e) if isinstance(e, Mapping) else e for e in value if not _is_absent(e)]
-        if isinstance(value, list)
-        else value
-        for key, value in table.items()
-    }
-
-
-def _is_absent(entry: Any) -> bool:
-    return isinstance(entry, Mapping) and type(entry.get("count")) is int and not entry["count"]
-
-
-def alternatives(key: str, values: Any) -> list[tuple[Any, Changes]]:
-    """Each label with its changes, from a list, a range such as `{from = 1, to = 5}`, or named sets of changes."""
-    if isinstance(values, Mapping) and values and all(isinstance(each, Mapping) for each in values.values()):
-        return [(label, dict(_paths(changes))) for label, changes in values.items()]
-    if isinstance(values, Mapping):
-        span = {"step": 1, **lower_keys(values)}
-        if span.keys() != {"from", "to", "step"} or any(type(n) is not int for n in span.values()) or span["step"] < 1:
-            raise InputError("give whole numbers as in { from = 1, to = 9, step = 2 }", place=f"vary, {key}")
-        values = list(range(span["from"], span["to"] + 1, span["step"])[: MAX_CELLS + 1])
-    if not isinstance(values, list) or not values:
-        raise InputError("give at least one value, as in [1, 2, 3] or { from = 1, to = 9 }", place=f"vary, {key}")
-    labels = [
-        value if isinstance(value, (int, str)) and type(value) is not bool else to_inline(value) for value in values
-    ]
-    return list({label: (label, {key: value}) for label, value in zip(labels, values, strict=True)}.values())
-
-
-def _paths(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """TOML nests a dotted key that has no quotes; undo that for the parts of a file that paths start with."""
-    for key, value in table.items():
-        nests = isinstance(value, Mapping) and (
-            key.lower() in (*SIDES, "rules", "rulings") or (prefix and key.isdecimal())
-        )
-        yield from _paths(value, f"{prefix}{key}.") if nests else [(prefix + key, value)]
 
 
 def read_tally(text: str) -> Tally:
@@ -127,73 +30,109 @@ def read_tally(text: str) -> Tally:
     return Tally(column.strip(), per.strip() or None, side == "villains")
 
 
-def _group_in_words(lab: Lab, group: Group) -> str:
-    edits = in_words({key: value for key, value in group.set.items() if value != ""})
-    return f"{group.count} × {builds_in_words(lab, group.builds)}" + f" ({edits})" * bool(edits)
+def _one_fight(table: pd.DataFrame) -> Section:
+    row = table.iloc[0]
+    verdict = stats.verdict(row["score"], row["draw"], words.band(table))
+    title = f"The fight {'is even' if verdict == 'even' else verdict}: the heroes score {words.percent(row['score'])}"
+    rates = pd.DataFrame(
+        {"what": name, **{f"rate{end}": row[column + end] for end in ("", "_low", "_high")}}
+        for name, column in (("Heroes' score", "score"), ("Heroes win", "win"), ("Draw", "draw"))
+    ).assign(fights=[row["fights"], 0, 0])
+
+    def draw(figure: Figure) -> None:
+        plots.dots(ax := figure.subplots(), rates, "what", "rate", mark=words.band(table))
+        ax.set(xlim=(-2, 102), xlabel="Share of fights (%)")
+
+    shows = "Rates with 95% intervals; the grey band is an even score."
+    finding = f"{title}. They win {words.rate(row, 'win')} and draw {words.rate(row, 'draw')}."
+    return Section("One fight", [finding], [Chart("odds", title, shows, rates, draw, 1.5)])
 
 
-class _Sides(Model):
-    heroes: list[Group]
-    villains: list[Group]
+def _sweep_chart(table: pd.DataFrame, title: str, y: str, label: str) -> Chart:
+    x, by, panel = [*table.attrs["axes"], "", ""][:3]
+    along = pd.api.types.is_numeric_dtype(table[x]) and table[x].nunique() > 1
+    lines, even, is_score = table[by].nunique() if by else 1, words.band(table), y == "score"
+    as_map = lines > plots.MOST_LINES or (lines > 1 and not along and table[x].nunique() > _MOST_DOTS)
+    shown = table[table[panel].isin(table[panel].unique()[:_MOST_PANELS])] if panel else table
+    shown = shown.assign(**{panel: f"{path_in_words(panel)}: " + shown[panel].astype(str)}) if panel else shown
+    count, scale = shown[panel].nunique() if panel else 1, 100 if is_score else 1
+    across, down = (words.sentence(path_in_words(axis)) for axis in (x, by))
+    columns = 2 if along and not as_map and count > 1 else 1
+
+    def draw(figure: Figure) -> None:
+        for ax, rows in plots.panels(figure, shown, panel, columns):
+            if as_map:
+                limits = (0, 1) if is_score else (table[y].min() / 100, table[y].max() / 100 + 1e-9)
+                rows = rows.assign(**{y: rows[y] * scale / 100})
+                text = words.bare_percent if is_score else lambda value: words.number(100 * value, 2)
+                plots.heat_map(ax, rows, by, x, y, limits, text, label)
+                ax.set(xlabel=plots.wrapped(across, 60), ylabel=plots.wrapped(down))
+            elif along:
+                plots.curves(ax, rows, x, y, by, scale)
+                ax.set(xlabel=plots.wrapped(across, 60 // columns), ylabel=plots.wrapped(label))
+                if is_score:
+                    plots.score_axis(ax, even)
+            else:
+                plots.dots(ax, rows, x, y, by, even if is_score else None, scale)
+                ax.set(xlabel=plots.wrapped(label, 40), ylabel=plots.wrapped(across))
+        plots.legend(figure, down or None)
+
+    each = 3.6 if as_map else (2.3 if count > 1 else 2.9) if along else min(30, plots.dots_height(table[x], lines))
+    shows = f"{label} by {listed(map(path_in_words, table.attrs['axes']))}"
+    shows += (
+        f"; each cell is within ±{scale * words.widest(table, y):.2g} (95%)." if as_map else ", with 95% intervals."
+    )
+    if is_score and not as_map:
+        shows += " The grey band is an even fight."
+    return Chart("sweep-chart", title, shows, table, draw, each * -(-count // columns) + (0.6 if lines > 1 else 0))
 
 
-class Fights(Study):
-    """A study of one scenario, or of generated `heroes` and `villains`."""
+def _section(table: pd.DataFrame) -> Section:
+    axes, is_score = table.attrs["axes"], table.attrs["measure"] == "score"
+    y, what = ("score", "the heroes' score") if is_score else ("value", table.attrs["measure"].replace("_", " "))
+    what = what.replace("{", "").replace("}", "").replace(" / ", " per ")
+    known = table.dropna(subset=y)
+    if known.empty:
+        return Section(f"A sweep of {what}", [f"There is no {what} to measure: it never happens."])
+    if not axes:
+        return (
+            _one_fight(table)
+            if is_score
+            else Section("One fight", [f"The mean of {what} is {words.amount(table.iloc[0], y)}."])
+        )
 
-    scenario: dict[str, Any] | None = None
-    heroes: list[Group] = Field(default_factory=list)
-    villains: list[Group] = Field(default_factory=list)
+    def case(row: Row) -> str:
+        return ", ".join(f"{path_in_words(axis)}: {row[axis]}" for axis in axes)
 
-    @model_validator(mode="after")
-    def _one_or_the_other(self) -> Self:
-        if (self.scenario is None) != bool(self.heroes) or (self.scenario and self.villains):
-            raise InputError('give either scenario = "file.toml", or heroes and villains to generate')
-        return self
-
-    def unused(self, builds: Collection[str]) -> set[str]:
-        drawn = not self.scenario and any(group.builds is None for group in (*self.heroes, *self.villains))
-        return set() if drawn else set(builds)
-
-    def cell(self, lab: Lab, changes: Changes) -> Cell:
-        table: dict[str, Any]
-        if self.scenario:
-            with at("scenario"):
-                table = {SCENARIO: scenarios.in_study(lab, self.scenario)}
-        else:
-            table = {side: [group.model_dump(exclude_unset=True) for group in getattr(self, side)] for side in SIDES}
-        below, editor = layered(lab.table, table), _Editor(lab, not self.scenario)
-        for path, value in changes.items():
-            key, *rest = steps = path.split(".")
-            with at(f"vary, {path}"):
-                if (key := key.lower()) not in lab.game.scenario.model_fields or key == "system":
-                    raise InputError(f"{quoted(path)} is no key of a scenario", fix=suggestion(path, self._keys(lab)))
-                lists = {key: below[key]} if rest and isinstance(below.get(key), list) else {}
-                table = editor.put(lists | table, steps, value)
-        table = _without_the_absent(table) if changes or not self.scenario else table
-        with at(", ".join(f"{path} = {to_inline(value)}" for path, value in changes.items()) or "scenario"):
-            sides = validate(_Sides, {side: table.pop(side) for side in SIDES}) if not self.scenario else None
-            scenarios.check(lab, table)
-        return Cell(sides.heroes, sides.villains, table) if sides else Cell(changes=table)
-
-    def about(self, lab: Lab) -> dict[str, Any]:
-        if self.scenario:
-            return about(lab, self.scenario)
-        sides = {side: " and ".join(_group_in_words(lab, g) for g in getattr(self, side)) for side in SIDES}
-        base, own = about(lab), any("tactics" in group.set for group in (*self.heroes, *self.villains))
-        builds = "; ".join(f"{side} {words}" for side, words in sides.items() if words)
-        return base | {"builds": builds, "tactics": "as given with the builds, or else " * own + base["tactics"]}
-
-    def _keys(self, lab: Lab) -> list[str]:
-        rules = getattr(lab.setting, "rules", ())
-        return [
-            *(key for key in lab.game.setting.model_fields if key != "system"),
-            *(f"rules.{name}" for name, _ in rules),
-            "heroes.count",
-            "villains.count",
-        ]
+    rows, names = known.to_dict("records"), [path_in_words(axis) for axis in axes]
+    low, high = min(rows, key=lambda row: row[y]), max(rows, key=lambda row: row[y])
+    least, most = (words.percent(row[y]) if is_score else words.number(row[y]) for row in (low, high))
+    title = words.sentence(f"{what} runs from {least} to {most} with {listed(names)}")
+    findings = [f"{words.sentence(what)} runs from {least} ({case(low)}) to {most} ({case(high)})."]
+    if low[f"{y}_high"] >= high[f"{y}_low"]:
+        title = words.sentence(f"{what} shows no clear change with {listed(names, 'or')}")
+        findings = [f"{title}: it stays from {least} to {most}, within sampling error."]
+    if is_score:
+        verdicts = [stats.verdict(row["score"], row["draw"], words.band(table)) for row in rows]
+        for verdict, lead in (
+            ("even", f"The fight is even ({words.band_in_words(table)})"),
+            ("stalls", "The fight stalls"),
+        ):
+            cases = [f"[{case(row)}]" for row, each in zip(rows, verdicts, strict=True) if each == verdict]
+            if cases:
+                findings.append(f"{lead} at {words.some(cases)}.")
+    columns = {axis: axis for axis in axes} | (RATES if is_score else {what: lambda row: words.amount(row, y)})
+    label = "Heroes' score (%)" if is_score else words.sentence(what)
+    values = Table("Every value", table_of(table, columns), "Intervals are 95%.", folded=len(table) > 12)
+    return Section(f"A sweep of {listed(names)}", findings, [_sweep_chart(table, title, y, label)], [values])
 
 
 class Sweep(Fights):
+    """The score as up to three things change: `vary={path: values}`."""
+
+    kind = "sweep"
+    section = _section
+    first_argument = "scenario"
     vary: dict[str, Any] = Field(default_factory=dict)
     """The first runs along the chart, the second gives its lines, and a third its panels."""
     measure: str = "score"
@@ -201,8 +140,10 @@ class Sweep(Fights):
 
     def measures(self, lab: Lab) -> list[Measure]:
         axes = {key: alternatives(key, values) for key, values in _paths(self.vary)}
-        if len(axes) > 3 or math.prod(map(len, axes.values())) > MAX_CELLS:
-            raise InputError(f"give at most three keys, and {MAX_CELLS:,} combinations of their values", place="vary")
+        if len(axes) > 3 or math.prod(map(len, axes.values())) > MAX_COMBINATIONS:
+            raise InputError(
+                f"give at most three keys, and {MAX_COMBINATIONS:,} combinations of their values", place="vary"
+            )
         if taken := axes.keys() & _RESULT_COLUMNS:
             raise InputError(
                 f"{quoted(min(taken))} is a column of the result", fix="give those changes another name", place="vary"
@@ -218,10 +159,12 @@ class Sweep(Fights):
                 changes |= more
                 text = text.replace(f"{{{key}}}", str(label))
             tallies = {} if text == "score" else {"value": read_tally(text)}
-            measures.append(Measure(labels, self.cell(lab, changes), tallies=tallies, of=next(iter(tallies), "score")))
+            measures.append(
+                Measure(labels, self.population(lab, changes), tallies=tallies, of=next(iter(tallies), "score"))
+            )
         return measures
 
     def about(self, lab: Lab) -> dict[str, Any]:
         base, axes = super().about(lab), [key for key, _ in _paths(self.vary)]
-        rules = base["rules"] + "; all except as varied" * bool(axes)
+        rules = base["rules"] + ("; all except as varied" if axes else "")
         return base | {"axes": axes, "measure": self.measure, "rules": rules}

@@ -1,21 +1,33 @@
 """Who beats whom in a roster? Every pair fights a duel."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
+lazy from matplotlib.figure import Figure
+lazy from scipy import special
 
 from simlab import stats
 from simlab.errors import InputError
-from simlab.games.cells import Group
 from simlab.games.contract import numbered
+from simlab.games.measures import Group
+from simlab.sections import plots, words
+from simlab.sections.charts import RATES, each_pair_once, matrix_chart, scores_chart
+from simlab.sections.parts import Chart, Section, Table, table_of
+from simlab.sections.words import counted, percent
 from simlab.studies.about import about
-from simlab.studies.casting import edited
 from simlab.studies.duels import duels, each_way
 from simlab.studies.lab import Lab
+from simlab.studies.sampler import edited
+from simlab.studies.spread import share_even
 from simlab.studies.study import Study
 
+_MOST_NAMED, _ENOUGH_PAIRS = 40, 40
+_BY_LUCK = 0.005
+"""How seldom luck alone must give a tournament's results, for them to tell its characters apart."""
+_RESULTS = ["wins", "losses", "draws"]
 MAX_CHARACTERS = 1_000
 
 
@@ -23,7 +35,81 @@ def names_of(rows: list[dict[str, Any]]) -> list[str]:
     return numbered([str(row.get("name", f"Character {k + 1}")) for k, row in enumerate(rows)])
 
 
+def _told_apart(table: pd.DataFrame, pairs: pd.DataFrame) -> bool:
+    """Whether the pairings as a whole, or any one character, stray further from level than luck takes them."""
+
+    def strays(results: pd.DataFrame) -> pd.Series:
+        return ((results["wins"] - results["losses"]) ** 2 / (results["wins"] + results["losses"])).dropna()
+
+    by_pair, by_name = strays(pairs), strays(table.groupby("name", observed=True)[_RESULTS].sum())
+    if by_pair.empty:
+        return False
+    chances = special.chdtrc(len(by_pair), by_pair.sum()), len(by_name) * special.chdtrc(1, by_name.max())
+    return bool(min(chances) < _BY_LUCK)
+
+
+def _even_pairings(pairs: pd.DataFrame, band: plots.Band) -> tuple[str, str]:
+    """As a title, and in full."""
+    even = int(((pairs["score_low"] >= band[0]) & (pairs["score_high"] <= band[1])).sum())
+    uneven = int(((pairs["score_high"] < band[0]) | (pairs["score_low"] > band[1])).sum())
+    unsure, count = len(pairs) - even - uneven, counted(len(pairs), "pairing")
+    title = f"Of {count}, {even:,} {'is' if even == 1 else 'are'} clearly even and {uneven:,} clearly not"
+    text = f"{title}{f'; {unsure:,} would need more fights to tell' if unsure else ''}."
+    if unsure and len(pairs) >= _ENOUGH_PAIRS:
+        share = np.clip(share_even(pairs[_RESULTS].to_numpy(), band), even / len(pairs), 1 - uneven / len(pairs))
+        text += f" Allowing for luck, about {percent(share)} are even."
+    return title, text
+
+
+def _section(table: pd.DataFrame) -> Section:
+    ranks, pairs = ranking(table), each_pair_once(table)
+    first, last, told_apart = ranks.iloc[0], ranks.iloc[-1], _told_apart(table, pairs)
+    if told_apart:
+        title = f"{first['name']} leads with a score of {percent(first['score'])}"
+        title += f"; {last['name']} is last with {percent(last['score'])}"
+        findings = [f"Of {counted(len(ranks), 'character')}, {title}."]
+        if len(close := ranks["name"][1:][ranks["score_high"][1:] >= first["score_low"]]):
+            findings.append(f"The leader's interval overlaps that of {words.some(close)}.")
+        pairings, in_full = _even_pairings(pairs, words.band(table))
+        findings.append(f"{in_full} Even is a score of {words.band_in_words(table)}.")
+    else:
+        title = pairings = f"Nothing tells these {counted(len(ranks), 'character')} apart"
+        scores = f"{percent(last['score'], 1)} to {percent(first['score'], 1)}"
+        findings = [f"{title}: their scores, from {scores}, differ no more than luck makes them."]
+
+    def draw(figure: Figure) -> None:
+        plots.curves(ax := figure.subplots(), ranks.assign(rank=range(1, len(ranks) + 1)), "rank", "score")
+        plots.score_axis(ax, words.band(table), "Score (%)")
+        ax.set_xlabel("Rank")
+
+    shows = "Each character's score against all the others; grey is even."
+    if len(ranks) <= _MOST_NAMED:
+        chart = scores_chart("ranking", title, shows, ranks, "name", words.band(table))
+    else:
+        chart = Chart("ranking", title, f"{shows} The band is the 95% interval.", ranks, draw)
+    matrix = matrix_chart("matrix", pairings, table, list(ranks["name"]))
+    columns = {"Rank": "rank", "Name": "name", **RATES}
+    return Section(
+        "A tournament",
+        findings,
+        [replace(chart, fights=matrix.fights), matrix],
+        [
+            Table(
+                "The ranking",
+                table_of(ranks, columns),
+                "Intervals are 95%." + (" The order is luck." if not told_apart else ""),
+            )
+        ],
+    )
+
+
 class Tournament(Study):
+    """Every character against every other. `simlab.ranking` sums it up."""
+
+    kind = "tournament"
+    section = _section
+    first_argument = "roster"
+    heeds = ()
     roster: list[dict[str, Any]] = Field(min_length=2, max_length=MAX_CHARACTERS)
     fights: int = Field(default=200, ge=1, le=10**9)
     """For each pair, half of them each way round."""

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from simlab.engine.run import play
-from simlab.games.cells import Cell, Group
+from simlab.games.measures import Group, Population
 from simlab.games.powerframe import GAME
-from simlab.studies.casting import Casting
+from simlab.studies.sampler import Sampler
 
 MATCHUPS, FIGHTS = 192, 32
 DETAILED = {"rules": {"criticals": "detailed"}}
@@ -36,15 +36,15 @@ KINDS = {
 def shortfalls(kind):
     """For each script, how far `auto` falls below it, and the standard error of that."""
     keys, sizes, shared, own = KINDS[kind]
-    casting = Casting({"system": "powerframe", **keys}, 1, MATCHUPS, {"kind": "any", "points": 10}, None)
+    sampler = Sampler({"system": "powerframe", **keys}, 1, MATCHUPS, {"kind": "any", "points": 10}, None)
 
     def scores(tactics):
-        cell = Cell(
+        population = Population(
             [Group(count=sizes[0], set=shared | own | {"tactics": tactics})], [Group(count=sizes[1], set=shared)]
         )
-        return play(casting.matchups(cell, 0, MATCHUPS), range(FIGHTS), threads=1).outcomes @ [1, 0, 0.5] / FIGHTS
+        return play(sampler.matchups(population, 0, MATCHUPS), range(FIGHTS), threads=1).outcomes @ [1, 0, 0.5] / FIGHTS
 
-    setting, auto = casting.setting({}), scores("auto")
+    setting, auto = sampler.setting({}), scores("auto")
     scripts = GAME.scripts(setting.to_entry({"weapon.family": "sword", **shared}), setting)
     gaps = {str(s): scores(s) - auto for s in scripts if sizes[1] > 1 or s["target"] == "weakest"}
     return {script: (gap.mean(), gap.std() / np.sqrt(MATCHUPS)) for script, gap in gaps.items()}

@@ -7,6 +7,7 @@ from simlab.games.cape_and_bureau.claims import claims
 from simlab.games.cape_and_bureau.house_rules import ASSUMPTIONS
 from simlab.games.cape_and_bureau.setting import Recipe, Setting
 from simlab.games.cape_and_bureau.tactics import DEFAULT_STYLE, scripts
+lazy from simlab.games.cape_and_bureau.studies.acts import Acts
 
 _HERE = Path(__file__).parent
 
@@ -23,5 +24,6 @@ GAME = kit.simple_game(
     scripts=scripts,
     claims=claims,
     assumptions=ASSUMPTIONS,
+    studies=lambda: [Acts],
     study=_HERE / "study.toml",
 )

@@ -5,13 +5,13 @@ from typing import Any
 from simlab.files import to_inline
 from simlab.games.cape_and_bureau.house_rules import WORKED_EXAMPLES
 from simlab.games.cape_and_bureau.setting import Setting
-from simlab.games.cells import Bands, Case, Cell, Claim, Measure, Tally, fixed, within
+from simlab.games.measures import Bands, Case, Claim, Measure, Population, Tally, fixed, within
 
 _TEAM = 3
 
 
-def _adventure(team: int, rolls: int | list[int]) -> Cell:
-    return Cell([fixed({"dice": to_inline(WORKED_EXAMPLES)}, team)], changes={"acts": 3, "rolls_per_act": rolls})
+def _adventure(team: int, rolls: int | list[int]) -> Population:
+    return Population([fixed({"dice": to_inline(WORKED_EXAMPLES)}, team)], changes={"acts": 3, "rolls_per_act": rolls})
 
 
 def _at_each_pace(tally: Tally, least: float, most: float, **labels: Any) -> list[Case]:

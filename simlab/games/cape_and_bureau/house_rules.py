@@ -6,8 +6,8 @@ from pydantic import Field, model_validator
 
 from simlab.errors import InputError
 from simlab.files import Model
-from simlab.games.cells import MAX_FIGHTERS
 from simlab.games.kit import number
+from simlab.games.measures import MAX_FIGHTERS
 
 # The largest value in a lane is a round's number, at most MAX_ACTS * MAX_ROLLS, or MAX_ROLLS * MAX_DRIVE.
 MAX_ACTS, MAX_ROLLS, MAX_DRIVE, MAX_DICE = 50, 200, 100, 15

@@ -3,13 +3,14 @@
 import importlib
 from pathlib import Path
 
-from simlab.games.capes_vs_cloaks.cells import ladders, specialities
 from simlab.games.capes_vs_cloaks.claims import claims
+from simlab.games.capes_vs_cloaks.populations import ladders, specialities
 from simlab.games.capes_vs_cloaks.recipe import Recipe
 from simlab.games.capes_vs_cloaks.scenario import Scenario
 from simlab.games.capes_vs_cloaks.scripts import scripts
 from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.games.contract import Game
+lazy from simlab.games.capes_vs_cloaks.studies import STUDIES
 
 _HERE = Path(__file__).parent
 
@@ -24,9 +25,12 @@ GAME = Game(
     search_space={"kind": "uniform"},
     specialities=specialities,
     scripts=scripts,
-    coach=lambda: importlib.import_module(f"{__name__}.coach"),  # it needs pandas, which is slow to import
+    fitting=lambda: importlib.import_module(f"{__name__}.fitting"),  # it needs pandas, which is slow to import
     ladders=ladders,
     claims=claims,
+    studies=lambda: STUDIES,
+    rule_keys=("rules", "rulings", "powers"),
+    all_alike=lambda recipe: recipe.get("kind") == "henchman",
     study=_HERE / "study.toml",
     strong_builds=_HERE / "strong-builds.csv",
 )

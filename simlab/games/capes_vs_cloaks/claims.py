@@ -2,10 +2,10 @@
 
 import itertools
 
-from simlab.games.capes_vs_cloaks.cells import combat_picks, henchmen_fight, named, villain_fight, with_powers
 from simlab.games.capes_vs_cloaks.kits import STATS
+from simlab.games.capes_vs_cloaks.populations import combat_picks, henchmen_fight, named, villain_fight, with_powers
 from simlab.games.capes_vs_cloaks.setting import Setting
-from simlab.games.cells import Bands, Case, Cell, Claim, Measure, within
+from simlab.games.measures import Bands, Case, Claim, Measure, Population, within
 
 _TEAMS = range(1, 7)
 _STYLES = ("auto", "casual")
@@ -41,7 +41,7 @@ def _fair_picks(setting: Setting, bands: Bands) -> list[Case]:
     one_each = {power: pick for pick, power in reversed(combat_picks(setting).items())}
     pairs = itertools.combinations(sorted(one_each.values()), 2)
     return [
-        within(Measure({"powers": " + ".join(pair)}, Cell([with_powers(named(), *pair)], [named()])), bands.even)
+        within(Measure({"powers": " + ".join(pair)}, Population([with_powers(named(), *pair)], [named()])), bands.even)
         for pair in pairs
     ]
 
@@ -51,7 +51,7 @@ def _fair_advances(setting: Setting, bands: Bands) -> list[Case]:
     for pick, power in {"Blast": "Blast", **combat_picks(setting)}.items():
         sides = [named(1, 1, advance) for advance in (power, "stats")]
         upgraded, raised = sides if pick == "Blast" else [with_powers(side, pick) for side in sides]
-        cases.append(within(Measure({"upgrade": pick}, Cell([upgraded], [raised])), bands.even))
+        cases.append(within(Measure({"upgrade": pick}, Population([upgraded], [raised])), bands.even))
     return cases
 
 
@@ -59,7 +59,9 @@ def _sound_build(setting: Setting, bands: Bands) -> list[Case]:
     stats = {stat: getattr(setting.rules, f"quick_start_{stat}") for stat in STATS}
     quick_start = named(builds={"kind": "uniform"}, custom=True, **stats)
     return [
-        within(Measure({"field": kind}, Cell([quick_start], [named(builds={"kind": kind})])), [bands.even[0], 100])
+        within(
+            Measure({"field": kind}, Population([quick_start], [named(builds={"kind": kind})])), [bands.even[0], 100]
+        )
         for kind in ("quick-start", "uniform", "strong")
     ]
 

@@ -26,8 +26,8 @@ from simlab.games.capes_vs_cloaks.rows import OF_THE_NAMED
 from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.games.capes_vs_cloaks.sheets import pack_sheets
 from simlab.games.capes_vs_cloaks.tactics import BEST_ATTACK, NamedTactics, read_tactics
-from simlab.games.cells import MAX_FIGHTERS
 from simlab.games.contract import Lineup, numbered
+from simlab.games.measures import MAX_FIGHTERS
 
 MAX_DAY_ROUNDS = 30_000
 Stat = Annotated[int, Field(ge=0, le=MAX_STAT)] | None

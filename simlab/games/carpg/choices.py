@@ -10,8 +10,8 @@ from simlab.games.carpg.house_rules import LEVELS
 from simlab.games.carpg.play.state import ATTACK_TYPES, HABITS, TARGETS
 from simlab.games.carpg.setting import Setting
 from simlab.games.carpg.sheets import played_spends
-from simlab.games.cells import Group, fixed
 from simlab.games.contract import Entry
+from simlab.games.measures import Group, fixed
 
 _MOST_ENEMIES = 60
 

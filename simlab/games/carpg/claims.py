@@ -10,8 +10,8 @@ from simlab.games.carpg.entries import GRADES
 from simlab.games.carpg.house_rules import LEVELS, MAX_HEALTH
 from simlab.games.carpg.play.state import ATTACK_TYPES
 from simlab.games.carpg.setting import Setting
-from simlab.games.cells import Bands, Case, Cell, Claim, Measure, Mix, Tally, fixed, within
 from simlab.games.loading import load
+from simlab.games.measures import Bands, Case, Claim, Measure, Mix, Population, Tally, fixed, within
 
 _TOLERANCE = 0.1
 _DIFFICULTIES = {"average": (50, 90), "hard": (25, 50), "difficult": (5, 25), "very difficult": (0, 5)}
@@ -36,15 +36,17 @@ def _close_fight(setting: Setting, changes: dict[str, Any], level: int, grade: s
     return min(too_many - 1, too_many, key=lambda count: abs(deficit(count)))
 
 
-def _practice(dice: int, difficulty: int, focus: int = 0) -> Cell:
+def _practice(dice: int, difficulty: int, focus: int = 0) -> Population:
     """Ten rounds of plain rolls at a dummy."""
     hero = fixed({"fighting": dice, "focus.attack": focus}).edited({"set": {"tactics": _PLAIN_ATTACKS}})
     dummy = enemies(1, "average", defense=difficulty, health=MAX_HEALTH, attack_value=0, attack_harm=0)
-    return Cell([hero], [dummy], {"round_limit": 10, "distance": 0})
+    return Population([hero], [dummy], {"round_limit": 10, "distance": 0})
 
 
-def _tallied(labels: dict[str, Any], tally: Tally, cell: Cell, baseline: Cell | None = None) -> Measure:
-    return Measure(labels, cell, baseline, {"value": tally}, of="value")
+def _tallied(
+    labels: dict[str, Any], tally: Tally, population: Population, baseline: Population | None = None
+) -> Measure:
+    return Measure(labels, population, baseline, {"value": tally}, of="value")
 
 
 def _near(measure: Measure, value: int) -> Case:
@@ -62,8 +64,10 @@ def _focuses() -> list[Case]:
     cases = []
     for focus in 1, 2:
         for difficulty in range(1, 5):
-            labels, cell = {"Focus": focus, "difficulty": difficulty}, _practice(3, difficulty, focus)
-            cases.append(_near(_tallied(labels, Tally("successes", "attacks"), cell, _practice(3, difficulty)), 1))
+            labels, population = {"Focus": focus, "difficulty": difficulty}, _practice(3, difficulty, focus)
+            cases.append(
+                _near(_tallied(labels, Tally("successes", "attacks"), population, _practice(3, difficulty)), 1)
+            )
     return cases
 
 
@@ -75,9 +79,9 @@ def _difficulties() -> list[Case]:
 
 
 def _steps() -> list[Case]:
-    def duel(level: int, grade: str) -> Cell:
+    def duel(level: int, grade: str) -> Population:
         hero = fixed({"fighting": 5, "health": MAX_HEALTH})
-        return Cell(
+        return Population(
             [hero.edited({"set": {"tactics": _PLAIN_ATTACKS}})],
             [enemies(level, grade, 1, **{"weapon.weight": "light"})],
         )
@@ -101,7 +105,7 @@ def _trades(
     sides = [enemies(level, grade, _close_fight(setting, usual, level, grade)) for level, grade in _OPPOSITION]
 
     def fights(changes: dict[str, Any]) -> Mix:
-        return [(1 / len(sides), Cell([fixed(_HERO, _TEAM).edited({"set": changes})], [foes])) for foes in sides]
+        return [(1 / len(sides), Population([fixed(_HERO, _TEAM).edited({"set": changes})], [foes])) for foes in sides]
 
     band = [edge - 50 for edge in bands.even]
     return [within(Measure({label: name}, fights(changes), fights(usual)), band) for name, changes in options.items()]

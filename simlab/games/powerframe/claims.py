@@ -3,7 +3,7 @@
 import itertools
 from typing import Any
 
-from simlab.games.cells import Bands, Case, Cell, Claim, Group, Measure, Tally, within
+from simlab.games.measures import Bands, Case, Claim, Group, Measure, Population, Tally, within
 from simlab.games.powerframe.entries import FAMILIES
 from simlab.games.powerframe.setting import Setting
 
@@ -14,16 +14,18 @@ _BASIC, _DETAILED = ({"rules": {"criticals": system}} for system in ("basic", "d
 _POINTS = 6
 
 
-def _duel(changes: dict[str, Any], **hero: Any) -> Cell:
-    return Cell([Group(set=hero)], [Group()], changes)
+def _duel(changes: dict[str, Any], **hero: Any) -> Population:
+    return Population([Group(set=hero)], [Group()], changes)
 
 
-def _share(labels: dict[str, Any], cell: Cell, column: str, per: str, baseline: Cell | None = None) -> Measure:
-    return Measure(labels, cell, baseline, {"share": Tally(column, per)}, "share")
+def _share(
+    labels: dict[str, Any], population: Population, column: str, per: str, baseline: Population | None = None
+) -> Measure:
+    return Measure(labels, population, baseline, {"share": Tally(column, per)}, "share")
 
 
 def _fortune() -> list[Case]:
-    def duel(points: int) -> Cell:
+    def duel(points: int) -> Population:
         return _duel(_DETAILED, **{"abilities.fortune": points, "tactics": {"reroll": ["critical"]}})
 
     shares = [_share({"Fortune": n}, duel(n), "criticals_averted", "criticals_faced") for n in (1, 3, 5)]
@@ -32,14 +34,14 @@ def _fortune() -> list[Case]:
 
 def _risk() -> list[Case]:
     def gain(armour: str) -> Measure:
-        basic, detailed = (Cell([Group()], [Group(set={"armour": armour})], each) for each in (_BASIC, _DETAILED))
+        basic, detailed = (Population([Group()], [Group(set={"armour": armour})], each) for each in (_BASIC, _DETAILED))
         return _share({"the foe's armour": armour}, detailed, "takedowns", "attacks", basic)
 
     return [within(gain(armour), _RISES) for armour in ("leather", "plate")]
 
 
 def _stealth(setting: Setting) -> list[Case]:
-    def opening(margin: int) -> Cell:
+    def opening(margin: int) -> Population:
         return _duel({}, hidden=True, stealth_margin=margin)
 
     def gain(margin: int, column: str) -> Measure:
@@ -55,7 +57,7 @@ def _stealth(setting: Setting) -> list[Case]:
 def _families(bands: Bands) -> list[Case]:
     def duel(*families: str) -> Measure:
         hero, villain = ([Group(builds={"points": _POINTS, "family": family})] for family in families)
-        return Measure({"families": " against ".join(families)}, Cell(hero, villain))
+        return Measure({"families": " against ".join(families)}, Population(hero, villain))
 
     return [within(duel(*pair), bands.even, True) for pair in itertools.combinations(FAMILIES, 2)]
 

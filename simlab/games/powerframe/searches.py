@@ -6,7 +6,7 @@ from typing import Any
 
 from simlab.errors import InputError
 from simlab.files import validate
-from simlab.games.cells import Group
+from simlab.games.measures import Group
 from simlab.games.powerframe.entries import Entry
 from simlab.games.powerframe.play.state import TARGETS
 from simlab.games.powerframe.setting import Setting

@@ -10,7 +10,7 @@ import pandas as pd
 lazy from matplotlib.axes import Axes
 lazy from matplotlib.figure import Figure
 
-from simlab.report.words import bare_percent
+from simlab.sections.words import bare_percent
 
 # Okabe and Ito's colours, which stay apart under colour blindness. Markers differ too, for print.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#000000", "#56B4E9", "#777777")
@@ -50,7 +50,7 @@ def legend(figure: Figure, title: str | None = None) -> None:
 def curves(ax: Axes, table: pd.DataFrame, x: str, y: str, by: str | None = None, scale: float = 100) -> None:
     for rows, style in _series(table, by):
         rows = rows.sort_values(x)
-        ax.plot(rows[x], scale * rows[y], markersize=4 * (len(rows) <= 25), linewidth=1.4, **style)
+        ax.plot(rows[x], scale * rows[y], markersize=4 if len(rows) <= 25 else 0, linewidth=1.4, **style)
         ends = scale * rows[f"{y}_low"], scale * rows[f"{y}_high"]
         ax.fill_between(rows[x], *ends, color=style["color"], alpha=0.25, linewidth=0)
     if table[x].nunique() <= 13:
@@ -93,7 +93,7 @@ def dots(
 def dots_height(labels: Sequence[object] | pd.Series, series: int = 1) -> float:
     labels = list(dict.fromkeys(labels))
     two_lines = any("\n" in wrapped(label, 34) for label in labels)
-    return 0.8 + 0.4 * (series > 1) + len(labels) * max(0.33 if two_lines else 0.22, 0.09 * series)
+    return (1.2 if series > 1 else 0.8) + len(labels) * max(0.33 if two_lines else 0.22, 0.09 * series)
 
 
 def _order(labels: pd.Series) -> list[Any]:

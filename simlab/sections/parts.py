@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 lazy from matplotlib.figure import Figure
 
-from simlab.report.words import some
+from simlab.sections.words import some
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def table_of(table: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:
 
 def caption(chart: Chart, about: Mapping[Any, Any]) -> str:
     names = about["assumed"]
-    assumed = f" It rests on assumed rules: {some(names, 3)}." * bool(names)
+    assumed = f" It rests on assumed rules: {some(names, 3)}." if names else ""
     return (
         f"{chart.shows} {about['game']}. Builds: {about['builds']}. Tactics: {about['tactics']}. {about['rules']}."
         f"{assumed} {chart.fights or int(chart.data['fights'].sum()):,} fights, seed {about['seed']}."

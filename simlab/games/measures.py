@@ -34,8 +34,8 @@ def fixed(row: Mapping[str, Any], count: int = 1) -> Group:
     return Group(count=count, builds={"roster": [dict(row)]})
 
 
-class Cell(NamedTuple):
-    """A population of matchups. Groups in the same place in any two cells start from the same builds and dice."""
+class Population(NamedTuple):
+    """Matchups to draw. Groups in the same place in any two populations start from the same builds and dice."""
 
     heroes: Sequence[Group] = ()
     villains: Sequence[Group] = ()
@@ -43,8 +43,8 @@ class Cell(NamedTuple):
     """To the study's setting. Without groups, they hold a whole scenario: see `layers`."""
 
 
-Mix = Sequence[tuple[float, Cell]]
-"""Cells with weights that add up to 1."""
+Mix = Sequence[tuple[float, Population]]
+"""Populations with weights that add up to 1."""
 
 
 class Tally(NamedTuple):
@@ -60,8 +60,8 @@ class Measure:
     """One row of a study's table."""
 
     labels: Mapping[str, Any]
-    cells: Cell | Mix
-    baseline: Cell | Mix | None = None
+    populations: Population | Mix
+    baseline: Population | Mix | None = None
     """With this, the row also has `gain`: the paired difference from it."""
     tallies: Mapping[str, Tally] = field(default_factory=dict)
     """Further columns."""

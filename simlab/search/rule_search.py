@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from simlab.search.flock import Flock
+from simlab.search.differential import DifferentialEvolution
 
 Point = tuple[int | None, ...]
 """A value for each rule. None is a rule that is off."""
@@ -39,9 +39,9 @@ class Axis(NamedTuple):
         return min(self.now, further) <= value <= max(self.now, further)
 
 
-class Lattice:
+class RuleSearch:
     def __init__(self, axes: Sequence[Axis], seed: int = 0) -> None:
-        self._flock = Flock([(axis.least, axis.most) for axis in axes], seed)
+        self._leaps = DifferentialEvolution([(axis.least, axis.most) for axis in axes], seed)
         self.axes, self.origin = axes, tuple(axis.now for axis in axes)
         self.misses: dict[Point, float] = {}
 
@@ -87,7 +87,7 @@ class Lattice:
                     heapq.heappush(outward, (self.size(near), str(near), near))
                 for near in self._near(point, True):
                     heapq.heappush(downhill, (self._cost(near, miss), str(near), near))
-            self._flock.tell(lambda point: self._cost(point, self.misses[point]))
+            self._leaps.tell(lambda point: self._cost(point, self.misses[point]))
             if not go_on():
                 return
             fixes, batch = self.fixes(inside), []
@@ -98,5 +98,5 @@ class Lattice:
                     new = point not in self.misses and point not in batch
                     if new and self.size(point) <= bound and not any(self.contains(point, fix) for fix in fixes):
                         batch.append(point)
-            leaps = [self._flock.ask() for _ in range(_LEAPS * bool(batch))]
+            leaps = [self._leaps.ask() for _ in range(_LEAPS if batch else 0)]
             batch = [point for point in dict.fromkeys([*batch, *leaps]) if point not in self.misses]

@@ -11,7 +11,7 @@ from simlab.games.capes_vs_cloaks.play.actions import Effect
 from simlab.games.capes_vs_cloaks.recipe import Recipe
 from simlab.games.capes_vs_cloaks.rows import PICKS
 from simlab.games.capes_vs_cloaks.setting import Setting
-from simlab.games.cells import Cell, Group
+from simlab.games.measures import Group, Population
 lazy from simlab.games.rosters import records
 
 STRONG = "strong"
@@ -21,8 +21,8 @@ Builds = dict[str, Any] | None
 
 def named(count: int = 1, level: int = 0, advances: str = STRONG, builds: Builds = None, **more: Any) -> Group:
     """`advances` is "strong", or the one that it takes at every Level."""
-    cell = "" if advances == STRONG else f"all {advances}"
-    return Group(count=count, builds=builds, set={"level": level, "advances": cell, **more})
+    taken = "" if advances == STRONG else f"all {advances}"
+    return Group(count=count, builds=builds, set={"level": level, "advances": taken, **more})
 
 
 def henchmen(count: int, **more: Any) -> Group:
@@ -35,12 +35,12 @@ def with_powers(group: Group, *picks: str) -> Group:
     return group.edited({"set": blank | dict(zip(PICKS, picks, strict=False)) | {"custom": True}})
 
 
-def villain_fight(team: int, gap: int, hero_level: int = 0, advances: str = STRONG, **more: Any) -> Cell:
-    return Cell([named(team, hero_level, **more)], [named(1, hero_level + gap, advances, **more)])
+def villain_fight(team: int, gap: int, hero_level: int = 0, advances: str = STRONG, **more: Any) -> Population:
+    return Population([named(team, hero_level, **more)], [named(1, hero_level + gap, advances, **more)])
 
 
-def henchmen_fight(team: int, count: int, **more: Any) -> Cell:
-    return Cell([named(team, **more)], [henchmen(count, **more)])
+def henchmen_fight(team: int, count: int, **more: Any) -> Population:
+    return Population([named(team, **more)], [henchmen(count, **more)])
 
 
 def combat_picks(setting: Setting) -> dict[str, str]:
@@ -49,12 +49,12 @@ def combat_picks(setting: Setting) -> dict[str, str]:
     return {pick: power.name for pick, power in powers.items() if power.effect != Effect.NO_COMBAT_RULES}
 
 
-def specialities(setting: Setting) -> dict[str, Cell]:
+def specialities(setting: Setting) -> dict[str, Population]:
     """Against foes of Levels 0 and 1, who are about even with the best build that has no power."""
     foes = (setting.generate(300, np.random.SeedSequence(k), Recipe(level=k, advances=STRONG)) for k in (0, 1))
     field = [Group(builds={"roster": [row for table in foes for row in records(table)]})]
     picks = {NO_POWER: (), **{pick: (pick,) for pick in combat_picks(setting)}}
-    return {name: Cell([with_powers(named(), *powers)], field) for name, powers in picks.items()}
+    return {name: Population([with_powers(named(), *powers)], field) for name, powers in picks.items()}
 
 
 def ladders(setting: Setting) -> Mapping[str, Iterator[Sequence[Group]]]:

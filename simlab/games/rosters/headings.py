@@ -7,9 +7,9 @@ from typing import Any
 
 from simlab.errors import InputError, Problem, at, listed, quoted, suggestion
 from simlab.games.contract import Column
-from simlab.games.roster_cells import DICE, text_in, value_of
-from simlab.games.roster_options import OTHERS, RosterOptions
-from simlab.games.spreadsheets import Grid
+from simlab.games.rosters.cells import DICE, text_in, value_of
+from simlab.games.rosters.options import OTHERS, RosterOptions
+from simlab.games.rosters.spreadsheets import Grid
 
 HEADER_WITHIN = 50
 _SAMPLE, _MOST_NAMED = 200, 12
@@ -83,7 +83,9 @@ class Headings:
         seen = list(map(heading, titles))
         for key, asked in ("columns", self.options.columns), ("unplayed", self.options.unplayed):
             with at(key):
-                if absent := [each for each in asked if heading(each) not in (*seen, *[OTHERS] * (key == "unplayed"))]:
+                if absent := [
+                    each for each in asked if heading(each) not in (*seen, *([OTHERS] if key == "unplayed" else []))
+                ]:
                     raise InputError(
                         *(Problem(f"no heading is {quoted(each)}", suggestion(each, titles)) for each in absent)
                     )

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from simlab.files import one_of
-from simlab.games.capes_vs_cloaks.cells import henchmen, named, with_powers
+from simlab.games.capes_vs_cloaks.populations import henchmen, named, with_powers
 from simlab.games.capes_vs_cloaks.rows import PICKS
-from simlab.games.cells import Cell, Group, Mix
-from simlab.studies.capes_vs_cloaks import setting_of
+from simlab.games.capes_vs_cloaks.studies.common import setting_of
+from simlab.games.measures import Group, Mix, Population
 from simlab.studies.lab import Lab
 from simlab.studies.worth import close_fight
 
@@ -39,13 +39,13 @@ def opposition(lab: Lab, context: str, field: str, subject: Callable[[int, int],
     """A close fight for `subject(count, level)`, and its other side in words."""
     changes = FIELDS[field] | ({"distance": 30} if field == "open sky" and not setting_of(lab).distance else {})
     if context == DUEL:
-        rungs = {name: Cell([subject(1, 0)], foes, changes) for name, foes in _duellists().items()}
+        rungs = {name: Population([subject(1, 0)], foes, changes) for name, foes in _duellists().items()}
     elif context == AGAINST_VILLAIN:
-        rungs = {f"a Level {k} villain": Cell([subject(TEAM, 0)], [named(1, k)], changes) for k in _LEVELS}
+        rungs = {f"a Level {k} villain": Population([subject(TEAM, 0)], [named(1, k)], changes) for k in _LEVELS}
     elif context == AS_VILLAIN:
-        rungs = {f"{TEAM} heroes, at Level {k}": Cell([subject(1, k)], [named(TEAM)], changes) for k in _LEVELS}
+        rungs = {f"{TEAM} heroes, at Level {k}": Population([subject(1, k)], [named(TEAM)], changes) for k in _LEVELS}
     else:
-        rungs = {f"{k} henchmen": Cell([subject(1, 0)], [henchmen(k)], changes) for k in range(1, 41)}
+        rungs = {f"{k} henchmen": Population([subject(1, 0)], [henchmen(k)], changes) for k in range(1, 41)}
     return close_fight(lab, list(rungs.values()), list(rungs))
 
 

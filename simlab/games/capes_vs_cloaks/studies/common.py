@@ -1,11 +1,10 @@
-"""Questions that only Capes vs Cloaks raises."""
+"""What the game's studies have in common."""
 
 from collections.abc import Collection
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from simlab.games.capes_vs_cloaks import GAME
 from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.studies.lab import Lab
 from simlab.studies.study import Study
@@ -16,8 +15,6 @@ Levels = Annotated[list[Annotated[int, Field(ge=0, le=50)]], Field(min_length=1)
 
 
 class CapesStudy(Study):
-    only_for: ClassVar[str | None] = GAME.system
-
     def unused(self, builds: Collection[str]) -> set[str]:
         return {"level", "advances"}.intersection(builds)
 

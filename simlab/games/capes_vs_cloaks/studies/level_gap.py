@@ -1,20 +1,51 @@
-"""Capes vs Cloaks encounters: the Level gap, henchmen, and what moves them."""
+"""How many Levels above a team is an even fight?"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, ClassVar
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
+from pydantic import Field
+lazy from matplotlib.figure import Figure
 
 from simlab import stats
 from simlab.errors import listed
-from simlab.report import plots, words
-from simlab.report.parts import Chart, Section, Table, table_of
-from simlab.report.sections.sweeps import RATES, gains_chart
-from simlab.report.words import Row, counted, percent
-from simlab.studies.capes_vs_cloaks.contexts import TEAM
-from simlab.studies.capes_vs_cloaks.level_gap import BASE, CLAIMED_GAP, even_gaps
+from simlab.files import one_of
+from simlab.games.capes_vs_cloaks.populations import henchmen, named, villain_fight
+from simlab.games.capes_vs_cloaks.studies.common import CapesStudy, Levels, Teams
+from simlab.games.capes_vs_cloaks.studies.contexts import TEAM
+from simlab.games.measures import Measure, Population
+from simlab.sections import plots, words
+from simlab.sections.charts import RATES
+from simlab.sections.parts import Chart, Section, Table, table_of
+from simlab.sections.words import Row, counted, percent
+from simlab.studies.lab import Lab, grid
 
 _GAP = "Villain's Levels above the heroes"
 _BY_ADVANCES = ("villain takes Blast upgrades", "villain takes stats advances")
+BASE = "strong advances"
+CLAIMED_GAP = 3
+_HEROES_ADVANCES = {"heroes take Blast upgrades": "Blast", "heroes take stats advances": "stats"}
+
+
+def _heroes_take(advance: str, team: int, gap: int, level: int) -> Population:
+    return Population([named(team, level, advance)], [named(1, level + gap)])
+
+
+VARIANTS: dict[str, Callable[[int, int, int], Population]] = {
+    BASE: villain_fight,
+    "villain takes Blast upgrades": partial(villain_fight, advances="Blast"),
+    "villain takes stats advances": partial(villain_fight, advances="stats"),
+    "uniform builds": partial(villain_fight, builds={"kind": "uniform"}),
+    "strong builds": partial(villain_fight, builds={"kind": "strong"}),
+    "casual play": partial(villain_fight, tactics="casual"),
+    "two villains": lambda team, gap, level: Population([named(team, level)], [named(2, level + gap)]),
+    "a henchman for each hero": lambda team, gap, level: Population(
+        [named(team, level)], [named(1, level + gap), henchmen(team)]
+    ),
+    **{name: partial(_heroes_take, advance) for name, advance in _HEROES_ADVANCES.items()},
+}
 
 
 def _heroes(team: int) -> str:
@@ -44,12 +75,13 @@ def _answer(claimed: pd.DataFrame) -> tuple[str, str]:
         [row["team"] for row, v in zip(rows, verdicts, strict=True) if v == kind] for kind in ("even", "stalls")
     )
     teams = listed(claimed["team"], "or")
-    title = f"{lead} is an even fight {'only ' * (len(even) < len(rows))}for a team of {listed(even, 'or')}"
+    title = f"{lead} is an even fight {'only ' if len(even) < len(rows) else ''}for a team of {listed(even, 'or')}"
     title = title if even else f"{lead} is not an even fight for a team of {teams}"
     scores = listed(percent(row["score"]) for row in rows)
     stalls = (
         f" With a team of {listed(stalled, 'or')}, over {stats.STALLS_ABOVE:.0%} of fights stall into a draw."
-        * bool(stalled)
+        if stalled
+        else ""
     )
     return (
         title,
@@ -134,13 +166,15 @@ def _gm_table(base: pd.DataFrame, gaps: pd.DataFrame) -> Table:
     )
     cells = cells.rename(columns="Level {} heroes".format).rename_axis(index="Team", columns=None).reset_index()
     note = "The Levels to put one villain above the team for the most even fight, and the heroes' score there."
-    stalls = f" *Over {stats.STALLS_ABOVE:.0%} of these fights are draws." * bool(
-        (gaps["nearest_draw"] > stats.STALLS_ABOVE).any()
+    stalls = (
+        f" *Over {stats.STALLS_ABOVE:.0%} of these fights are draws."
+        if (gaps["nearest_draw"] > stats.STALLS_ABOVE).any()
+        else ""
     )
     return Table("For the GM: an even villain", cells.astype(str), note + stalls)
 
 
-def level_gap(table: pd.DataFrame) -> Section:
+def _section(table: pd.DataFrame) -> Section:
     base = table[table["variant"] == table["variant"].iloc[0]]
     main = base[base["hero_level"] == base["hero_level"].min()]
     claimed, team = main[main["gap"] == _nearest(main["gap"], CLAIMED_GAP)], _nearest(main["team"], TEAM)
@@ -175,74 +209,60 @@ def level_gap(table: pd.DataFrame) -> Section:
     return Section("The Level gap", findings, charts, [headline, _gm_table(base, base_gaps)])
 
 
-def henchmen(table: pd.DataFrame) -> Section:
-    table = table.assign(
-        side=[f"{_heroes(team)}, {play}" for team, play in zip(table["team"], table["play"], strict=True)]
-    )
-    least, findings = words.band(table, "handles")[0], []
-    for _, rows in table.groupby("side", sort=False):
-        handled = rows[(rows["score"] >= least).cummin()]
-        row = handled.iloc[-1] if len(handled) else rows.iloc[0]
-        who = f"In {row['play']} play, {'one hero' if row['team'] == 1 else f'a team of {row.team}'}"
-        crowd = "at least " * (len(handled) == len(rows)) + counted(row["henchmen"], "henchman", "henchmen")
-        verb = "handles" if len(handled) else "doesn't handle"
-        findings.append(
-            f"{who} {verb} {crowd}: a score of {percent(row['score'])}, for {row['hp_lost']:.0f} HP a hero."
+class LevelGap(CapesStudy):
+    """The heroes' score by team size, Level gap and their own Level."""
+
+    kind = "level-gap"
+    section = _section
+    heeds = ("builds", "precision", "headline_precision")
+    as_target: ClassVar = {"teams": [4], "gaps": [CLAIMED_GAP], "hero_levels": [0], "variants": []}
+    teams: Teams = Field(default=[1, 2, 3, 4, 5, 6])
+    gaps: Levels = Field(default=list(range(9)))
+    hero_levels: Levels = Field(default=[0, 2, 5])
+    variants: list[Annotated[str, one_of(*VARIANTS)]] = Field(default=list(VARIANTS))
+    """Each changes one thing, at the lowest hero Level at which it means something."""
+
+    def measures(self, lab: Lab) -> list[Measure]:
+        measures = []
+        for variant in dict.fromkeys([BASE, *self.variants]):
+            levels = [level for level in self.hero_levels if level or variant not in _HEROES_ADVANCES]
+            if not levels:
+                lab.notes.add(f'"{variant.capitalize()}" is left out: heroes of Level 0 have no advances.')
+            for labels in grid(hero_level=levels if variant == BASE else levels[:1], team=self.teams, gap=self.gaps):
+                main = variant == BASE and labels["hero_level"] == self.hero_levels[0]
+                population = VARIANTS[variant](labels["team"], labels["gap"], labels["hero_level"])
+                headline = main and labels["gap"] in (CLAIMED_GAP, CLAIMED_GAP + 1)
+                measures.append(Measure({"variant": variant, **labels}, population, headline=headline, spread=headline))
+        return measures
+
+
+def crossing(x: pd.Series, y: pd.Series, level: float) -> float:
+    """Where a falling curve first passes `level`, between its points: -inf if it starts below, inf if it never does."""
+    xs, ys = x.to_numpy(float), y.to_numpy(float)
+    below = np.flatnonzero(ys <= level)
+    if not len(below) or below[0] == 0:
+        return -np.inf if len(below) else np.inf
+    return float(np.interp(level, ys[[below[0], below[0] - 1]], xs[[below[0], below[0] - 1]]))
+
+
+def even_gaps(level_gap: pd.DataFrame) -> pd.DataFrame:
+    """For each curve, the gap at which the heroes score 50%, and the whole gap nearest to that."""
+    rows = []
+    for (variant, level, team), curve in level_gap.groupby(["variant", "hero_level", "team"], sort=False):
+        ends = {"even_gap": "score", "even_gap_low": "score_low", "even_gap_high": "score_high"}
+        found = {name: crossing(curve["gap"], curve[column], 0.5) for name, column in ends.items()}
+        if found["even_gap_low"] == -np.inf and curve["score_high"].iloc[0] >= 0.5:  # even at its first point
+            found = {name: max(gap, curve["gap"].iloc[0]) for name, gap in found.items()}
+        nearest = curve.iloc[int((curve["score"] - 0.5).abs().argmin())]
+        at_nearest = {"nearest_gap": nearest["gap"], "nearest_score": nearest["score"], "nearest_draw": nearest["draw"]}
+        rows.append(
+            {
+                "variant": variant,
+                "hero_level": level,
+                "team": team,
+                **found,
+                **at_nearest,
+                "fights": curve["fights"].sum(),
+            }
         )
-
-    def draw(figure: Figure) -> None:
-        left, right = figure.subplots(1, 2)
-        plots.curves(left, table, "per_hero", "score", "side")
-        plots.score_axis(left, words.band(table, "handles"))
-        plots.curves(right, table, "per_hero", "hp_lost", "side", scale=1)
-        left.set_xlabel("Henchmen for each hero")
-        right.set(xlabel="Henchmen for each hero", ylabel="HP that each hero loses")
-        plots.legend(figure)
-
-    meaning = f"“Handles” is a score of {words.band_in_words(table, 'handles')}"
-    shows = f"Level 0 heroes against henchmen, with 95% intervals. {meaning}, in grey."
-    columns = {
-        "Heroes": "side",
-        "Henchmen": "henchmen",
-        **RATES,
-        "HP lost a hero": lambda row: words.amount(row, "hp_lost"),
-    }
-    chart = Chart("henchmen-curves", findings[0].split(":")[0], shows, table, draw)
-    return Section(
-        "Henchmen", [*findings, f"{meaning}."], [chart], [Table("Every fight", table_of(table, columns), folded=True)]
-    )
-
-
-def sensitivity(table: pd.DataFrame) -> Section:
-    findings, charts, is_ruling = [], [], table["change"].str.contains(" = ")
-    for name, noun, rows in ("rulings", "ruling", table[is_ruling]), ("styles", "change of play", table[~is_ruling]):
-        if len(rows):
-            top = rows.iloc[int(rows["gain"].abs().argmax())]
-            title = f"The {noun} that matters most is “{top['change']}”"
-            title += f": {words.points(top['gain'])} points for {top['question']}"
-            small = (rows.assign(size=rows["gain"].abs()).groupby("change")["size"].max() < 0.02).sum()
-            findings.append(
-                f"{title}."
-                + f" {small} of the {rows['change'].nunique()} tried move no answer by 2 points." * bool(small)
-            )
-            shows = "The change in the heroes' score from the study's own setting, on the same builds and dice."
-            charts.append(
-                gains_chart(
-                    f"sensitivity-{name}",
-                    title,
-                    shows,
-                    rows,
-                    "change",
-                    "question",
-                    axis="Change in the heroes' score (points)",
-                )
-            )
-    columns = {
-        "Change": "change",
-        "Fight": "question",
-        "Before": lambda row: percent(row["baseline"], 1),
-        "Change in points": words.gain,
-    }
-    return Section(
-        "What the answers rest on", findings, charts, [Table("Every change", table_of(table, columns), folded=True)]
-    )
+    return pd.DataFrame(rows)

@@ -1,4 +1,4 @@
-"""From a cell to its matchups. Matchup k of a cell is always the same, however many are asked for."""
+"""From a population to its matchups. Its matchup k is always the same, however many are asked for."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 from simlab.engine.run import Matchups
 from simlab.errors import InputError, at, listed, quoted, suggestion
 from simlab.files import to_inline, validate
-from simlab.games import find_game
-from simlab.games.cells import MAX_FIGHTERS, Cell, Group
 from simlab.games.contract import Scenario, Setting
 from simlab.games.layers import layered
-from simlab.games.loading import load, load_setting
+from simlab.games.loading import game_of, load, load_setting
+from simlab.games.measures import MAX_FIGHTERS, Group, Population
 from simlab.games.rosters import records
 from simlab.studies.memo import Memo
 
@@ -31,23 +30,23 @@ def is_strong(builds: Mapping[str, Any] | None) -> bool:
     return bool(builds and builds.get("kind") == "strong")
 
 
-def _cells(edits: Mapping[str, Any], builds: pd.DataFrame, prefix: str = "") -> Iterator[tuple[str, Any]]:
+def _columns(edits: Mapping[str, Any], builds: pd.DataFrame, prefix: str = "") -> Iterator[tuple[str, Any]]:
     """A table changes only the columns that it names, where the builds keep it in several."""
-    for key, cell in edits.items():
+    for key, value in edits.items():
         column = prefix + key.lower()
-        if isinstance(cell, dict) and cell and column != "tactics" and column not in builds:
-            yield from _cells(cell, builds, f"{column}.")
+        if isinstance(value, dict) and value and column != "tactics" and column not in builds:
+            yield from _columns(value, builds, f"{column}.")
         else:
-            yield column, to_inline(cell) if isinstance(cell, (dict, list)) else cell
+            yield column, to_inline(value) if isinstance(value, (dict, list)) else value
 
 
 def edited(builds: pd.DataFrame, group: Group) -> pd.DataFrame:
     builds = builds.copy(deep=False)
-    for column, cell in sorted(_cells(group.set, builds), key=lambda each: each[0].count(".")):
+    for column, value in sorted(_columns(group.set, builds), key=lambda each: each[0].count(".")):
         for inner in [name for name in builds.columns.tolist() if str(name).startswith(f"{column}.")]:
             del builds[inner]
-        if cell != "":
-            builds[column] = cell
+        if value != "":
+            builds[column] = value
         elif column in builds:
             del builds[column]
     for column, more in group.add.items():
@@ -59,7 +58,7 @@ def edited(builds: pd.DataFrame, group: Group) -> pd.DataFrame:
     return builds
 
 
-class Drawn(Memo):
+class GeneratedBuilds(Memo):
     """The generated builds of one run, whatever the setting."""
 
     def __init__(self) -> None:
@@ -68,17 +67,18 @@ class Drawn(Memo):
         """The keys of the file's `builds` that have made a difference."""
 
 
-class Casting:
+class Sampler:
     """Builds are drawn in blocks, for each place in a side, and each block is packed once."""
 
     def __init__(
         self, table: Mapping[str, Any], seed: int, block: int, builds: Mapping[str, Any], tactics: Any
     ) -> None:
         self.table, self.seed, self.block, self.default_builds, self.tactics = table, seed, block, builds, tactics
+        self.game = game_of(table)
         self.strong: Rows = []
         """What `kind = "strong"` draws from."""
-        self.generated = Drawn()
-        """Castings of other settings may share this."""
+        self.generated = GeneratedBuilds()
+        """Samplers of other settings may share this."""
         self.notes: set[str] = set()
         self._settings, self._sampled, self._packed = Memo(64), Memo(96), Memo(192)
 
@@ -96,7 +96,7 @@ class Casting:
 
         def generate() -> pd.DataFrame:
             with at("builds"):
-                return setting.generate(self.block, seed, validate(find_game(setting.system).recipe, source))
+                return setting.generate(self.block, seed, validate(self.game.recipe, source))
 
         def sample() -> pd.DataFrame:
             if len(source) > 1:
@@ -107,7 +107,7 @@ class Casting:
                 raise InputError(
                     "no strong builds are known for these rules", fix="find some with --deep", place="builds"
                 )
-            if is_strong(source) and changes.keys() & {"rules", "rulings", "powers"}:
+            if is_strong(source) and changes.keys() & self.game.rule_keys:
                 raise InputError(
                     "strong builds belong to one set of rules",
                     fix="to vary rules, give them as a roster",
@@ -128,7 +128,7 @@ class Casting:
 
     def _check_edits(self, group: Group, setting: Setting) -> None:
         """No edit is lost on a misspelt column, and none replaces the file's own builds in silence."""
-        blanked = [key for key, cell in group.set.items() if cell == ""]
+        blanked = [key for key, value in group.set.items() if value == ""]
         if unknown := blanked and sorted(set(map(str.lower, blanked)) - set(setting.columns())):
             fix = suggestion(unknown[0], setting.columns())
             raise InputError(f"unknown column {quoted(unknown[0])}", fix=fix, place="set")
@@ -149,20 +149,20 @@ class Casting:
     def _place(self, group: Group, *place: int) -> tuple[int, ...]:
         """Where all of a group's builds are alike, one block serves for every member and matchup."""
         source = group.builds or {}
-        return (*place[:2], 0, 0) if len(source.get("roster", ())) == 1 or source.get("kind") == "henchman" else place
+        return (*place[:2], 0, 0) if len(source.get("roster", ())) == 1 or self.game.all_alike(source) else place
 
-    def villains(self, cell: Cell, matchup: int) -> list[dict[str, Any]]:
+    def villains(self, population: Population, matchup: int) -> list[dict[str, Any]]:
         """The builds on that side of one matchup."""
         block, row = divmod(matchup, self.block)
         return [
-            records(self.builds(cell.changes, group, self._place(group, 1, number, member, block)).iloc[[row]])[0]
-            for number, group in enumerate(cell.villains)
+            records(self.builds(population.changes, group, self._place(group, 1, number, member, block)).iloc[[row]])[0]
+            for number, group in enumerate(population.villains)
             for member in range(group.count)
         ]
 
-    def sheets(self, cell: Cell, first: int, count: int, more_heroes: int = 0) -> list[NDArray[np.int16]]:
+    def sheets(self, population: Population, first: int, count: int, more_heroes: int = 0) -> list[NDArray[np.int16]]:
         """For each seat, its sheets in those matchups. `more_heroes` will join them."""
-        sides, sheets = (cell.heroes, cell.villains), []
+        sides, sheets = (population.heroes, population.villains), []
         sizes = [sum(group.count for group in side) for side in sides]
         sizes[0] += more_heroes
         if sum(sizes) > MAX_FIGHTERS:
@@ -174,7 +174,7 @@ class Casting:
                 for member in range(group.count):
                     blocks = range(first // self.block, (first + count - 1) // self.block + 1)
                     places = [self._place(group, side, number, member, block) for block in blocks]
-                    packed = [self._block(cell.changes, group, place, sizes[1 - side]) for place in places]
+                    packed = [self._block(population.changes, group, place, sizes[1 - side]) for place in places]
                     sheets.append(
                         (packed[0] if len(packed) == 1 else np.concatenate(packed))[first % self.block :][:count]
                     )
@@ -193,12 +193,12 @@ class Casting:
 
         return self._packed.get(key_of(changes, group.builds, group.set, group.add, place, foes), pack)
 
-    def matchups(self, cell: Cell, first: int, count: int) -> Matchups:
-        setting, streams = self.setting(cell.changes), np.arange(first, first + count)
+    def matchups(self, population: Population, first: int, count: int) -> Matchups:
+        setting, streams = self.setting(population.changes), np.arange(first, first + count)
         if isinstance(setting, Scenario):
             return setting.lineup.matchups.repeated(streams)
-        heroes, sheets = sum(group.count for group in cell.heroes), self.sheets(cell, first, count)
-        if not heroes or (len(sheets) == heroes and "villains" in find_game(setting.system).scenario.model_fields):
+        heroes, sheets = sum(group.count for group in population.heroes), self.sheets(population, first, count)
+        if not heroes or (len(sheets) == heroes and "villains" in self.game.scenario.model_fields):
             raise InputError(
                 "there are none", fix="give a group of at least one", place="villains" if heroes else "heroes"
             )

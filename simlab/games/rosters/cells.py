@@ -8,7 +8,7 @@ import numpy as np
 
 from simlab.errors import InputError, quoted
 from simlab.games.contract import Column
-from simlab.games.spreadsheets import Unsaved
+from simlab.games.rosters.spreadsheets import Unsaved
 
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 REMARK = re.compile(r"(?<=\d) ?(\([^()]*\)|\[[^][]*\])$")

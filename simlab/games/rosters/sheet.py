@@ -11,12 +11,12 @@ import pandas as pd
 
 from simlab.errors import InputError, Problem, Row, at, folded, printable, quoted, suggestion
 from simlab.files import to_inline
-from simlab.games import spreadsheets
 from simlab.games.contract import MOST_PROBLEMS, Column
-from simlab.games.roster_cells import REMARK, BrokenCell, plain, text_in, value_of
-from simlab.games.roster_headings import HEADER_WITHIN, Headings, heading, some
-from simlab.games.roster_options import RosterOptions
-from simlab.games.spreadsheets import Grid
+from simlab.games.rosters import spreadsheets
+from simlab.games.rosters.cells import REMARK, BrokenCell, plain, text_in, value_of
+from simlab.games.rosters.headings import HEADER_WITHIN, Headings, heading, some
+from simlab.games.rosters.options import RosterOptions
+from simlab.games.rosters.spreadsheets import Grid
 
 _SUMS = {"total", "totals", "grandtotal", "sum", "average", "mean"}
 
@@ -67,7 +67,8 @@ class RosterSheet:
         if len(rivals := [name for name, (named, _) in scores.items() if named and 2 * named > scores[best][0]]) > 1:
             cause = f"more than one sheet lists characters: {some(list(map(quoted, rivals)))}"
             raise InputError(Problem(cause, ways=(self.options.way("to pick one", "sheet", best),)))
-        self.notes += [f"only the sheet {quoted(best)} is played"] * (sum(map(bool, sheets.values())) > 1)
+        if sum(map(bool, sheets.values())) > 1:
+            self.notes.append(f"only the sheet {quoted(best)} is played")
         return sheets[best]
 
     def name(self, number: int) -> str | None:
@@ -117,9 +118,8 @@ class RosterSheet:
                     cause = f"rows {some([first, *others])} are all {quoted(name)}"
                     raise InputError(Problem(cause, ways=(self.options.way("to pick one", "rows", first),)))
             self.rows = {first: self.rows[first]}
-        self.notes += [f"only {len(self.rows):,} of its {count:,} rows can take part, as asked"] * (
-            len(self.rows) < count
-        )
+        if len(self.rows) < count:
+            self.notes.append(f"only {len(self.rows):,} of its {count:,} rows can take part, as asked")
 
     def others(self) -> dict[str, list[Any]]:
         """The filled cells of each column that isn't played."""
@@ -151,7 +151,8 @@ class RosterSheet:
                     row[name] = value_of(cell, columns[name], self.separator)
                 except InputError as error:
                     row[name] = text_in(cell)
-                    problems += [self._advised(error, where, place, row[name])] * (len(problems) < MOST_PROBLEMS)
+                    if len(problems) < MOST_PROBLEMS:
+                        problems.append(self._advised(error, where, place, row[name]))
             if any(value is not None for value in row.values()):
                 rows[number] = row
                 problems += map(self._skipping, self._doubts(where, row))

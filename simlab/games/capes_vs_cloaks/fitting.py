@@ -1,4 +1,4 @@
-"""The game's side of the searches for better play: see `contract.Coach`."""
+"""The game's side of the searches for better play: see `contract.WeightFitting`."""
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,7 +20,7 @@ from simlab.games.capes_vs_cloaks.play.style import Style
 from simlab.games.capes_vs_cloaks.recipe import Recipe
 from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.games.capes_vs_cloaks.tactics import BEST_ATTACK, fitted_weights
-from simlab.games.contract import Sparring
+from simlab.games.contract import TrainingSet
 
 
 def weights(setting: Setting) -> dict[str, float]:
@@ -93,7 +93,7 @@ _KINDS = (
 _SCRIPTED_SHARE = 0.25
 
 
-def sparring(setting: Setting, count: int, seed: int) -> Iterator[Sparring]:
+def training(setting: Setting, count: int, seed: int) -> Iterator[TrainingSet]:
     rng = np.random.default_rng(seed)
     scripted = [
         "casual",
@@ -131,4 +131,4 @@ def sparring(setting: Setting, count: int, seed: int) -> Iterator[Sparring]:
             for team, learns in (heroes, ~villains_learn), (villains, villains_learn):
                 team["tactics"] = np.where(learns, "auto", opposition)[team.index]
             length = max(setting.length, place.get("distance", 0))
-            yield Sparring(setting.model_copy(update={**place, "length": length}), heroes, villains, villains_learn)
+            yield TrainingSet(setting.model_copy(update={**place, "length": length}), heroes, villains, villains_learn)

@@ -12,12 +12,12 @@ import pandas as pd
 
 from simlab.errors import InputError, Problem, Row, at, listed, printable, quoted
 from simlab.files import lower_keys, validate
-from simlab.games.cells import MAX_FIGHTERS
 from simlab.games.contract import MOST_PROBLEMS, Column, Setting
-from simlab.games.roster_cells import FORMULA, plain, text_in
-from simlab.games.roster_headings import heading
-from simlab.games.roster_options import RosterOptions
-from simlab.games.roster_sheet import RosterSheet
+from simlab.games.measures import MAX_FIGHTERS
+from simlab.games.rosters.cells import FORMULA, plain, text_in
+from simlab.games.rosters.headings import heading
+from simlab.games.rosters.options import RosterOptions
+from simlab.games.rosters.sheet import RosterSheet
 
 MAX_ROWS = 100_000
 Use = Literal["heroes", "villains", "builds", "tournament"]
@@ -132,8 +132,10 @@ def _read(source: Path | pd.DataFrame, keys: Mapping[str, Any], setting: Setting
     if not rows:
         raise InputError("it leaves 0 characters to play", fix="fill in a row")
     notes = [*sheet.notes, *sheet.assumptions(rows, keys)]
-    notes += ["each build is drawn as often as its weight says"] * bool(weights)
-    notes += [f"these columns are not played: {listed(others)}"] * bool(others)
+    if weights:
+        notes.append("each build is drawn as often as its weight says")
+    if others:
+        notes.append(f"these columns are not played: {listed(others)}")
     filled = [{key: cell for key, cell in row.items() if cell is not None} for row in rows.values()]
     return Roster(
         [row | {"weight": weights[n]} for n, row in zip(rows, filled, strict=True)] if weights else filled, notes

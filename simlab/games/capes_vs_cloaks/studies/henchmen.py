@@ -1,0 +1,91 @@
+"""How many henchmen does a hero, or a team, handle, and at what cost in HP?"""
+
+from typing import Annotated, ClassVar
+
+import pandas as pd
+from pydantic import Field
+lazy from matplotlib.figure import Figure
+
+from simlab.games.capes_vs_cloaks.populations import henchmen_fight
+from simlab.games.capes_vs_cloaks.studies.common import CapesStudy, Distinct, Teams
+from simlab.games.measures import Measure, Tally
+from simlab.sections import plots, words
+from simlab.sections.charts import RATES
+from simlab.sections.parts import Chart, Section, Table, table_of
+from simlab.sections.words import counted, percent
+from simlab.studies.about import tactics_in_words
+from simlab.studies.lab import Lab, grid
+
+_COST = {"hp_lost": Tally("damage_taken"), "standing": Tally("survived")}
+
+
+def _section(table: pd.DataFrame) -> Section:
+    table = table.assign(
+        side=[
+            f"{counted(team, 'hero', 'heroes')}, {play}"
+            for team, play in zip(table["team"], table["play"], strict=True)
+        ]
+    )
+    least, findings = words.band(table, "handles")[0], []
+    for _, rows in table.groupby("side", sort=False):
+        handled = rows[(rows["score"] >= least).cummin()]
+        row = handled.iloc[-1] if len(handled) else rows.iloc[0]
+        who = f"In {row['play']} play, {'one hero' if row['team'] == 1 else f'a team of {row.team}'}"
+        crowd = ("at least " if len(handled) == len(rows) else "") + counted(row["henchmen"], "henchman", "henchmen")
+        verb = "handles" if len(handled) else "doesn't handle"
+        findings.append(
+            f"{who} {verb} {crowd}: a score of {percent(row['score'])}, for {row['hp_lost']:.0f} HP a hero."
+        )
+
+    def draw(figure: Figure) -> None:
+        left, right = figure.subplots(1, 2)
+        plots.curves(left, table, "per_hero", "score", "side")
+        plots.score_axis(left, words.band(table, "handles"))
+        plots.curves(right, table, "per_hero", "hp_lost", "side", scale=1)
+        left.set_xlabel("Henchmen for each hero")
+        right.set(xlabel="Henchmen for each hero", ylabel="HP that each hero loses")
+        plots.legend(figure)
+
+    meaning = f"“Handles” is a score of {words.band_in_words(table, 'handles')}"
+    shows = f"Level 0 heroes against henchmen, with 95% intervals. {meaning}, in grey."
+    columns = {
+        "Heroes": "side",
+        "Henchmen": "henchmen",
+        **RATES,
+        "HP lost a hero": lambda row: words.amount(row, "hp_lost"),
+    }
+    chart = Chart("henchmen-curves", findings[0].split(":")[0], shows, table, draw)
+    return Section(
+        "Henchmen", [*findings, f"{meaning}."], [chart], [Table("Every fight", table_of(table, columns), folded=True)]
+    )
+
+
+class Henchmen(CapesStudy):
+    """How many henchmen a hero or a team handles, and the HP that it costs."""
+
+    kind = "henchmen"
+    section = _section
+    as_target: ClassVar = {"teams": [1], "per_hero": [3], "casual": False}
+    teams: Teams = Field(default=[1, 2, 4])
+    per_hero: Annotated[list[Annotated[int, Field(ge=1, le=100)]], Field(min_length=1), Distinct] = Field(
+        default=list(range(1, 9))
+    )
+    casual: bool = True
+    """Also show the smallest team in casual play."""
+
+    def measures(self, lab: Lab) -> list[Measure]:
+        cases = grid(play=[tactics_in_words(lab)], team=self.teams, per_hero=self.per_hero)
+        extra = grid(
+            play=["casual"] if self.casual and cases[0]["play"] != "casual" else [],
+            team=self.teams[:1],
+            per_hero=self.per_hero,
+        )
+        return [
+            Measure(
+                {**labels, "henchmen": labels["team"] * labels["per_hero"]},
+                henchmen_fight(labels["team"], labels["team"] * labels["per_hero"], **style),
+                tallies=_COST,
+            )
+            for group, style in ((cases, {}), (extra, {"tactics": "casual"}))
+            for labels in group
+        ]

@@ -1,0 +1,75 @@
+"""What is a point worth, all along each stat?"""
+
+import pandas as pd
+from pydantic import Field
+lazy from matplotlib.figure import Figure
+
+from simlab.errors import listed
+from simlab.games.capes_vs_cloaks.kits import STATS
+from simlab.games.capes_vs_cloaks.populations import named
+from simlab.games.capes_vs_cloaks.studies.common import CapesStudy, setting_of
+from simlab.games.measures import Measure, Population
+from simlab.sections import plots, words
+from simlab.sections.parts import Chart, Section
+from simlab.sections.words import points
+from simlab.studies.lab import Lab
+
+_MOST_STEPS = 200
+
+
+def _section(table: pd.DataFrame) -> Section:
+    steps = table.sort_values("gain", ascending=False, kind="stable").to_dict("records")
+    names = [f"{row['stat']} {row['from']} to {row['value']} ({points(row['gain'])})" for row in steps[:6]]
+    usual = ", ".join(
+        f"{stat} {signed:.1f}" for stat, signed in (100 * table.groupby("stat", sort=False)["gain"].median()).items()
+    )
+    title = f"A stat point gains most from {names[0]}"
+
+    def draw(figure: Figure) -> None:
+        above, below = figure.subplots(2, sharex=True)
+        plots.curves(above, table, "value", "score", "stat")
+        plots.score_axis(above, words.band(table), "Score (%)")
+        plots.curves(below, table, "value", "gain", "stat")
+        below.set(xlabel="The stat's value", ylabel="Gain for each stat point\n(points of score)")
+        plots.legend(figure)
+
+    shows = "A duellist with one stat set and the others as generated, against the field. Bands are 95% intervals."
+    findings = [
+        f"The steepest steps, in points of score for each stat point, are {listed(names)}.",
+        f"The median point gains: {usual}.",
+    ]
+    return Section("What a stat point is worth", findings, [Chart("stat-value-curves", title, shows, table, draw, 5.2)])
+
+
+class StatValue(CapesStudy):
+    """The worth of a point, all along each stat."""
+
+    kind = "stat-value"
+    section = _section
+    step: int = Field(default=1, ge=1, le=100)
+
+    def measures(self, lab: Lab) -> list[Measure]:
+        rules = setting_of(lab).rules
+        step = max(self.step, (rules.stat_max - rules.stat_min) // _MOST_STEPS)
+        if step > self.step:
+            lab.notes.add(f"The stats' range is so wide that they are measured in steps of {step}.")
+
+        def duel(stat: str, value: int) -> Population:
+            return Population([named(custom=True, **{stat: value})], [named()])  # type: ignore[arg-type]
+
+        return [
+            Measure(
+                {"stat": stat.title(), "from": value - step, "value": value},
+                duel(stat, value),
+                duel(stat, value - step),
+            )
+            for stat in STATS
+            for value in range(rules.stat_min + step, rules.stat_max + 1, step)
+        ]
+
+    def run(self, lab: Lab) -> pd.DataFrame:
+        """A duellist with that stat set, and the others as generated. `gain` is for each point of the last step."""
+        table = super().run(lab)
+        gains = ["gain", "gain_low", "gain_high"]
+        table[gains] = table[gains].div(table["value"] - table["from"], axis=0)
+        return table

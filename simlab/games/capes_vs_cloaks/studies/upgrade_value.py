@@ -1,0 +1,79 @@
+"""What is each upgrade worth against a stats advance?"""
+
+from typing import ClassVar
+
+import pandas as pd
+from pydantic import Field
+
+from simlab.errors import listed
+from simlab.games.capes_vs_cloaks.populations import combat_picks, named, with_powers
+from simlab.games.capes_vs_cloaks.studies.common import CapesStudy, setting_of
+from simlab.games.capes_vs_cloaks.studies.contexts import CONTEXTS, DEFAULT_FIELD, DUEL, Context, FieldName, opposition
+from simlab.games.capes_vs_cloaks.studies.gains import unplayed_in_words, with_unplayed
+from simlab.games.measures import Group, Measure, Population
+from simlab.sections import words
+from simlab.sections.charts import gains_chart
+from simlab.sections.parts import Section, Table, table_of
+from simlab.sections.words import points
+from simlab.studies.lab import Lab, grid
+from simlab.studies.worth import with_edit
+
+
+def _section(table: pd.DataFrame) -> Section:
+    played, findings = table[table["played"]], []
+    for context, rows in played.groupby("context", sort=False):
+        better = rows[rows["gain_low"] > 0].sort_values("gain", ascending=False)
+        names = listed(f"{row['upgrade']} ({points(row['gain'])})" for row in better.to_dict("records")) or "none"
+        findings.append(
+            f"{words.sentence(str(context))}, a stats advance beats {(rows['gain_high'] < 0).sum()} "
+            f"of the {len(rows)} upgrades; clearly better than it, in points of score: {names}."
+        )
+    shows = "One upgrade in place of a stats advance, for a build with only that power. Right of 0, it is better."
+    chart = gains_chart(
+        "upgrade-value-chart",
+        findings[0].split(";")[0],
+        shows,
+        table,
+        "upgrade",
+        "context",
+        axis="Gain over a stats advance (points)",
+    )
+    columns = {"Upgrade": "upgrade", "Fight": "context", "Opposition": "opposition", "Points of score": words.gain}
+    return Section(
+        "Upgrades",
+        findings + unplayed_in_words(table, "upgrade"),
+        [chart],
+        [Table("Every upgrade", table_of(played, columns), folded=True)],
+    )
+
+
+class UpgradeValue(CapesStudy):
+    """What each upgrade gains over a stats advance."""
+
+    kind = "upgrade-value"
+    section = _section
+    as_target: ClassVar = {"contexts": [DUEL]}
+    contexts: list[Context] = Field(default=list(CONTEXTS[:2]), min_length=1)
+    field: FieldName = DEFAULT_FIELD
+
+    def measures(self, lab: Lab) -> list[Measure]:
+        upgrades = {"Blast": "Blast", **combat_picks(setting_of(lab))}
+
+        def measure(labels: dict[str, str]) -> Measure:
+            pick = labels["upgrade"]
+
+            def subject(count: int, level: int) -> Group:
+                return with_powers(named(count, level + 1, "stats"), *([pick] if pick != "Blast" else []))
+
+            base, foes = opposition(lab, labels["context"], self.field, subject)
+            upgraded: list[tuple[float, Population]] = []
+            for weight, population in base:
+                advances = [upgrades[pick], *["stats"] * (population.heroes[0].set["level"] - 1)]
+                upgraded += with_edit([(weight, population)], {"set": {"advances": ", ".join(advances)}})
+            return Measure({**labels, "opposition": foes}, upgraded, base)
+
+        return lab.runner.each(measure, grid(context=list(dict.fromkeys(self.contexts)), upgrade=list(upgrades)))
+
+    def run(self, lab: Lab) -> pd.DataFrame:
+        """One upgrade in place of one stats advance, for a build that has only that power."""
+        return with_unplayed(super().run(lab), [{"upgrade": pick} for pick in lab.setting.unplayed()])
