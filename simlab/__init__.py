@@ -15,7 +15,7 @@ _NAMES = {
     "studies.fight": "fight",
     "studies.replay": "replay",
     "studies.tournament": "ranking",
-    "games.capes_vs_cloaks.studies.level_gap": "even_gaps",
+    "studies.level_gap": "even_gaps",
     "search.fit": "fit",
     "plans.questions": "study compare",
     "report.notebook": "chart charts findings",

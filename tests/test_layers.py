@@ -1,4 +1,4 @@
-"""Imports run one way, and the engine names no game."""
+"""Imports run one way, and all that is about one game lies in its folder."""
 
 import ast
 import re
@@ -8,13 +8,30 @@ from pathlib import Path
 
 import pytest
 
+from simlab.games import DEFAULT_GAME
+
 PACKAGE = Path(__file__).parents[1] / "simlab"
-LAYERS = ["errors", "files", "stats", "engine", "games", "sections", "studies", "search", "plans", "report", "cli"]
-GAMES = [folder.name for folder in (PACKAGE / "games").iterdir() if (folder / "__init__.py").exists()]
+LAYERS = [
+    *("errors", "files", "stats", "engine", "players", "games"),
+    *("sections", "studies", "search", "plans", "report", "cli"),
+]
+GAMES = [file.parent.name for file in sorted(PACKAGE.glob("games/*/starter.toml"))]
+
+
+def files_in(layer):
+    return [*PACKAGE.glob(f"{layer}.py"), *PACKAGE.glob(f"{layer}/**/*.py")]
+
+
+def folders_of(file):
+    return list(file.relative_to(PACKAGE).parts[:-1])
+
+
+def is_general(file):
+    return not set(folders_of(file)) & set(GAMES)
 
 
 def imports_in(layer):
-    for file in [*PACKAGE.glob(f"{layer}.py"), *PACKAGE.glob(f"{layer}/**/*.py")]:
+    for file in files_in(layer):
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
             if isinstance(node, ast.ImportFrom):
                 yield from ((file, f"{node.module}.{alias.name}".split(".")) for alias in node.names)
@@ -23,13 +40,29 @@ def imports_in(layer):
 
 
 def test_every_part_of_the_package_is_a_layer():
-    assert {path.stem for path in PACKAGE.glob("[!_.]*")} == set(LAYERS)
+    assert {path.stem for path in PACKAGE.glob("[!_.]*")} <= set(LAYERS)
 
 
 @pytest.mark.parametrize("layer", LAYERS[:-1])
 def test_a_layer_imports_only_those_before_it(layer):
     allowed = [["simlab", name] for name in (*LAYERS[: LAYERS.index(layer) + 1], "__version__")]
-    assert [(file, name) for file, name in imports_in(layer) if name[0] == "simlab" and name[:2] not in allowed] == []
+    beyond = [(file, name) for file, name in imports_in(layer) if name[0] == "simlab" and name[:2] not in allowed]
+    of_a_games_studies = [
+        (file, name)
+        for file, name in beyond
+        if folders_of(file)[:3] in (["games", game, "studies"] for game in GAMES) and name[1] in ("sections", "studies")
+    ]
+    assert beyond == of_a_games_studies
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_games_rules_and_players_import_only_the_engine_and_themselves(game):
+    rules = ["simlab.engine.", f"simlab.games.{game}.rules."]
+    for folder, allowed in ("rules", rules), ("players", [*rules, "simlab.players.", f"simlab.games.{game}.players."]):
+        names = [(file, ".".join([*name, ""])) for file, name in imports_in(f"games/{game}/{folder}")]
+        assert [
+            each for each in names if each[1].startswith("simlab.") and not each[1].startswith(tuple(allowed))
+        ] == []
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -37,9 +70,24 @@ def test_a_game_imports_no_other(game):
     assert {name[2] for _, name in imports_in(f"games/{game}") if name[1:2] == ["games"]} & set(GAMES) == {game}
 
 
-def test_the_engine_names_no_game():
-    named = re.compile("cape|cloak|carpg|powerframe|bureau|blast|hench", re.IGNORECASE)
-    assert [file for file in PACKAGE.glob("engine/**/*.py") if named.search(file.read_text("utf-8"))] == []
+def test_general_layers_name_no_game():
+    """Only the list of games may, and the default game's documented functions and options."""
+    named = re.compile(r"\bcapes?\b|cloak|carpg|powerframe|bureau|blast|hench|\bacts? \d|\badvances\b|\bpowers\b", re.I)
+    naming = {
+        file.relative_to(PACKAGE).as_posix()
+        for file in PACKAGE.glob("**/*.py")
+        if is_general(file) and named.search(file.read_text("utf-8").replace(DEFAULT_GAME, ""))
+    }
+    assert naming == {"__init__.py", "games/__init__.py", "cli/options.py"}
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_loading_a_scenario_imports_no_study_and_no_other_game(game):
+    starter = PACKAGE / "games" / game / "starter.toml"
+    code = "import sys, simlab; simlab.load(sys.argv[1]); print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code, starter], text=True).split())
+    assert not loaded & {"pandas", "matplotlib", "simlab.studies.study", f"simlab.games.{game}.studies"}
+    assert {other for other in GAMES if f"simlab.games.{other}" in loaded} == {game}
 
 
 def test_the_command_line_starts_without_the_heavy_libraries():

@@ -1,11 +1,16 @@
 """Each study against the same fights played another way, or against rules that decide its answer."""
 
+import tomllib
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import simlab
-from simlab.games.capes_vs_cloaks.studies.level_gap import crossing
+from simlab.games import DEFAULT_GAME, find_game
+from simlab.plans.kinds import kinds_of
+from simlab.studies.level_gap import crossing
+from simlab.studies.paths import axes_of
 
 CLOSE = {"system": "capes-vs-cloaks", "distance": 0}
 SCRIPTS = CLOSE | {"tactics": "blaster"}
@@ -146,3 +151,45 @@ def test_a_tournament_ranks_every_row():
 def test_a_bad_study_is_refused_with_its_fix(keys, message):
     with pytest.raises(simlab.InputError, match=message):
         simlab.study(keys["kind"], **keys)
+
+
+def test_worth_in_a_scenario_is_the_difference_between_two_scenarios():
+    options = {"tough": {"add": {"brawn": 15}}, "quick": {"set": {"reflex": 70}}}
+    table = simlab.worth(DUEL, options=options, precision=0.5).set_index("option")
+    for name, stats in ("tough", {"brawn": 65}), ("quick", {"reflex": 70}):
+        changed = DUEL | {"heroes": [SCRIPTED | stats | {"custom": True}]}
+        assert table["gain"][name] == pytest.approx(score(changed) - score(DUEL), abs=0.012)
+    own = simlab.worth(scenario=DUEL, precision=10)
+    assert list(own["option"]) == ["Combat +1", "Brawn +1", "Reflex +1", "Will +1"]
+
+
+@pytest.mark.parametrize("path", ["villains.count", "heroes.Nova.combat", "heroes.1.combat", "rules.blast_cost"])
+@pytest.mark.parametrize("values", ["[2, 3]", "{ from = 2, to = 3 }"])
+def test_a_path_means_the_same_with_and_without_quotes(path, values):
+    quoted, bare = (tomllib.loads(f"{key} = {values}") for key in (f'"{path}"', path))
+    assert axes_of(quoted, "vary") == axes_of(bare, "vary") == {path: [(2, {path: 2}), (3, {path: 3})]}
+
+
+def test_a_ladder_takes_a_path_without_quotes():
+    keys = {"scenario": DUEL, "options": {"a": {"add": {"brawn": 9}}}, "precision": 10}
+    table = simlab.worth(ladder={"villains": {"count": [1, 2]}}, **keys)
+    assert table["opposition"][0] == "villains.count 1"
+    with pytest.raises(simlab.InputError, match="give one path"):
+        simlab.worth(ladder={"villains": {"count": [1, 2], "level": [0, 1]}}, **keys)
+
+
+def test_a_studys_function_runs_no_other_kind():
+    sweep, henchmen = {"kind": "sweep", "scenario": DUEL}, {"kind": "henchmen", "teams": [1], "per_hero": [2]}
+    for file in sweep, {"studies": [sweep]}:
+        with pytest.raises(simlab.InputError, match="it asks for sweep, not henchmen"):
+            simlab.henchmen(file)
+    assert set(simlab.henchmen({"studies": [sweep, henchmen]}, precision=10)["henchmen"]) == {2}
+
+
+def test_each_kind_of_the_default_game_has_its_function():
+    assert {kind.replace("-", "_") for kind in kinds_of(find_game(DEFAULT_GAME))} <= set(simlab.__all__)
+
+
+def test_a_game_without_levels_has_no_level_gap():
+    with pytest.raises(simlab.InputError, match="can't be given a level"):
+        simlab.level_gap(system="powerframe")

@@ -8,12 +8,18 @@ from cyclopts import Parameter
 import simlab
 
 Flag = Annotated[bool, Parameter(negative="", show_default=False)]
+Several = Annotated[tuple[str, ...], Parameter(negative="", show_default=False, allow_leading_hyphen=True)]
 Modules = Annotated[
     tuple[str, ...],
     Parameter(
         name="--module", negative="", show_default=False, help="A .py file or module that adds a game. It is run."
     ),
 ]
+
+
+def recipe_of(power: tuple[str, ...], **others: Any) -> dict[str, Any]:
+    """The constraints on builds that options give."""
+    return {key: value for key, value in {"powers": power or None, **others}.items() if value is not None}
 
 
 def register(modules: tuple[str, ...]) -> list[str]:

@@ -4,17 +4,14 @@ import shlex
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
-
-from cyclopts import Parameter
+from typing import Any
 
 import simlab
-from simlab.cli.options import HERE, Modules, Running, register
+from simlab.cli.options import HERE, Modules, Running, Several, recipe_of, register
 from simlab.cli.studies import ask, folder_for
 from simlab.errors import InputError, advising, quoted
 lazy from simlab.games.rosters import csv_bytes
 
-Several = Annotated[tuple[str, ...], Parameter(negative="", show_default=False, allow_leading_hyphen=True)]
 _OPTIONS = {"columns": "column", "rows": "row", "cells": "cell"}
 
 
@@ -104,11 +101,7 @@ def builds(
         seed: The same seed gives the same builds.
     """
     register(module)
-    recipe = {
-        key: value
-        for key, value in {"kind": kind, "level": level, "powers": power or None}.items()
-        if value is not None
-    }
+    recipe = recipe_of(power, kind=kind, level=level)
     table = simlab.builds(count, seed=seed, setting={"system": game} if game else None, **recipe)
     table = table.drop(columns="name", errors="ignore")
     table.insert(0, "name", [f"Build {k + 1}" for k in range(len(table))])

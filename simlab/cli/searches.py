@@ -2,12 +2,11 @@
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated, Any
 
 from cyclopts import Parameter
 
 import simlab
-from simlab.cli.options import HERE, Flag, Running
+from simlab.cli.options import HERE, Flag, Running, Several, recipe_of
 from simlab.cli.studies import ask, folder_for
 from simlab.errors import InputError
 lazy from simlab.files import read_toml, to_toml
@@ -50,7 +49,7 @@ def best(
     /,
     *,
     metagame: Flag = False,
-    power: Annotated[tuple[str, ...], Parameter(negative="", show_default=False)] = (),
+    power: Several = (),
     level: int | None = None,
     game: str | None = None,
     out: Path | None = None,
@@ -68,15 +67,12 @@ def best(
         out: The report's folder. Without this, simlab-best or simlab-metagame.
     """
     kind, keys = "metagame" if metagame else "best", asdict(budget)
-    among: dict[str, Any] = {
-        key: value for key, value in {"powers": power or None, "level": level}.items() if value is not None
-    }
     out = out or folder_for(kind, file)
     if file and {"heroes", "villains"} & {key.lower() for key in read_toml(file)}:
         if metagame:
             raise InputError(f"{file}: the metagame finds its own foes; give a file of house rules with no fighters")
         keys, file = keys | {"scenario": file}, None
-    ask(kind, file, out, running, among=among or None, system=game, **keys)
+    ask(kind, file, out, running, among=recipe_of(power, level=level) or None, system=game, **keys)
 
 
 def even(

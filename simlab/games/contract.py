@@ -108,6 +108,15 @@ class Setting(Model):
         """Options that a build may take, but that have no rules in a fight. They are never called weak."""
         return ()
 
+    def abilities(self) -> Mapping[str, Mapping[str, Any]]:
+        """What `worth` values unless it is given options: each one's label, with its `set` or its `add`."""
+        numbers = [name for name, column in self.columns().items() if column.kind == "number" and name != "level"]
+        return {
+            f"{name.removeprefix('abilities.').replace('.', ' ').replace('_', ' ').capitalize()} +1": {"add": {name: 1}}
+            for name in numbers
+            if not name.startswith("tactics.")
+        }
+
     def takes(self, entry: Entry, key: str) -> bool:
         """Whether a fighter like this one can have that key. A sweep over a whole side passes over those that can't."""
         return True
@@ -209,7 +218,7 @@ class Game:
     all_alike: Callable[[Mapping[str, Any]], bool] = lambda recipe: False
     """Whether a recipe allows one build alone, which then needs packing only once."""
     study: Path | None = None
-    """Its full study file. Without one, the report plays its starter and sweeps its house rules."""
+    """Its full study file. Without one, the report plays its starter, studies its builds and sweeps its rules."""
     strong_builds: Path | None = None
     """What `search.strong` found under the printed rules."""
 

@@ -121,11 +121,11 @@ class Setting(contract.Setting):
     def notes(self, entries: Sequence[Any]) -> list[str]:
         return []
 
-    def build(self, rng: np.random.Generator, recipe: Any) -> contract.Entry:
+    def build(self, rng: np.random.Generator, recipe: Any) -> contract.Entry | Entry:
         """One generated entry."""
         raise InputError(f"{self.system} can't generate builds", fix="give a scenario or a roster")
 
-    def neighbour(self, entry: contract.Entry, rng: np.random.Generator, recipe: Any) -> contract.Entry:
+    def neighbour(self, entry: contract.Entry, rng: np.random.Generator, recipe: Any) -> contract.Entry | Entry:
         """A generated entry that is like this one."""
         return self.build(rng, recipe)
 
@@ -184,8 +184,9 @@ class Setting(contract.Setting):
                 raise error.at(column) from None
         return entry
 
-    def _table(self, entries: Sequence[contract.Entry]) -> pd.DataFrame:
-        return pd.DataFrame([self.to_row(entry) for entry in entries], dtype=object)
+    def _table(self, entries: Sequence[contract.Entry | Entry]) -> pd.DataFrame:
+        tables = (entry.model_dump(exclude_none=True) if isinstance(entry, Entry) else entry for entry in entries)
+        return pd.DataFrame([self.to_row(table) for table in tables], dtype=object)
 
     def generate(self, count: int, seed: np.random.SeedSequence, recipe: Any) -> pd.DataFrame:
         rng = np.random.default_rng(seed)

@@ -15,14 +15,17 @@ from simlab.errors import InputError, advising, at, folded, listed, quoted
 from simlab.files import Model, Name, entry_label, lower_keys, merged, read_toml, validate
 from simlab.games import DEFAULT_GAME
 from simlab.games.contract import Game, Setting
-from simlab.games.layers import over
+from simlab.games.layers import SIDES, entries_in, over
 from simlab.games.loading import Source, game_of, load_setting, naming, read, setting_keys
+from simlab.games.measures import Group, Population
 from simlab.games.reference import rules
 from simlab.games.rosters import Use, option_keys, read_roster, records
 from simlab.games.rosters.options import in_place_of_path
 from simlab.plans.kinds import kinds_of
 from simlab.studies.kinds import read_study
 from simlab.studies.lab import ROUGH_FROM, Terms
+from simlab.studies.level_gap import starting_level
+from simlab.studies.sampler import Sampler
 from simlab.studies.study import Study
 
 MANIFEST_FORMAT = 1
@@ -102,12 +105,20 @@ class _Reader(NamedTuple):
 
 
 def _own_studies(game: Game) -> dict[str, Any]:
-    """The game's study file or, without one, its starter with each house rule swept."""
+    """The game's study file or, without one, its starter, what its builds tell, and each house rule swept."""
     if game.study:
         return tomllib.loads(game.study.read_text("utf-8"))
     starter = {key: value for key, value in game.starter_table().items() if key not in game.setting.model_fields}
     studies: list[dict[str, Any]] = [{"kind": "claims"}] if game.claims else []
     studies.append({"kind": "sweep", "title": "The starter scenario", "scenario": starter})
+    sampler = Sampler({"system": game.system}, 0, 32, {}, None)
+    if starting_level(sampler) is not None:
+        studies.append({"kind": "level-gap"})
+    sides = {side: [Group()] for side in SIDES if side in starter}
+    if sampler.setting({}).abilities() and not sampler.refusal(
+        Population(sides.get("heroes", ()), sides.get("villains", ()))
+    ):
+        studies.append({"kind": "worth", **{side: [{}] for side in sides}})
     for row in rules(game.system).query("section == 'rules' and most.notna() and default.notna()").to_dict("records"):
         step = max(1, row["default"] // 8)
         values = [v for k in range(-3, 4) if row["least"] <= (v := row["default"] + k * step) <= row["most"]]
@@ -128,12 +139,20 @@ def _system(table: Mapping[str, Any], folder: Path) -> Any:
     return DEFAULT_GAME
 
 
+def _lists_fighters(table: Mapping[str, Any]) -> bool:
+    """Whether its sides are a scenario's, and not groups to generate."""
+    return any(lower_keys(entry).keys() - Group.model_fields.keys() for entry in entries_in(table))
+
+
 def _as_studies(table: dict[str, Any], game: Game) -> dict[str, Any]:
     """With its studies listed under `studies`, however the file gives them."""
     shared = {key: value for key, value in table.items() if key in (*game.setting.model_fields, *_Head.model_fields)}
     own = {key: value for key, value in table.items() if key not in shared}
     if "studies" in table:
         return table
+    if own.get("kind") == "worth" and _lists_fighters(own):
+        scenario = {key: own.pop(key) for key in game.scenario.model_fields if key in own}
+        own["scenario"] = {"system": game.system, **scenario}
     if "kind" in own:
         return shared | {"studies": [own]}
     if "heroes" in own:

@@ -8,12 +8,13 @@ from simlab.files import lower_keys, validate
 from simlab.games.contract import Game
 from simlab.studies.claims import Claims
 from simlab.studies.compare import Compare
+from simlab.studies.level_gap import LevelGap
 from simlab.studies.study import Study
 from simlab.studies.sweep import Sweep
 from simlab.studies.tournament import Tournament
 from simlab.studies.worth import Worth
 
-_OF_EVERY_GAME: tuple[type[Study], ...] = (Claims, Sweep, Worth, Compare, Tournament)
+_OF_EVERY_GAME: tuple[type[Study], ...] = (Claims, Sweep, Worth, Compare, Tournament, LevelGap)
 
 
 def studies_of(game: Game, *more: type[Study]) -> dict[str, type[Study]]:

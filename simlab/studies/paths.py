@@ -1,6 +1,6 @@
 """Paths such as `villains.level`, and the fights that a study changes by them."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
@@ -16,6 +16,7 @@ from simlab.studies.lab import Lab
 from simlab.studies.study import Study
 
 MAX_COMBINATIONS = 2_500
+_ROOTS = (*SIDES, "rules", "rulings")
 Changes = dict[str, Any]
 """Values by path, such as `rules.round_limit`, `villains.level`, `heroes.2.health` or `heroes.Nova.health`."""
 
@@ -68,7 +69,8 @@ class _Editor(NamedTuple):
 
     def _put_in_side(self, entry: Mapping[str, Any], steps: list[str], value: Any) -> dict[str, Any]:
         if not self.groups:
-            return self.lab.setting.changed(self.put(entry, steps, value), steps[0])
+            stated = {key: own for key, own in self.put(entry, steps, value).items() if own != ""}
+            return self.lab.setting.changed(stated, steps[0])
         if steps[0] == "builds" and entry.get("builds") is None:
             entry = {**entry, "builds": self.lab.terms.builds}
         elif steps[0] not in ("count", "builds"):
@@ -90,30 +92,67 @@ def _is_absent(entry: Any) -> bool:
     return isinstance(entry, Mapping) and type(entry.get("count")) is int and not entry["count"]
 
 
-def alternatives(key: str, values: Any) -> list[tuple[Any, Changes]]:
+def _alternatives(key: str, values: Any) -> list[tuple[Any, Changes]]:
     """Each label with its changes, from a list, a range such as `{from = 1, to = 5}`, or named sets of changes."""
     if isinstance(values, Mapping) and values and all(isinstance(each, Mapping) for each in values.values()):
-        return [(label, dict(_paths(changes))) for label, changes in values.items()]
+        return [(label, dict(_paths(changes, _is_entry))) for label, changes in values.items()]
     if isinstance(values, Mapping):
         span = {"step": 1, **lower_keys(values)}
         if span.keys() != {"from", "to", "step"} or any(type(n) is not int for n in span.values()) or span["step"] < 1:
-            raise InputError("give whole numbers as in { from = 1, to = 9, step = 2 }", place=f"vary, {key}")
+            raise InputError("give whole numbers as in { from = 1, to = 9, step = 2 }")
         values = list(range(span["from"], span["to"] + 1, span["step"])[: MAX_COMBINATIONS + 1])
     if not isinstance(values, list) or not values:
-        raise InputError("give at least one value, as in [1, 2, 3] or { from = 1, to = 9 }", place=f"vary, {key}")
+        raise InputError("give at least one value, as in [1, 2, 3] or { from = 1, to = 9 }")
     labels = [
         value if isinstance(value, (int, str)) and type(value) is not bool else to_inline(value) for value in values
     ]
     return list({label: (label, {key: value}) for label, value in zip(labels, values, strict=True)}.values())
 
 
-def _paths(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """TOML nests a dotted key that has no quotes; undo that for the parts of a file that paths start with."""
+def _paths(
+    table: Mapping[str, Any], goes_on: Callable[[str, Any], bool], prefix: str = ""
+) -> Iterator[tuple[str, Any]]:
+    """TOML nests a dotted key that has no quotes. This undoes that, as far as a path `goes_on` into a table."""
     for key, value in table.items():
-        nests = isinstance(value, Mapping) and (
-            key.lower() in (*SIDES, "rules", "rulings") or (prefix and key.isdecimal())
-        )
-        yield from _paths(value, f"{prefix}{key}.") if nests else [(prefix + key, value)]
+        path = prefix + key
+        if isinstance(value, Mapping) and (path.lower() in _ROOTS or goes_on(path, value)):
+            yield from _paths(value, goes_on, f"{path}.")
+        else:
+            yield path, value
+
+
+def _is_rooted(path: str) -> bool:
+    return path.partition(".")[0].lower() in _ROOTS
+
+
+def _is_entry(path: str, table: Mapping[str, Any]) -> bool:
+    return _is_rooted(path) and path.rpartition(".")[2].isdecimal()
+
+
+def _is_span(table: Mapping[str, Any]) -> bool:
+    return bool(lower_keys(table).keys() & {"from", "to", "step"})
+
+
+def _holds_paths(path: str, table: Mapping[str, Any]) -> bool:
+    """And not the path's own values: a range, or named sets of changes."""
+
+    def are_changes(each: Any) -> bool:
+        if not isinstance(each, Mapping) or _is_span(each):
+            return False
+        return all(_is_rooted(key) or not isinstance(value, (list, Mapping)) for key, value in each.items())
+
+    return _is_rooted(path) and not _is_span(table) and not all(map(are_changes, table.values()))
+
+
+def axes_of(table: Mapping[str, Any], place: str) -> dict[str, list[tuple[Any, Changes]]]:
+    """For each path, with or without quotes, the label and the changes of each of its values."""
+    axes = {}
+    for path, values in _paths(table, _holds_paths):
+        with at(f"{place}, {path}"):
+            if path in axes:
+                raise InputError("it is given twice", fix="keep one")
+            axes[path] = _alternatives(path, values)
+    return axes
 
 
 def _group_in_words(lab: Lab, group: Group) -> str:
@@ -143,7 +182,7 @@ class Fights(Study):
         drawn = not self.scenario and any(group.builds is None for group in (*self.heroes, *self.villains))
         return set() if drawn else set(builds)
 
-    def population(self, lab: Lab, changes: Changes) -> Population:
+    def population(self, lab: Lab, changes: Changes, place: str = "vary") -> Population:
         table: dict[str, Any]
         if self.scenario:
             with at("scenario"):
@@ -153,7 +192,7 @@ class Fights(Study):
         below, editor = layered(lab.table, table), _Editor(lab, not self.scenario)
         for path, value in changes.items():
             key, *rest = steps = path.split(".")
-            with at(f"vary, {path}"):
+            with at(f"{place}, {path}"):
                 if (key := key.lower()) not in lab.game.scenario.model_fields or key == "system":
                     raise InputError(f"{quoted(path)} is no key of a scenario", fix=suggestion(path, self._keys(lab)))
                 lists = {key: below[key]} if rest and isinstance(below.get(key), list) else {}

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from simlab.engine.run import Matchups
 from simlab.errors import InputError, at, listed, quoted, suggestion
 from simlab.files import to_inline, validate
-from simlab.games.contract import Scenario, Setting
+from simlab.games.contract import Column, Scenario, Setting
 from simlab.games.layers import layered
 from simlab.games.loading import game_of, load, load_setting
 from simlab.games.measures import MAX_FIGHTERS, Group, Population
@@ -40,7 +40,7 @@ def _columns(edits: Mapping[str, Any], builds: pd.DataFrame, prefix: str = "") -
             yield column, to_inline(value) if isinstance(value, (dict, list)) else value
 
 
-def edited(builds: pd.DataFrame, group: Group) -> pd.DataFrame:
+def _edited(builds: pd.DataFrame, group: Group, columns: Mapping[str, Column]) -> pd.DataFrame:
     builds = builds.copy(deep=False)
     for column, value in sorted(_columns(group.set, builds), key=lambda each: each[0].count(".")):
         for inner in [name for name in builds.columns.tolist() if str(name).startswith(f"{column}.")]:
@@ -50,6 +50,8 @@ def edited(builds: pd.DataFrame, group: Group) -> pd.DataFrame:
         elif column in builds:
             del builds[column]
     for column, more in group.add.items():
+        if "." not in column and column in columns and isinstance(default := columns[column].default, int):
+            builds[column] = builds[column].fillna(default) if column in builds else default
         if column not in builds or pd.to_numeric(builds[column], errors="coerce").isna().any():
             raise InputError(
                 f"not every build has a number under {column}", fix="set it, or name another column", place="add"
@@ -144,7 +146,7 @@ class Sampler:
     def as_played(self, builds: pd.DataFrame, group: Group) -> pd.DataFrame:
         if self.tactics is not None and "tactics" not in group.set:
             group = group.edited({"set": {"tactics": self.tactics}})
-        return edited(builds, group)
+        return _edited(builds, group, self.setting({}).columns() if group.add else {})
 
     def _place(self, group: Group, *place: int) -> tuple[int, ...]:
         """Where all of a group's builds are alike, one block serves for every member and matchup."""
@@ -192,6 +194,14 @@ class Sampler:
                 raise InputError(error.problems[0]).at("villains" if villains else "heroes") from None
 
         return self._packed.get(key_of(changes, group.builds, group.set, group.add, place, foes), pack)
+
+    def refusal(self, population: Population) -> InputError | None:
+        """Why its first block of builds can't be played, if so."""
+        try:
+            self.matchups(population, 0, 1)
+        except InputError as error:
+            return error
+        return None
 
     def matchups(self, population: Population, first: int, count: int) -> Matchups:
         setting, streams = self.setting(population.changes), np.arange(first, first + count)

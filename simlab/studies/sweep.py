@@ -17,7 +17,7 @@ from simlab.sections.charts import RATES
 from simlab.sections.parts import Chart, Section, Table, table_of
 from simlab.sections.words import Row, path_in_words
 from simlab.studies.lab import Lab
-from simlab.studies.paths import MAX_COMBINATIONS, Changes, Fights, _paths, alternatives
+from simlab.studies.paths import MAX_COMBINATIONS, Changes, Fights, axes_of
 
 _MOST_DOTS, _MOST_PANELS = 40, 12
 _RESULT_COLUMNS = {"score", "win", "draw", "value", "matchups", "fights"}
@@ -139,7 +139,7 @@ class Sweep(Fights):
     """Or a tally. `{key}` in it stands for a value of `vary`, which then changes nothing else."""
 
     def measures(self, lab: Lab) -> list[Measure]:
-        axes = {key: alternatives(key, values) for key, values in _paths(self.vary)}
+        axes = axes_of(self.vary, "vary")
         if len(axes) > 3 or math.prod(map(len, axes.values())) > MAX_COMBINATIONS:
             raise InputError(
                 f"give at most three keys, and {MAX_COMBINATIONS:,} combinations of their values", place="vary"
@@ -165,6 +165,6 @@ class Sweep(Fights):
         return measures
 
     def about(self, lab: Lab) -> dict[str, Any]:
-        base, axes = super().about(lab), [key for key, _ in _paths(self.vary)]
+        base, axes = super().about(lab), list(axes_of(self.vary, "vary"))
         rules = base["rules"] + ("; all except as varied" if axes else "")
         return base | {"axes": axes, "measure": self.measure, "rules": rules}

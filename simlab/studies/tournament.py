@@ -20,7 +20,6 @@ from simlab.sections.words import counted, percent
 from simlab.studies.about import about
 from simlab.studies.duels import duels, each_way
 from simlab.studies.lab import Lab
-from simlab.studies.sampler import edited
 from simlab.studies.spread import share_even
 from simlab.studies.study import Study
 
@@ -126,9 +125,7 @@ class Tournament(Study):
         """A row for each character against each other one."""
         if not lab.game.symmetric:
             raise InputError(f"in {lab.game.system} the two sides play by different rules, so characters can't duel")
-        builds, count = pd.DataFrame(self.roster), len(self.roster)
-        if lab.terms.tactics is not None:
-            builds = edited(builds, Group(set={"tactics": lab.terms.tactics}))
+        builds, count = lab.sampler.as_played(pd.DataFrame(self.roster), Group()), len(self.roster)
         sheets = lab.setting.sheets(builds, villains=False, foes=np.ones(count, np.int64))
         pairs = np.stack(np.triu_indices(count, 1), axis=1).astype(np.int32)
         fights = 2 * each_way(self.fights)

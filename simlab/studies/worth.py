@@ -1,19 +1,20 @@
 """What is each option worth, on the same builds and dice, in a fight that is close without it?"""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Any
 
 import pandas as pd
 from pydantic import Field
 
-from simlab.errors import InputError
-from simlab.files import Model
+from simlab.errors import InputError, at, listed
+from simlab.files import Model, lower_keys, validate
 from simlab.games.measures import Additions, Measure, Mix, Population
 from simlab.sections import words
 from simlab.sections.charts import RATES, extremes, gains_chart
 from simlab.sections.parts import Section, Table, table_of
 from simlab.studies.lab import Lab, rungs_in_words
-from simlab.studies.paths import Fights, alternatives
+from simlab.studies.paths import Changes, Fights, axes_of
+from simlab.studies.study import Study
 
 
 class Edit(Model):
@@ -27,6 +28,13 @@ def with_edit(mix: Mix, edit: Mapping[str, Mapping[str, Any]]) -> Mix:
         (weight, population._replace(heroes=[population.heroes[0].edited(edit), *population.heroes[1:]]))
         for weight, population in mix
     ]
+
+
+def _by_path(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    """As in a group, a table changes only the keys that it names, and tactics go as a whole."""
+    for key, value in lower_keys(table).items():
+        inner = isinstance(value, Mapping) and value and key != "tactics"
+        yield from _by_path(value, f"{prefix}.{key}") if inner else [(f"{prefix}.{key}", value)]
 
 
 def close_fight(lab: Lab, rungs: Sequence[Population], names: Sequence[str]) -> tuple[Mix, str]:
@@ -60,18 +68,57 @@ class Worth(Fights):
 
     kind = "worth"
     section = _section
-    options: dict[str, Edit] = Field(min_length=1, max_length=200)
-    """What each changes in the first group of heroes."""
-    ladder: dict[str, Any] = Field(default_factory=dict, max_length=1)
+    options: Annotated[dict[str, Edit], Field(min_length=1, max_length=200)] | None = None
+    """What each changes in the first entry or group of heroes. Without these, the game's own abilities."""
+    ladder: dict[str, Any] = Field(default_factory=dict)
     """A path with values in order of difficulty. The opposition is chosen among them."""
 
+    @property
+    def heeds(self) -> tuple[str, ...]:  # type: ignore[override]
+        """One point of an ability gains little, so those are measured finely."""
+        return Study.heeds if self.options else (*Study.heeds, "headline_precision")
+
+    def _edited(self, lab: Lab, rung: Changes, edit: Edit) -> Population:
+        if not self.scenario:
+            return with_edit([(1, self.population(lab, rung))], dict(edit))[0][1]
+        changes = rung | dict(_by_path(edit.set, "heroes.1"))
+        hero = lab.sampler.setting(self.population(lab, changes, "set").changes).model_dump()["heroes"][0]
+        numbers = dict(_by_path(hero, "heroes.1"))
+        for path, more in _by_path(edit.add, "heroes.1"):
+            if type(numbers.get(path)) is not int:
+                cause = f"the first hero has no number under {path.removeprefix('heroes.1.')}"
+                raise InputError(cause, fix="set it, or name another key", place="add")
+            changes[path] = numbers[path] + more
+        return self.population(lab, changes, "add")
+
+    def _abilities(self, lab: Lab, rungs: Sequence[Changes]) -> dict[str, Edit]:
+        """Those that these heroes can take."""
+        options = {}
+        for name, table in lab.setting.abilities().items():
+            edit = validate(Edit, table)
+            try:
+                for rung in rungs:
+                    lab.sampler.matchups(self._edited(lab, rung, edit), 0, 1)
+                options[name] = edit
+            except InputError as error:
+                lab.notes.add(f"{name} is left out, as not every hero here can take it: {error.problems[0].cause}.")
+        if not options:
+            raise InputError("these heroes can take none of the game's own", fix="list some", place="options")
+        return options
+
     def measures(self, lab: Lab) -> list[Measure]:
-        if self.scenario:
-            raise InputError("worth is measured over generated heroes and villains", fix="give those", place="scenario")
-        steps = [(f"{key} {label}", c) for key, values in self.ladder.items() for label, c in alternatives(key, values)]
-        names, changes = zip(*steps or [("as given", {})], strict=True)
-        base, opposition = close_fight(lab, [self.population(lab, each) for each in changes], names)
-        return [
-            Measure({"option": name, "opposition": opposition}, with_edit(base, dict(edit)), base)
-            for name, edit in self.options.items()
-        ]
+        if len(axes := axes_of(self.ladder, "ladder")) > 1:
+            raise InputError(f"it has {listed(axes)}", fix="give one path", place="ladder")
+        rungs = {f"{path} {label}": changes for path, values in axes.items() for label, changes in values}
+        names, changes = zip(*(rungs or {"as given": {}}).items(), strict=True)
+        populations = [self.population(lab, each, "ladder") for each in changes]
+        weighted = lab.even_rungs(populations)
+        base, opposition = [(weight, populations[k]) for weight, k in weighted], rungs_in_words(weighted, names)
+        measures = []
+        for name, edit in (self.options or self._abilities(lab, [changes[k] for _, k in weighted])).items():
+            with at(f"options, {name}"):
+                edited = [(weight, self._edited(lab, changes[k], edit)) for weight, k in weighted]
+            measures.append(
+                Measure({"option": name, "opposition": opposition}, edited, base, headline=not self.options)
+            )
+        return measures

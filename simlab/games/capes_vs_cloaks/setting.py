@@ -95,6 +95,9 @@ class Setting(contract.Setting):
     def unplayed(self) -> Sequence[str]:
         return [power.name for power in self.catalog if power.effect == Effect.NO_COMBAT_RULES]
 
+    def abilities(self) -> Mapping[str, Mapping[str, Any]]:
+        return {f"{stat.title()} +1": {"set": {"custom": True}, "add": {stat: 1}} for stat in STATS}
+
     def takes(self, entry: contract.Entry, key: str) -> bool:
         return key not in rows.OF_THE_NAMED or folded(str(entry.get("kind"))) != "henchman"
 

@@ -1,11 +1,11 @@
 """Questions that only Capes vs Cloaks raises."""
 
 from simlab.games.capes_vs_cloaks.studies.henchmen import Henchmen
-from simlab.games.capes_vs_cloaks.studies.level_gap import LevelGap
+from simlab.games.capes_vs_cloaks.studies.level_gap import CapesLevelGap
 from simlab.games.capes_vs_cloaks.studies.power_pairs import PowerPairs
 from simlab.games.capes_vs_cloaks.studies.power_value import PowerValue
 from simlab.games.capes_vs_cloaks.studies.sensitivity import Sensitivity
 from simlab.games.capes_vs_cloaks.studies.stat_value import StatValue
 from simlab.games.capes_vs_cloaks.studies.upgrade_value import UpgradeValue
 
-STUDIES = (LevelGap, Henchmen, PowerValue, PowerPairs, UpgradeValue, StatValue, Sensitivity)
+STUDIES = (CapesLevelGap, Henchmen, PowerValue, PowerPairs, UpgradeValue, StatValue, Sensitivity)

@@ -9,6 +9,7 @@ from simlab.games.capes_vs_cloaks.rows import PICKS
 from simlab.games.capes_vs_cloaks.studies.common import setting_of
 from simlab.games.measures import Group, Mix, Population
 from simlab.studies.lab import Lab
+from simlab.studies.level_gap import TEAM
 from simlab.studies.worth import close_fight
 
 DUEL, AGAINST_VILLAIN, AS_VILLAIN, AGAINST_HENCHMEN = CONTEXTS = (
@@ -25,7 +26,6 @@ FIELDS: dict[str, dict[str, Any]] = {
 }
 Context = Annotated[str, one_of(*CONTEXTS)]
 FieldName = Annotated[str, one_of(*FIELDS)]
-TEAM = 4
 _LEVELS = range(31)
 
 

@@ -7,7 +7,7 @@ from pydantic import Field
 lazy from matplotlib.figure import Figure
 
 from simlab.games.capes_vs_cloaks.populations import henchmen_fight
-from simlab.games.capes_vs_cloaks.studies.common import CapesStudy, Distinct, Teams
+from simlab.games.capes_vs_cloaks.studies.common import CapesStudy
 from simlab.games.measures import Measure, Tally
 from simlab.sections import plots, words
 from simlab.sections.charts import RATES
@@ -15,16 +15,14 @@ from simlab.sections.parts import Chart, Section, Table, table_of
 from simlab.sections.words import counted, percent
 from simlab.studies.about import tactics_in_words
 from simlab.studies.lab import Lab, grid
+from simlab.studies.level_gap import Distinct, Teams, heroes_in_words
 
 _COST = {"hp_lost": Tally("damage_taken"), "standing": Tally("survived")}
 
 
 def _section(table: pd.DataFrame) -> Section:
     table = table.assign(
-        side=[
-            f"{counted(team, 'hero', 'heroes')}, {play}"
-            for team, play in zip(table["team"], table["play"], strict=True)
-        ]
+        side=[f"{heroes_in_words(team)}, {play}" for team, play in zip(table["team"], table["play"], strict=True)]
     )
     least, findings = words.band(table, "handles")[0], []
     for _, rows in table.groupby("side", sort=False):

@@ -8,13 +8,13 @@ from simlab.files import to_inline
 from simlab.games.capes_vs_cloaks.populations import henchmen_fight, villain_fight
 from simlab.games.capes_vs_cloaks.rulings import Rulings
 from simlab.games.capes_vs_cloaks.studies.common import CapesStudy, setting_of
-from simlab.games.capes_vs_cloaks.studies.contexts import TEAM
 from simlab.games.measures import Measure, Population
 from simlab.sections import words
 from simlab.sections.charts import gains_chart
 from simlab.sections.parts import Section, Table, table_of
 from simlab.sections.words import percent
 from simlab.studies.lab import Lab
+from simlab.studies.level_gap import TEAM
 
 _OTHER_VALUES: dict[str, tuple[Any, ...]] = {
     "knockout_damage": ("hit", "total"),
