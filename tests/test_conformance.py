@@ -22,8 +22,8 @@ from simlab.cli import main
 from simlab.engine.playthrough import interpret
 from simlab.engine.run import play
 from simlab.files import merged
-from simlab.games.cells import Bands
 from simlab.games.loading import load_setting, setting_keys
+from simlab.games.measures import Bands
 from simlab.games.rosters import records
 
 TESTS = Path(__file__).parent

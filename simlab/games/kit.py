@@ -22,8 +22,8 @@ from simlab.engine.records import layout, pack
 from simlab.errors import InputError, Key, Problem
 from simlab.files import Model, Name, entry_label, from_inline, models_in, to_inline, validate
 from simlab.games import contract
-from simlab.games.cells import MAX_FIGHTERS
 from simlab.games.contract import MOST_PROBLEMS, Column, Game, Lineup, numbered, place_of
+from simlab.games.measures import MAX_FIGHTERS
 lazy from simlab.games.rosters import records
 
 MAX_ROUNDS = 10_000
@@ -120,11 +120,11 @@ class Setting(contract.Setting):
     def notes(self, entries: Sequence[Any]) -> list[str]:
         return []
 
-    def build(self, rng: np.random.Generator, recipe: Any) -> contract.Entry:
+    def build(self, rng: np.random.Generator, recipe: Any) -> contract.Entry | Entry:
         """One generated entry."""
         raise InputError(f"{self.system} can't generate builds", fix="give a scenario or a roster")
 
-    def neighbour(self, entry: contract.Entry, rng: np.random.Generator, recipe: Any) -> contract.Entry:
+    def neighbour(self, entry: contract.Entry, rng: np.random.Generator, recipe: Any) -> contract.Entry | Entry:
         """A generated entry that is like this one."""
         return self.build(rng, recipe)
 
@@ -183,8 +183,9 @@ class Setting(contract.Setting):
                 raise error.at(column) from None
         return entry
 
-    def _table(self, entries: Sequence[contract.Entry]) -> pd.DataFrame:
-        return pd.DataFrame([self.to_row(entry) for entry in entries], dtype=object)
+    def _table(self, entries: Sequence[contract.Entry | Entry]) -> pd.DataFrame:
+        tables = (entry.model_dump(exclude_none=True) if isinstance(entry, Entry) else entry for entry in entries)
+        return pd.DataFrame([self.to_row(table) for table in tables], dtype=object)
 
     def generate(self, count: int, seed: np.random.SeedSequence, recipe: Any) -> pd.DataFrame:
         rng = np.random.default_rng(seed)

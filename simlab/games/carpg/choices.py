@@ -11,8 +11,8 @@ from simlab.games.carpg.players.tactics import HABITS, TARGETS
 from simlab.games.carpg.rules.state import ATTACK_TYPES
 from simlab.games.carpg.setting import Setting
 from simlab.games.carpg.sheets import played_spends
-from simlab.games.cells import Group, fixed
 from simlab.games.contract import Entry
+from simlab.games.measures import Group, fixed
 
 _MOST_ENEMIES = 60
 
