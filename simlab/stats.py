@@ -18,6 +18,11 @@ class Estimate(NamedTuple):
     low: Any
     high: Any
 
+    @classmethod
+    def of(cls, row: Any, name: str) -> Estimate:
+        """From a table's columns, or a row's."""
+        return cls(row[name], row[f"{name}_low"], row[f"{name}_high"])
+
     @property
     def margin(self) -> Any:
         return np.maximum(self.high - self.value, self.value - self.low)
@@ -68,6 +73,14 @@ def score(outcomes: NDArray[np.int64]) -> Estimate:
     """The score of one matchup's independent fights."""
     fights, share = outcomes.sum(axis=-1).astype(float), np.asarray(score_of(outcomes))
     return _bounded(share[()], np.maximum(share * (1 - share) - outcomes[..., 2] / fights / 4, 0), fights)
+
+
+def results(outcomes: NDArray[np.int64], *rates: str) -> dict[str, Any]:
+    """As a table's columns: the score, and any of the rates "win" and "draw"."""
+    columns = score(outcomes).named("score")
+    for name in rates:
+        columns |= rate(outcomes[..., {"win": 0, "draw": 2}[name]], outcomes.sum(axis=-1)).named(name)
+    return columns
 
 
 def _unseen(count: int) -> float:

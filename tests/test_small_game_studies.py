@@ -14,7 +14,7 @@ from simlab.games import kit
 from simlab.games.measures import Group, Measure, Population
 from simlab.games.powerframe.entries import Entry as Full
 from simlab.games.powerframe.setting import Setting as Rules
-from simlab.sections.parts import Section
+from simlab.sections import Section
 from simlab.studies.study import Study
 
 

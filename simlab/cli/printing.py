@@ -66,26 +66,13 @@ def _print_fighters(fighters: list[dict[str, Any]]) -> None:
     means = [key for key in fighters[0] if key not in ("side", "name") and not key.startswith(("survival", "used "))]
     means = [key for key in means if not _STAGED.fullmatch(key)]
     print("For each fighter, the mean per fight:")
-    print_table(
-        (
-            "Fighter",
-            "Side",
-            "Survives (95% interval)",
-            *(key.replace("_", " ").capitalize() for key in means),
-            "Actions",
-        ),
-        (
-            (
-                fighter["name"],
-                fighter["side"],
-                f"{percent(fighter['survival'], 1)} ({interval(fighter['survival_low'], fighter['survival_high'], 1)})",
-                *(f"{fighter[key]:.1f}" for key in means),
-                ", ".join(f"{key[5:]} {used:.2f}" for key, used in fighter.items() if key.startswith("used ") and used),
-            )
-            for fighter in fighters
-        ),
-        right=range(3, 3 + len(means)),
-    )
+    header = "Fighter", "Side", "Survives (95% interval)", *(key.replace("_", " ").capitalize() for key in means)
+    rows = []
+    for each in fighters:
+        survives = f"{percent(each['survival'], 1)} ({interval(each['survival_low'], each['survival_high'], 1)})"
+        actions = ", ".join(f"{key[5:]} {used:.2f}" for key, used in each.items() if key.startswith("used ") and used)
+        rows.append((each["name"], each["side"], survives, *(f"{each[key]:.1f}" for key in means), actions))
+    print_table((*header, "Actions"), rows, right=range(3, 3 + len(means)))
     print()
 
 

@@ -93,16 +93,8 @@ def even(
         within: How many points off it may be.
         out: The folder to save them in. Without this, simlab-even-FILE.
     """
-    ask(
-        "even",
-        None,
-        out or folder_for("even", file),
-        running,
-        scenario=file,
-        score=score,
-        within=within,
-        **asdict(budget),
-    )
+    out = out or folder_for("even", file)
+    ask("even", None, out, running, scenario=file, score=score, within=within, **asdict(budget))
 
 
 def tune(file: Path, /, *, out: Path | None = None, budget: Budget = _USUAL, running: Running = HERE) -> None:

@@ -47,6 +47,10 @@ Mix = Sequence[tuple[float, Population]]
 """Populations with weights that add up to 1."""
 
 
+def mix_of(given: Population | Mix | None) -> Mix:
+    return [] if given is None else [(1.0, given)] if isinstance(given, Population) else given
+
+
 class Tally(NamedTuple):
     """One of the game's tallies: the mean for each fighter of a side in a fight, or else for each of `per`."""
 
@@ -75,6 +79,11 @@ class Measure:
     @property
     def result(self) -> str:
         return self.of if self.baseline is None else "gain"
+
+    @property
+    def played(self) -> list[Population]:
+        """Its baseline's populations too."""
+        return [population for _, population in (*mix_of(self.populations), *mix_of(self.baseline))]
 
 
 def _in_order(band: list[float]) -> list[float]:

@@ -69,15 +69,8 @@ def _section_files(files: _Files, table: pd.DataFrame, section: Section) -> dict
         contents: dict[str, bytes | pd.DataFrame] = {"svg": drawn.svg, "png": drawn.png, "csv": chart.data}
         names = {kind: files.add(f"{chart.name}.{kind}", content) for kind, content in contents.items()}
         source = "data:image/svg+xml;base64," + base64.b64encode(drawn.bare_svg).decode()
-        charts.append(
-            {
-                "title": chart.title,
-                "alt": f"{chart.title}. {chart.shows}",
-                "caption": text,
-                "source": source,
-                "files": names,
-            }
-        )
+        alt = f"{chart.title}. {chart.shows}"
+        charts.append({"title": chart.title, "alt": alt, "caption": text, "source": source, "files": names})
     return {**vars(section), "charts": charts, "files": saved, "id": PurePath(saved[0]).stem}
 
 

@@ -17,9 +17,8 @@ from simlab.games.measures import Group, Measure, Population, fixed
 from simlab.games.rosters import records
 from simlab.search.budget import Budget, Search
 from simlab.search.race import Numbers, Outcomes, race
-from simlab.sections import words
+from simlab.sections import Section, Table, words
 from simlab.sections.charts import RATES, scores_chart
-from simlab.sections.parts import Section, Table, table_of
 from simlab.sections.words import percent
 from simlab.studies.about import about, builds_in_words
 from simlab.studies.lab import Lab
@@ -143,7 +142,7 @@ def _section(table: pd.DataFrame) -> Section:
     chart = scores_chart(
         "best-builds", title, "The best build of each kind, scored again on fresh dice.", shown, "build", None
     )
-    builds = Table("The builds", table_of(table, {"Build": "build", **RATES}), "Intervals are 95%.")
+    builds = Table.of("The builds", table, {"Build": "build", **RATES}, "Intervals are 95%.")
     return Section("The strongest builds", findings, [chart], [builds], {"best-roster.csv": own_columns(table)})
 
 
@@ -195,6 +194,5 @@ class Best(Search):
             Measure({}, population._replace(heroes=[fixed(row), *population.heroes[1:]]), headline=True) for row in rows
         ]
         results = lab.within(fresh // len(rows)).measure(measures).sort_values("score", ascending=False, kind="stable")
-        scores = stats.Estimate(*(results[f"score{end}"] for end in ("", "_low", "_high")))
-        results = results.assign(**scores.picked_from(len(rows)).named("score"))
+        results = results.assign(**stats.Estimate.of(results, "score").picked_from(len(rows)).named("score"))
         return as_roster(lab, [rows[k] for k in results.index], "Best").join(results.reset_index(drop=True))

@@ -19,9 +19,8 @@ from simlab.games.measures import MAX_FIGHTERS, Group, Population
 from simlab.search.best import as_groups
 from simlab.search.budget import Budget, Search
 from simlab.search.race import Numbers, Outcomes, race
-from simlab.sections import words
+from simlab.sections import Section, Table, words
 from simlab.sections.charts import RATES, scores_chart
-from simlab.sections.parts import Section, Table, table_of
 from simlab.sections.words import counted, percent
 from simlab.studies.about import about
 from simlab.studies.lab import Lab, first_true
@@ -59,11 +58,8 @@ class _Ladder:
             return bool(stats.score_of(self._play(self._matchups(rung), 4).sum(axis=0)) <= self.wanted)
 
         past = first_true(hard_enough, len(self.populations))
-        groups = {
-            past + step: self._matchups(past + step)
-            for step in _RUNGS_TRIED
-            if 0 <= past + step < len(self.populations)
-        }
+        tried = (past + step for step in _RUNGS_TRIED)
+        groups = {rung: self._matchups(rung) for rung in tried if 0 <= rung < len(self.populations)}
         candidates = [
             (rung, int(row))
             for rung, matchups in groups.items()
@@ -88,19 +84,15 @@ def _section(table: pd.DataFrame) -> Section:
     title = f"{counted(len(hits), 'opposition gives', 'oppositions give')} this party {aim}"
     if hits.empty:
         title = f"Nothing found gives this party {aim}; the nearest gives {words.rate(table.iloc[0])}"
-    findings = [
-        f"{title}.",
-        *(
-            f"{row['file']} stalls: {percent(row['draw'])} of its fights are draws."
-            for row in shown[shown["stalls"]].to_dict("records")
-        ),
-    ]
+    findings = [f"{title}."]
+    for row in shown[shown["stalls"]].to_dict("records"):
+        findings.append(f"{row['file']} stalls: {percent(row['draw'])} of its fights are draws.")
     shows = "The party's score against the nearest opposition of each kind, on fresh dice; grey is the aim."
     chart = scores_chart(
         "even-fights", title, shows, table.drop(columns="scenario"), "opposition", (wanted - within, wanted + within)
     )
-    proposals = Table(
-        "The proposals", table_of(shown, {"File": "file", "Villains": "villains", **RATES}), "Intervals are 95%."
+    proposals = Table.of(
+        "The proposals", shown, {"File": "file", "Villains": "villains", **RATES}, "Intervals are 95%."
     )
     return Section(
         "An even fight", findings, [chart], [proposals], dict(zip(shown["file"], shown["scenario"], strict=True))
@@ -165,7 +157,7 @@ class Even(Search):
                 "villains": "; ".join(f"{v.get('count', 1)} × {lab.setting.describe(v)}" for v in villains),
                 "hits": max(score.high - self.score / 100, self.score / 100 - score.low) <= self.within / 100,
                 "stalls": draws.value > stats.STALLS_ABOVE,
-                **score.named("score") | stats.rate(outcomes[0], fights).named("win") | draws.named("draw"),
+                **stats.results(outcomes, "win", "draw"),
                 "fights": fights,
                 "scenario": to_toml(table),
             }

@@ -17,9 +17,8 @@ from simlab.games.measures import Group, Population
 from simlab.games.rosters import records
 from simlab.search.best import BuildSearch, Row, as_roster, kind_of, own_columns
 from simlab.search.budget import Budget, Search
-from simlab.sections import words
+from simlab.sections import Section, Table, words
 from simlab.sections.charts import matrix_chart
-from simlab.sections.parts import Section, Table, table_of
 from simlab.sections.words import counted, percent
 from simlab.studies.about import about, builds_in_words
 from simlab.studies.duels import duels
@@ -133,11 +132,8 @@ def _section(table: pd.DataFrame) -> Section:
         f"The metagame is a mix of {counted(len(mix), 'build')}, led by {first['build']} at {percent(first['weight'])}"
     )
     settled = "It has settled" if first["settled"] else "The budget ran out before it settled"
-    findings = [
-        f"{title}.",
-        f"{settled}: of a pool of {first['pool']}, "
-        f"the last best reply gains {words.gain(first, 'reply_gain')} points on the mix.",
-    ]
+    reply = f"the last best reply gains {words.gain(first, 'reply_gain')} points on the mix"
+    findings = [f"{title}.", f"{settled}: of a pool of {first['pool']}, {reply}."]
     draws = (table["draw"] * table["weight"] * table["foe"].map(mix.set_index("name")["weight"])).sum()
     stalls = ", so it stalls" if draws > stats.STALLS_ABOVE else ""
     findings.append(f"{words.sentence(percent(draws))} of the fights within the mix are draws{stalls}.")
@@ -153,22 +149,13 @@ def _section(table: pd.DataFrame) -> Section:
         foes = table[(table["name"] == row["name"]) & (table["score_high"] < words.band(table)[0])].sort_values("score")
         return listed(f"{foe['foe']} ({percent(1 - foe['score'])})" for foe in foes[:3].to_dict("records")) or "none"
 
-    columns = {
-        "Name": "name",
-        "Build": "build",
-        "Share": lambda row: percent(row["weight"], 1),
-        "Countered by": countered_by,
-    }
+    columns = {"Name": "name", "Build": "build", "Share": lambda row: percent(row["weight"], 1)}
     note = "A counter is a build of the mix that clearly beats it, with that build's score."
     labels = [f"{k}. {build}" for k, build in enumerate(mix["build"], 1)]
     files = {"metagame-roster.csv": own_columns(mix)}
-    return Section(
-        "The metagame",
-        findings,
-        [matrix_chart("metagame-matrix", title, table, list(mix["name"]), labels)],
-        [Table("The mix", table_of(mix, columns), note)],
-        files,
-    )
+    chart = matrix_chart("metagame-matrix", title, table, list(mix["name"]), labels)
+    builds = Table.of("The mix", mix, columns | {"Countered by": countered_by}, note)
+    return Section("The metagame", findings, [chart], [builds], files)
 
 
 class Metagame(Search):
@@ -203,6 +190,9 @@ class Metagame(Search):
         rows, foes = np.array(list(itertools.product(range(len(mix)), repeat=2))).T
         outcomes = again.outcomes[rows, foes]
         fights = outcomes.sum(axis=1)
-        results = {"foe": builds["name"].to_numpy()[foes], **stats.score(outcomes).named("score")}
-        results |= stats.rate(outcomes[:, 2], fights).named("draw") | gain.named("reply_gain")
+        results = {
+            "foe": builds["name"].to_numpy()[foes],
+            **stats.results(outcomes, "draw"),
+            **gain.named("reply_gain"),
+        }
         return builds.take(rows).reset_index(drop=True).assign(**results, pool=tried, settled=settled, fights=fights)

@@ -18,9 +18,8 @@ from simlab.search.budget import Budget, Search
 from simlab.search.evolve import Weights, evolve
 from simlab.search.fit import learners_outcomes
 from simlab.search.race import Numbers, Outcomes, race
-from simlab.sections import words
+from simlab.sections import Section, Table, words
 from simlab.sections.charts import RATES, scores_chart
-from simlab.sections.parts import Section, Table, table_of
 from simlab.sections.words import percent
 from simlab.studies.about import about
 from simlab.studies.lab import Lab
@@ -106,15 +105,13 @@ def _habits(table: pd.DataFrame) -> list[str]:
     """What the fighters do differently, the largest changes first."""
     old, new = (table.iloc[k, list(table.columns).index("scenario") + 1 :].astype(float) for k in (0, 1))
     change = ((new - old).abs() / (new + old + 1)).drop("survived").sort_values(ascending=False)
-    return [
-        (
-            f"uses {name[5:]} {new[name]:.1f} times"
-            if name.startswith("used ")
-            else f"has {name.replace('_', ' ')} of {new[name]:.1f}"
-        )
-        + f" (was {old[name]:.1f})"
-        for name in map(str, change.index[change > 0.04][:6])
-    ]
+
+    def habit(name: str) -> str:
+        if name.startswith("used "):
+            return f"uses {name[5:]} {new[name]:.1f} times"
+        return f"has {name.replace('_', ' ')} of {new[name]:.1f}"
+
+    return [f"{habit(name)} (was {old[name]:.1f})" for name in map(str, change.index[change > 0.04][:6])]
 
 
 def _way(tactics: object) -> str:
@@ -139,19 +136,15 @@ def _section(table: pd.DataFrame) -> Section:
         ]
         findings, files = [f"{title}.", words.sentence(f"{listed(ways)}.")], {"better-play.toml": found["scenario"]}
         findings += [f"In the mean fight, each fighter now {listed(habits)}."] if (habits := _habits(table)) else []
-    trust = (
-        "The odds as given are sound, as far as this search can tell."
-        if found["gain_high"] < _TRUSTED_BELOW
-        else "Allow that much for players who know this fight well."
-    )
+    trust = "Allow that much for players who know this fight well."
+    if found["gain_high"] < _TRUSTED_BELOW:
+        trust = "The odds as given are sound, as far as this search can tell."
     findings.append(f"On fresh dice the gain is {words.gain(found)} points (95%). {trust}")
     rows = table.drop(columns="scenario")
     chart = scores_chart(
         "tactics-gain", title, f"The {side}' score, on dice that the search never met.", rows, "play", None
     )
-    return Section(
-        "Better play", findings, [chart], [Table("The odds", table_of(rows, {"Play": "play", **RATES}))], files
-    )
+    return Section("Better play", findings, [chart], [Table.of("The odds", rows, {"Play": "play", **RATES})], files)
 
 
 class Tactics(Search):

@@ -10,9 +10,9 @@ from pydantic import Field, model_validator
 from simlab import stats
 from simlab.errors import InputError, choose, folded
 from simlab.files import Model, lower_keys, validate
-from simlab.games.measures import Band, Measure
+from simlab.games.measures import Band, Measure, mix_of
 from simlab.studies.kinds import read_study, studies_of
-from simlab.studies.lab import Lab, mix_of
+from simlab.studies.lab import Lab
 from simlab.studies.sampler import is_strong
 
 

@@ -21,8 +21,7 @@ from simlab.search.fit import refit
 from simlab.search.metagame import settle
 from simlab.search.rule_search import Axis, Point, RuleSearch
 from simlab.search.targets import Target
-from simlab.sections import plots, words
-from simlab.sections.parts import Chart, Section, Table
+from simlab.sections import Chart, Section, Table, plots, words
 from simlab.sections.words import counted
 from simlab.studies.about import in_words
 from simlab.studies.claims import judge
@@ -42,11 +41,7 @@ _FIGHTS_A_ROW = 4_000
 
 
 def _value(row: words.Row) -> str:
-    return (
-        words.amount(row, "value")
-        if row["of"] == "value"
-        else (words.gain if row["of"] == "gain" else words.rate)(row, "value")
-    )
+    return {"value": words.amount, "gain": words.gain, "score": words.rate}.get(row["of"], words.rate)(row, "value")
 
 
 def _side_by_side(rows: pd.DataFrame, index: list[str]) -> pd.DataFrame:
@@ -111,13 +106,8 @@ def _section(table: pd.DataFrame) -> Section:
         ]
         tables.append(Table("Side effects", _side_by_side(effects.assign(cell=told), ["what"])))
     code = {f"Proposal {row['proposal']}": row["rules"] for row in proposals.to_dict("records")}
-    return Section(
-        "A house rule",
-        findings,
-        [Chart("tune-targets", title, shows, targets.drop(columns="rules"), draw, height)],
-        tables,
-        code=code,
-    )
+    chart = Chart("tune-targets", title, shows, targets.drop(columns="rules"), draw, height)
+    return Section("A house rule", findings, [chart], tables, code=code)
 
 
 class Tune(Search):
@@ -198,7 +188,7 @@ class Tune(Search):
                     "part": "target",
                     "what": f"{target.study.title or target.study.kind}: {target.in_words()}",
                     "case": case_in_words(measure, varied),
-                    **{f"value{end}": row[result + end] for end in ("", "_low", "_high")},
+                    **stats.Estimate.of(row, result).named("value"),
                     "of": result,
                     **dict(zip(("least", "most"), target.band * (np.nan if target.aim.within else 1), strict=True)),
                     "miss": max(miss, 0),
@@ -227,7 +217,7 @@ class Tune(Search):
             found = [*legal, *BuildSearch(lab, {}).search(duel, int(self.fights * _BUILDS_SHARE), 1, legal)]
             table = lab.measure([Measure({}, duel._replace(heroes=[fixed(build)]), headline=True) for build in found])
             row = table.iloc[place := int(table["score"].argmax())]
-            known[:], score = [found[place]], stats.Estimate(*row[["score", "score_low", "score_high"]])
+            known[:], score = [found[place]], stats.Estimate.of(row, "score")
             yield {
                 "part": "best build",
                 "what": "The strongest duellist found",

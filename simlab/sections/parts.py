@@ -34,6 +34,17 @@ class Table:
     folded: bool = False
     """Long tables open on request."""
 
+    @classmethod
+    def of(
+        cls, title: str, table: pd.DataFrame, columns: Mapping[str, Any], note: str = "", folded: bool = False
+    ) -> Table:
+        """`columns` has each heading with a column's name, or a function of the row."""
+        rows = table.to_dict("records")
+        cells = {
+            name: [str(row[of] if isinstance(of, str) else of(row)) for row in rows] for name, of in columns.items()
+        }
+        return cls(title, pd.DataFrame(cells, dtype=object), note, folded)
+
 
 @dataclass(frozen=True)
 class Section:
@@ -46,13 +57,6 @@ class Section:
     """Further files to save, such as scenarios and rosters."""
     code: Mapping[str, str] = field(default_factory=dict)
     """TOML to paste, by its heading."""
-
-
-def table_of(table: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:
-    """Each heading with a column's name, or a function of the row."""
-    rows = table.to_dict("records")
-    cells = {name: [str(row[of] if isinstance(of, str) else of(row)) for row in rows] for name, of in columns.items()}
-    return pd.DataFrame(cells, dtype=object)
 
 
 def caption(chart: Chart, about: Mapping[Any, Any]) -> str:

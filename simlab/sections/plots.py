@@ -115,13 +115,9 @@ def heat_map(
         _order(table[row]), columns=_order(table[column])
     )
     values = grid.to_numpy(float)
+    least, most = 100 * limits[0], 100 * limits[1]
     image = ax.imshow(
-        np.clip(values, *limits) * 100,
-        "PuOr",
-        vmin=100 * limits[0],
-        vmax=100 * limits[1],
-        aspect="auto",
-        interpolation="none",
+        np.clip(values, *limits) * 100, "PuOr", vmin=least, vmax=most, aspect="auto", interpolation="none"
     )
     for axis, names in (ax.xaxis, grid.columns), (ax.yaxis, grid.index):
         shown = range(0, len(names), 1 + len(names) // 25)
@@ -133,16 +129,8 @@ def heat_map(
         if not np.isnan(cell):
             dark = abs((cell - limits[0]) / (limits[1] - limits[0]) - 0.5) > 0.3
             size = 8 if values.shape[1] <= 10 else 7
-            ax.text(
-                x,
-                y,
-                text(cell),
-                ha="center",
-                va="center",
-                color="white" if dark else "black",
-                size=size,
-                in_layout=False,
-            )
+            colour = "white" if dark else "black"
+            ax.text(x, y, text(cell), ha="center", va="center", color=colour, size=size, in_layout=False)
     if label:
         ax.figure.colorbar(image, ax=ax, label=label, fraction=0.04, pad=0.02, use_gridspec=False)
 

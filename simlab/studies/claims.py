@@ -12,8 +12,7 @@ from simlab import stats
 from simlab.errors import InputError, at, choose, listed
 from simlab.files import merged, to_inline
 from simlab.games.measures import Case, Claim, Measure
-from simlab.sections import plots, words
-from simlab.sections.parts import Chart, Section, Table, table_of
+from simlab.sections import Chart, Section, Table, plots, words
 from simlab.sections.words import Row, counted
 from simlab.studies.lab import Lab, case_in_words
 from simlab.studies.study import Study
@@ -41,7 +40,7 @@ def _depends_on(cases: Sequence[Case], met: Sequence[bool]) -> list[str]:
 def _measured(lab: Lab, cases: Sequence[Case]) -> list[dict[str, Any]]:
     rows = []
     for case, row in zip(cases, lab.measure([case.measure for case in cases]).to_dict("records"), strict=True):
-        value = stats.Estimate(*(row[case.measure.result + end] for end in ("", "_low", "_high")))
+        value = stats.Estimate.of(row, case.measure.result)
         stalls = row["draw"] > stats.STALLS_ABOVE
         rows.append(
             {
@@ -139,14 +138,8 @@ def _section(table: pd.DataFrame) -> Section:
 
     def draw(figure: Figure) -> None:
         ax = figure.subplots()
-        plots.dots(
-            ax,
-            shares.assign(text=shares["claim"].astype(str) + ". " + shares["text"]),
-            "text",
-            "share",
-            "verdict",
-            mark=None,
-        )
+        rows = shares.assign(text=shares["claim"].astype(str) + ". " + shares["text"])
+        plots.dots(ax, rows, "text", "share", "verdict", mark=None)
         ax.set(xlim=(-3, 103), xlabel="Cases in which the claim is met (%)")
         plots.legend(figure)
 
@@ -161,15 +154,9 @@ def _section(table: pd.DataFrame) -> Section:
         "Met": lambda row: ("yes" if row["met"] else "no") + (", narrowly" if row["borderline"] else ""),
     }
     note = f"A fight with over {stats.STALLS_ABOVE:.0%} draws stalls, and is never even. [bands] sets the bands."
-    return Section(
-        "The rules' claims",
-        [answer, *map(_finding, by_claim)],
-        [Chart("claims-met", answer.rstrip("."), shows, shares, draw, 1.1 + 0.36 * len(shares))],
-        [
-            Table("Verdicts", table_of(firsts, summary)),
-            Table("Every case", table_of(table, details), note, folded=True),
-        ],
-    )
+    chart = Chart("claims-met", answer.rstrip("."), shows, shares, draw, 1.1 + 0.36 * len(shares))
+    tables = [Table.of("Verdicts", firsts, summary), Table.of("Every case", table, details, note, True)]
+    return Section("The rules' claims", [answer, *map(_finding, by_claim)], [chart], tables)
 
 
 class Claims(Study):

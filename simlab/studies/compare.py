@@ -11,13 +11,12 @@ from simlab.files import merged
 from simlab.games.contract import numbered
 from simlab.games.layers import SCENARIO
 from simlab.games.measures import Measure, Population
-from simlab.sections import words
+from simlab.sections import Section, Table, words
 from simlab.sections.charts import gains_chart
-from simlab.sections.parts import Section, Table, table_of
 from simlab.sections.words import Row, counted
 from simlab.studies import scenarios
 from simlab.studies.about import about
-from simlab.studies.lab import Lab, case_in_words, mix_of
+from simlab.studies.lab import Lab, case_in_words
 from simlab.studies.study import Study
 
 Side = tuple[Lab, Measure]
@@ -43,7 +42,7 @@ def _alike(a: Lab, a_changes: Mapping[str, Any], b: Lab, b_changes: Mapping[str,
 
 def _hides_the_change(before: Lab, after: Lab, measure: Measure) -> bool:
     """Whether the row itself sets all in which the two differ, so that its change of 0 would mean nothing."""
-    populations = [population for _, population in (*mix_of(measure.populations), *mix_of(measure.baseline))]
+    populations = measure.played
     below = [{key: value for key, value in population.changes.items() if key == SCENARIO} for population in populations]
     return (
         any(population.changes.keys() - {SCENARIO} for population in populations)
@@ -104,32 +103,16 @@ def _section(table: pd.DataFrame) -> Section:
         title = f"From A to B, {len(moved):,} of {counted(len(table), 'result')} change beyond their 95% intervals"
         findings = [f"{title}; chance alone would move up to 1 in 20."]
         findings += [f"The largest change is {_change(top, 'change')}, in {top['study']}, {top['case']}."]
-    shown = largest.assign(
-        result=largest["case"]
-        if len(table) == 1
-        else largest["study"] + ": " + largest["case"].str.replace(r"[\w' ]+: ", " ", regex=True).str.strip()
-    )
-    shown = shown.assign(result=numbered(list(shown["result"])))
+    brief = largest["study"] + ": " + largest["case"].str.replace(r"[\w' ]+: ", " ", regex=True).str.strip()
+    shown = largest.assign(result=numbered(list(largest["case"] if len(table) == 1 else brief)))
     shows = "The change, B less A, on the same builds and dice" + (", for the 20 largest." if len(table) > 20 else ".")
     columns = {"Study": "study", "Case": "case"} | {
         n: lambda row, n=n: _change(row, n.lower()) for n in ("A", "B", "Change")
     }
     ranked = table.sort_values("change", key=abs, ascending=False, kind="stable")
-    return Section(
-        "A comparison",
-        findings,
-        [gains_chart("changes", title, shows, shown, "result", value="change", axis="Change (points)")]
-        if len(in_points)
-        else [],
-        [
-            Table(
-                "The results, by the size of their change",
-                table_of(ranked, columns),
-                "Intervals are 95%.",
-                len(table) > 12,
-            )
-        ],
-    )
+    chart = gains_chart("changes", title, shows, shown, "result", value="change", axis="Change (points)")
+    every = Table.of("The results, by the size of their change", ranked, columns, "Intervals are 95%.", len(table) > 12)
+    return Section("A comparison", findings, [chart] if len(in_points) else [], [every])
 
 
 class Compare(Study):

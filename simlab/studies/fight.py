@@ -82,11 +82,7 @@ class FightResult:
             "side": np.where(seats < self.lineup.matchups.heroes, "heroes", "villains"),
             "name": np.array(self.lineup.names, object),
             **stats.rate(totals.pop("survived"), self.fights).named("survival"),
-            **{
-                name: total / self.fights
-                for name, total in totals.items()
-                if total.any() or not name.startswith("used ")
-            },
+            **{name: n / self.fights for name, n in totals.items() if n.any() or not name.startswith("used ")},
         }
 
     def summary(self) -> dict[str, Any]:

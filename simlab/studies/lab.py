@@ -17,7 +17,7 @@ from simlab.engine.run import Counts, Matchups
 from simlab.errors import InputError, choose, listed
 from simlab.files import Model
 from simlab.games.loading import game_of
-from simlab.games.measures import Bands, Measure, Mix, Population, Tally
+from simlab.games.measures import Bands, Measure, Mix, Population, Tally, mix_of
 from simlab.studies.matchups import rates
 from simlab.studies.memo import Memo
 from simlab.studies.runner import MAX_SEED, Runner
@@ -67,10 +67,6 @@ class _Played(NamedTuple):
         heroes, villains = counts.tallies[:, : matchups.heroes], counts.tallies[:, matchups.heroes :]
         tallies = np.stack([heroes.sum(axis=1), villains.sum(axis=1)], axis=1)
         return cls(sample, tallies, matchups.tally_columns, (heroes.shape[1], villains.shape[1]))
-
-
-def mix_of(populations: Population | Mix | None) -> Mix:
-    return [] if populations is None else [(1.0, populations)] if isinstance(populations, Population) else populations
 
 
 def _mean_tally(values: NDArray[np.float64]) -> stats.Estimate:
@@ -143,12 +139,8 @@ class Lab:
 
     def _population_sample(self, population: Population, tallies: Mapping[str, Tally], units: int) -> Sample:
         key = key_of(population, bool(tallies))
-        parts = [
-            self._played.get(
-                (key, k), functools.partial(self._play, population, k * self.unit, self.unit, bool(tallies))
-            )
-            for k in range(units)
-        ]
+        play = functools.partial(self._play, population, count=self.unit, tallies=bool(tallies))
+        parts = [self._played.get((key, k), functools.partial(play, k * self.unit)) for k in range(units)]
         sample = {name: np.concatenate([part.sample[name] for part in parts]) for name in parts[0].sample}
 
         def total(column: str, villains: bool) -> NDArray[np.float64]:
@@ -225,8 +217,9 @@ class Lab:
         return self.terms.bands.even[0] / 100, self.terms.bands.even[1] / 100
 
     def can_measure(self, measure: Measure) -> bool:
-        populations = [population for _, population in (*mix_of(measure.populations), *mix_of(measure.baseline))]
-        if self.sampler.strong or not any(is_strong(g.builds) for c in populations for g in (*c.heroes, *c.villains)):
+        if self.sampler.strong or not any(
+            is_strong(g.builds) for c in measure.played for g in (*c.heroes, *c.villains)
+        ):
             return True
         self.notes.add("Strong builds are left out: none are known for these rules. --deep searches for them.")
         return False

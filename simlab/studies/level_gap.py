@@ -12,9 +12,8 @@ lazy from matplotlib.figure import Figure
 from simlab import stats
 from simlab.errors import InputError, listed
 from simlab.games.measures import Group, Measure, Population
-from simlab.sections import plots, words
+from simlab.sections import Chart, Section, Table, plots, words
 from simlab.sections.charts import RATES
-from simlab.sections.parts import Chart, Section, Table, table_of
 from simlab.sections.words import Row, counted, percent
 from simlab.studies.lab import Lab, grid
 from simlab.studies.sampler import Sampler, is_strong
@@ -68,16 +67,8 @@ def even_gaps(level_gap: pd.DataFrame) -> pd.DataFrame:
             found = {name: max(gap, curve["gap"].iloc[0]) for name, gap in found.items()}
         nearest = curve.iloc[int((curve["score"] - 0.5).abs().argmin())]
         at_nearest = {"nearest_gap": nearest["gap"], "nearest_score": nearest["score"], "nearest_draw": nearest["draw"]}
-        rows.append(
-            {
-                "variant": variant,
-                "hero_level": level,
-                "team": team,
-                **found,
-                **at_nearest,
-                "fights": curve["fights"].sum(),
-            }
-        )
+        labels = {"variant": variant, "hero_level": level, "team": team}
+        rows.append(labels | found | at_nearest | {"fights": curve["fights"].sum()})
     return pd.DataFrame(rows)
 
 
@@ -105,11 +96,9 @@ def _answer(claimed: pd.DataFrame) -> tuple[str, str]:
     title = f"{lead} is an even fight {'only ' if len(even) < len(rows) else ''}for a team of {listed(even, 'or')}"
     title = title if even else f"{lead} is not an even fight for a team of {teams}"
     scores = listed(percent(row["score"]) for row in rows)
-    stalls = (
-        f" With a team of {listed(stalled, 'or')}, over {stats.STALLS_ABOVE:.0%} of fights stall into a draw."
-        if stalled
-        else ""
-    )
+    stalls = ""
+    if stalled:
+        stalls = f" With a team of {listed(stalled, 'or')}, over {stats.STALLS_ABOVE:.0%} of fights stall into a draw."
     return (
         title,
         f"{title}. In teams of {listed(claimed['team'])}, Level {rows[0]['hero_level']} heroes score {scores}.{stalls}",
@@ -145,14 +134,8 @@ def _levels_map(base: pd.DataFrame, gaps: pd.DataFrame, team: int) -> Chart:
         ax.set_xlabel(_GAP)
 
     shows = f"The heroes' score against one villain; pale is even. {words.cell_margin(base, 'score')}"
-    return Chart(
-        "level-gap-by-level",
-        title,
-        shows,
-        base,
-        draw,
-        0.3 + base["hero_level"].nunique() * (0.6 + 0.22 * base["team"].nunique()),
-    )
+    height = 0.3 + base["hero_level"].nunique() * (0.6 + 0.22 * base["team"].nunique())
+    return Chart("level-gap-by-level", title, shows, base, draw, height)
 
 
 def _gm_table(base: pd.DataFrame, gaps: pd.DataFrame) -> Table:
@@ -169,12 +152,9 @@ def _gm_table(base: pd.DataFrame, gaps: pd.DataFrame) -> Table:
     )
     cells = cells.rename(columns="Level {} heroes".format).rename_axis(index="Team", columns=None).reset_index()
     note = "The Levels to put one villain above the team for the most even fight, and the heroes' score there."
-    stalls = (
-        f" *Over {stats.STALLS_ABOVE:.0%} of these fights are draws."
-        if (gaps["nearest_draw"] > stats.STALLS_ABOVE).any()
-        else ""
-    )
-    return Table("For the GM: an even villain", cells.astype(str), note + stalls)
+    if (gaps["nearest_draw"] > stats.STALLS_ABOVE).any():
+        note += f" *Over {stats.STALLS_ABOVE:.0%} of these fights are draws."
+    return Table("For the GM: an even villain", cells.astype(str), note)
 
 
 def level_gap_section(table: pd.DataFrame) -> Section:
@@ -205,7 +185,7 @@ def level_gap_section(table: pd.DataFrame) -> Section:
         charts.append(_levels_map(base, base_gaps, team))
         findings.append(f"{charts[-1].title}.")
     note = "Intervals are 95%, over matchups. The score is wins plus half the draws."
-    headline = Table(f"A villain {counted(shown['gap'].iloc[0], 'Level')} up", table_of(shown, columns), note)
+    headline = Table.of(f"A villain {counted(shown['gap'].iloc[0], 'Level')} up", shown, columns, note)
     return Section("The Level gap", findings, charts, [headline, _gm_table(base, base_gaps)])
 
 

@@ -216,9 +216,5 @@ class Fights(Study):
 
     def _keys(self, lab: Lab) -> list[str]:
         rules = getattr(lab.setting, "rules", ())
-        return [
-            *(key for key in lab.game.setting.model_fields if key != "system"),
-            *(f"rules.{name}" for name, _ in rules),
-            "heroes.count",
-            "villains.count",
-        ]
+        keys = [key for key in lab.game.setting.model_fields if key != "system"]
+        return [*keys, *(f"rules.{name}" for name, _ in rules), "heroes.count", "villains.count"]

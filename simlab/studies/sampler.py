@@ -110,11 +110,8 @@ class Sampler:
                     "no strong builds are known for these rules", fix="find some with --deep", place="builds"
                 )
             if is_strong(source) and changes.keys() & self.game.rule_keys:
-                raise InputError(
-                    "strong builds belong to one set of rules",
-                    fix="to vary rules, give them as a roster",
-                    place="builds",
-                )
+                fix = "to vary rules, give them as a roster"
+                raise InputError("strong builds belong to one set of rules", fix=fix, place="builds")
             pool = pd.DataFrame(list(rows))
             weights = pd.to_numeric(pool.pop("weight"), errors="coerce").astype(float) if "weight" in pool else None
             if weights is not None and not ((weights >= 0).all() and 0 < weights.sum() < np.inf):

@@ -8,7 +8,7 @@ import pandas as pd
 from simlab.errors import InputError
 from simlab.files import Model, Name
 from simlab.games.measures import Measure
-from simlab.sections.parts import Section
+from simlab.sections import Section
 from simlab.studies.about import about
 from simlab.studies.lab import Lab
 

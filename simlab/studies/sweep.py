@@ -12,9 +12,8 @@ lazy from matplotlib.figure import Figure
 from simlab import stats
 from simlab.errors import InputError, listed, quoted
 from simlab.games.measures import Measure, Tally
-from simlab.sections import plots, words
+from simlab.sections import Chart, Section, Table, plots, words
 from simlab.sections.charts import RATES
-from simlab.sections.parts import Chart, Section, Table, table_of
 from simlab.sections.words import Row, path_in_words
 from simlab.studies.lab import Lab
 from simlab.studies.paths import MAX_COMBINATIONS, Changes, Fights, axes_of
@@ -35,7 +34,7 @@ def _one_fight(table: pd.DataFrame) -> Section:
     verdict = stats.verdict(row["score"], row["draw"], words.band(table))
     title = f"The fight {'is even' if verdict == 'even' else verdict}: the heroes score {words.percent(row['score'])}"
     rates = pd.DataFrame(
-        {"what": name, **{f"rate{end}": row[column + end] for end in ("", "_low", "_high")}}
+        {"what": name, **stats.Estimate.of(row, column).named("rate")}
         for name, column in (("Heroes' score", "score"), ("Heroes win", "win"), ("Draw", "draw"))
     ).assign(fights=[row["fights"], 0, 0])
 
@@ -95,11 +94,8 @@ def _section(table: pd.DataFrame) -> Section:
     if known.empty:
         return Section(f"A sweep of {what}", [f"There is no {what} to measure: it never happens."])
     if not axes:
-        return (
-            _one_fight(table)
-            if is_score
-            else Section("One fight", [f"The mean of {what} is {words.amount(table.iloc[0], y)}."])
-        )
+        mean = f"The mean of {what} is {words.amount(table.iloc[0], y)}."
+        return _one_fight(table) if is_score else Section("One fight", [mean])
 
     def case(row: Row) -> str:
         return ", ".join(f"{path_in_words(axis)}: {row[axis]}" for axis in axes)
@@ -123,7 +119,7 @@ def _section(table: pd.DataFrame) -> Section:
                 findings.append(f"{lead} at {words.some(cases)}.")
     columns = {axis: axis for axis in axes} | (RATES if is_score else {what: lambda row: words.amount(row, y)})
     label = "Heroes' score (%)" if is_score else words.sentence(what)
-    values = Table("Every value", table_of(table, columns), "Intervals are 95%.", folded=len(table) > 12)
+    values = Table.of("Every value", table, columns, "Intervals are 95%.", folded=len(table) > 12)
     return Section(f"A sweep of {listed(names)}", findings, [_sweep_chart(table, title, y, label)], [values])
 
 

@@ -13,9 +13,8 @@ from simlab import stats
 from simlab.errors import InputError
 from simlab.games.contract import numbered
 from simlab.games.measures import Group
-from simlab.sections import plots, words
+from simlab.sections import Chart, Section, Table, plots, words
 from simlab.sections.charts import RATES, each_pair_once, matrix_chart, scores_chart
-from simlab.sections.parts import Chart, Section, Table, table_of
 from simlab.sections.words import counted, percent
 from simlab.studies.about import about
 from simlab.studies.duels import duels, each_way
@@ -88,18 +87,9 @@ def _section(table: pd.DataFrame) -> Section:
         chart = Chart("ranking", title, f"{shows} The band is the 95% interval.", ranks, draw)
     matrix = matrix_chart("matrix", pairings, table, list(ranks["name"]))
     columns = {"Rank": "rank", "Name": "name", **RATES}
-    return Section(
-        "A tournament",
-        findings,
-        [replace(chart, fights=matrix.fights), matrix],
-        [
-            Table(
-                "The ranking",
-                table_of(ranks, columns),
-                "Intervals are 95%." + (" The order is luck." if not told_apart else ""),
-            )
-        ],
-    )
+    note = "Intervals are 95%." if told_apart else "Intervals are 95%. The order is luck."
+    order = Table.of("The ranking", ranks, columns, note)
+    return Section("A tournament", findings, [replace(chart, fights=matrix.fights), matrix], [order])
 
 
 class Tournament(Study):
@@ -115,11 +105,8 @@ class Tournament(Study):
 
     def about(self, lab: Lab) -> dict[str, Any]:
         own = any("tactics" in row for row in self.roster) and lab.terms.tactics is None
-        return (
-            about(lab)
-            | {"builds": f"a roster of {len(self.roster)}"}
-            | ({"tactics": "as the roster lists them"} if own else {})
-        )
+        tactics = {"tactics": "as the roster lists them"} if own else {}
+        return about(lab) | {"builds": f"a roster of {len(self.roster)}"} | tactics
 
     def run(self, lab: Lab) -> pd.DataFrame:
         """A row for each character against each other one."""
@@ -135,25 +122,16 @@ class Tournament(Study):
         pairs, outcomes = np.vstack([pairs, pairs[:, ::-1]]), np.vstack([outcomes, stats.for_the_other_side(outcomes)])
         order, names = np.lexsort(pairs.T[::-1]), pd.Index(names_of(self.roster))
         pairs, outcomes = pairs[order], outcomes[order]
-        return pd.DataFrame(
-            {
-                "name": pd.Categorical.from_codes(pairs[:, 0], names),
-                "foe": pd.Categorical.from_codes(pairs[:, 1], names),
-                **stats.score(outcomes).named("score"),
-                **stats.rate(outcomes[:, 0], fights).named("win"),
-                **dict(zip(("wins", "losses", "draws"), outcomes.T, strict=True)),
-                "fights": fights,
-            }
-        )
+        table = {side: pd.Categorical.from_codes(pairs[:, k], names) for k, side in enumerate(("name", "foe"))}
+        counts = dict(zip(_RESULTS, outcomes.T, strict=True))
+        return pd.DataFrame({**table, **stats.results(outcomes, "win"), **counts, "fights": fights})
 
 
 def ranking(tournament: pd.DataFrame) -> pd.DataFrame:
     """Each character's results against all the others, best first. The intervals are for this roster alone."""
     totals = tournament.groupby("name", observed=True)[["wins", "losses", "draws"]].sum()
     outcomes, fights = totals.to_numpy(), totals.sum(axis=1).to_numpy()
-    columns = stats.score(outcomes).named("score") | stats.rate(outcomes[:, 0], fights).named("win")
-    columns |= stats.rate(outcomes[:, 2], fights).named("draw")
-    table = pd.DataFrame({"name": totals.index.astype(str), **columns, "fights": fights})
+    table = pd.DataFrame({"name": totals.index.astype(str), **stats.results(outcomes, "win", "draw"), "fights": fights})
     table = table.sort_values("score", ascending=False, kind="stable", ignore_index=True)
     table.insert(0, "rank", table["score"].rank(method="min", ascending=False).astype(int))
     return table

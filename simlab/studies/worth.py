@@ -9,9 +9,8 @@ from pydantic import Field
 from simlab.errors import InputError, at, listed
 from simlab.files import Model, lower_keys, validate
 from simlab.games.measures import Additions, Measure, Mix, Population
-from simlab.sections import words
+from simlab.sections import Section, Table, words
 from simlab.sections.charts import RATES, extremes, gains_chart
-from simlab.sections.parts import Section, Table, table_of
 from simlab.studies.lab import Lab, rungs_in_words
 from simlab.studies.paths import Changes, Fights, axes_of
 from simlab.studies.study import Study
@@ -51,16 +50,10 @@ def _section(table: pd.DataFrame) -> Section:
         f"Without any option, the heroes score {words.percent(first['baseline'])} (opposition: {first['opposition']})."
     )
     columns = {"Option": "option", "Gain in points": words.gain, **RATES}
-    return Section(
-        "What each option is worth",
-        [f"{title}.", basis],
-        [
-            gains_chart(
-                "worth-chart", title, f"Each option's gain, on the same builds and dice. {basis}", table, "option"
-            )
-        ],
-        [Table("Every option", table_of(table, columns), "Intervals are 95%.", folded=True)],
-    )
+    shows = f"Each option's gain, on the same builds and dice. {basis}"
+    chart = gains_chart("worth-chart", title, shows, table, "option")
+    every = Table.of("Every option", table, columns, "Intervals are 95%.", folded=True)
+    return Section("What each option is worth", [f"{title}.", basis], [chart], [every])
 
 
 class Worth(Fights):

@@ -11,8 +11,7 @@ lazy from matplotlib.figure import Figure
 from simlab.errors import InputError, listed
 from simlab.games.cape_and_bureau.setting import Setting
 from simlab.games.measures import Measure, Population, Tally
-from simlab.sections import plots, words
-from simlab.sections.parts import Chart, Section, Table, table_of
+from simlab.sections import Chart, Section, Table, plots, words
 from simlab.sections.words import Row
 from simlab.studies.lab import Lab
 from simlab.studies.paths import Fights
@@ -105,8 +104,8 @@ def _section(table: pd.DataFrame) -> Section:
     if rests.any():
         findings.append("No rest is free: each lets the situation worsen, by as much as the GM says.")
     columns = {heading: functools.partial(_cell, column=column) for column, heading in _HEADINGS.items()}
-    cells = table_of(table, {**({axis: "case"} if axis else {}), "Act": "act", **columns})
-    every = Table("Every act", cells, f"Intervals are 95%. {_MEANING}", folded=len(table) > 6)
+    headings = {**({axis: "case"} if axis else {}), "Act": "act", **columns}
+    every = Table.of("Every act", table, headings, f"Intervals are 95%. {_MEANING}", folded=len(table) > 6)
     return Section("Act by act", findings, [_chart(table, title, axis)], [every])
 
 

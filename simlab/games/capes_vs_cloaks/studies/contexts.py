@@ -12,12 +12,8 @@ from simlab.studies.lab import Lab
 from simlab.studies.level_gap import TEAM
 from simlab.studies.worth import close_fight
 
-DUEL, AGAINST_VILLAIN, AS_VILLAIN, AGAINST_HENCHMEN = CONTEXTS = (
-    "in a duel",
-    "against a villain",
-    "as the villain",
-    "against henchmen",
-)
+CONTEXTS = "in a duel", "against a villain", "as the villain", "against henchmen"
+DUEL, AGAINST_VILLAIN, AS_VILLAIN = CONTEXTS[:3]
 DEFAULT_FIELD = "default field"
 FIELDS: dict[str, dict[str, Any]] = {
     DEFAULT_FIELD: {},

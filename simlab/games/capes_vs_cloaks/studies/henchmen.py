@@ -1,5 +1,8 @@
 """How many henchmen does a hero, or a team, handle, and at what cost in HP?"""
 
+import itertools
+from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, ClassVar
 
 import pandas as pd
@@ -9,12 +12,11 @@ lazy from matplotlib.figure import Figure
 from simlab.games.capes_vs_cloaks.populations import henchmen_fight
 from simlab.games.capes_vs_cloaks.studies.common import CapesStudy
 from simlab.games.measures import Measure, Tally
-from simlab.sections import plots, words
+from simlab.sections import Chart, Section, Table, plots, words
 from simlab.sections.charts import RATES
-from simlab.sections.parts import Chart, Section, Table, table_of
 from simlab.sections.words import counted, percent
 from simlab.studies.about import tactics_in_words
-from simlab.studies.lab import Lab, grid
+from simlab.studies.lab import Lab
 from simlab.studies.level_gap import Distinct, Teams, heroes_in_words
 
 _COST = {"hp_lost": Tally("damage_taken"), "standing": Tally("survived")}
@@ -50,11 +52,11 @@ def _section(table: pd.DataFrame) -> Section:
         "Heroes": "side",
         "Henchmen": "henchmen",
         **RATES,
-        "HP lost a hero": lambda row: words.amount(row, "hp_lost"),
+        "HP lost a hero": partial(words.amount, column="hp_lost"),
     }
     chart = Chart("henchmen-curves", findings[0].split(":")[0], shows, table, draw)
     return Section(
-        "Henchmen", [*findings, f"{meaning}."], [chart], [Table("Every fight", table_of(table, columns), folded=True)]
+        "Henchmen", [*findings, f"{meaning}."], [chart], [Table.of("Every fight", table, columns, folded=True)]
     )
 
 
@@ -72,18 +74,11 @@ class Henchmen(CapesStudy):
     """Also show the smallest team in casual play."""
 
     def measures(self, lab: Lab) -> list[Measure]:
-        cases = grid(play=[tactics_in_words(lab)], team=self.teams, per_hero=self.per_hero)
-        extra = grid(
-            play=["casual"] if self.casual and cases[0]["play"] != "casual" else [],
-            team=self.teams[:1],
-            per_hero=self.per_hero,
-        )
-        return [
-            Measure(
-                {**labels, "henchmen": labels["team"] * labels["per_hero"]},
-                henchmen_fight(labels["team"], labels["team"] * labels["per_hero"], **style),
-                tallies=_COST,
-            )
-            for group, style in ((cases, {}), (extra, {"tactics": "casual"}))
-            for labels in group
-        ]
+        def rows(play: str, teams: list[int], **style: str) -> Iterator[Measure]:
+            for team, each in itertools.product(teams, self.per_hero):
+                labels = {"play": play, "team": team, "per_hero": each, "henchmen": team * each}
+                yield Measure(labels, henchmen_fight(team, team * each, **style), tallies=_COST)
+
+        play = tactics_in_words(lab)
+        casual = self.teams[:1] if self.casual and play != "casual" else []
+        return [*rows(play, self.teams), *rows("casual", casual, tactics="casual")]

@@ -14,8 +14,7 @@ from simlab.files import one_of
 from simlab.games.capes_vs_cloaks.populations import henchmen, named, villain_fight
 from simlab.games.capes_vs_cloaks.studies.common import CapesStudy
 from simlab.games.measures import Measure, Population
-from simlab.sections import plots, words
-from simlab.sections.parts import Chart, Section
+from simlab.sections import Chart, Section, plots, words
 from simlab.sections.words import percent
 from simlab.studies.lab import Lab, grid
 from simlab.studies.level_gap import (

@@ -18,14 +18,13 @@ from simlab.games.capes_vs_cloaks.studies.contexts import (
 )
 from simlab.games.capes_vs_cloaks.studies.gains import gain_map, with_unplayed
 from simlab.games.measures import Measure
-from simlab.sections import words
+from simlab.sections import Chart, Section, Table, words
 from simlab.sections.charts import extremes
-from simlab.sections.parts import Chart, Section, Table, table_of
 from simlab.studies.lab import Lab
 from simlab.studies.worth import with_edit
 
 
-def _pairs_map(name: str, title: str, shows: str, played: pd.DataFrame, value: str, label: str) -> Chart:
+def _pairs_map(title: str, shows: str, played: pd.DataFrame, value: str, label: str) -> Chart:
     both = pd.concat([played, played.rename(columns={"power": "with", "with": "power"})], ignore_index=True)
     order = both.groupby("power")["gain"].mean().sort_values(ascending=False).index
     both = both.astype(dict.fromkeys(("power", "with"), pd.CategoricalDtype(order)))
@@ -34,6 +33,7 @@ def _pairs_map(name: str, title: str, shows: str, played: pd.DataFrame, value: s
     def draw(figure: Figure) -> None:
         gain_map(figure, both, "with", value, limit, label)
 
+    name = f"power-pairs-{value}"
     return Chart(name, title, f"{shows} {words.cell_margin(played, value)}", played, draw, 1.9 + 0.26 * len(order))
 
 
@@ -45,23 +45,11 @@ def _section(table: pd.DataFrame) -> Section:
         "The strongest pair {} is {}, and the weakest {}".format(context, *extremes(played, "pair")),
         "The best synergy is {}, and the worst {}".format(*extremes(played, "pair", "synergy")),
     ]
+    gain = f"Each pair's gain over two empty picks. {basis}"
+    synergy = f"What each pair gains beyond the sum of its powers. {basis}"
     charts = [
-        _pairs_map(
-            "power-pairs-gain",
-            titles[0],
-            f"Each pair's gain over two empty picks. {basis}",
-            played,
-            "gain",
-            "Gain in score (points)",
-        ),
-        _pairs_map(
-            "power-pairs-synergy",
-            titles[1],
-            f"What each pair gains beyond the sum of its powers. {basis}",
-            played,
-            "synergy",
-            "Synergy (points)",
-        ),
+        _pairs_map(titles[0], gain, played, "gain", "Gain in score (points)"),
+        _pairs_map(titles[1], synergy, played, "synergy", "Synergy (points)"),
     ]
     idle = [
         f"{len(table) - len(played)} of the {len(table)} pairs have a power with no combat rules, and are not ranked."
@@ -75,9 +63,7 @@ def _section(table: pd.DataFrame) -> Section:
         f"{titles[0]}, in points of score.",
         f"{titles[1]}. A score can't pass 100%, so two strong powers add up to less than their sum.",
     ]
-    every = Table(
-        "Every pair", table_of(table.sort_values("gain", ascending=False), columns), "Intervals are 95%.", True
-    )
+    every = Table.of("Every pair", table.sort_values("gain", ascending=False), columns, "Intervals are 95%.", True)
     return Section("Pairs of powers", findings + (idle if len(played) < len(table) else []), charts, [every])
 
 
@@ -97,11 +83,7 @@ class PowerPairs(CapesStudy):
         base, foes = opposition(lab, self.context, self.field, powerless)
         measures = []
         for a, b in itertools.combinations(self._picks(lab), 2):
-            apart = [
-                *with_edit(base, picking(a)),
-                *with_edit(base, picking(b)),
-                *((-weight, population) for weight, population in base),
-            ]
+            apart = [*with_edit(base, picking(a)), *with_edit(base, picking(b)), *((-w, each) for w, each in base)]
             labels = {"context": self.context, "opposition": foes, "power": a, "with": b}
             measures.append(Measure(labels, with_edit(base, picking(a, b)), apart if synergy else base))
         return measures

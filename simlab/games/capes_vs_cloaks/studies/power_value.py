@@ -1,6 +1,6 @@
 """What is each power worth against an empty pick?"""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -24,9 +24,8 @@ from simlab.games.capes_vs_cloaks.studies.contexts import (
 )
 from simlab.games.capes_vs_cloaks.studies.gains import gain_map, unplayed_in_words, with_unplayed
 from simlab.games.measures import Measure, Mix, fixed
-from simlab.sections import words
+from simlab.sections import Chart, Section, Table, words
 from simlab.sections.charts import extremes, gains_chart
-from simlab.sections.parts import Chart, Section, Table, table_of
 from simlab.sections.words import Row
 from simlab.studies.lab import Lab, grid
 from simlab.studies.worth import with_edit
@@ -67,14 +66,8 @@ def _fields_map(played: pd.DataFrame) -> Chart:
         gain_map(figure, rows, "where", "gain", limit, "Gain in score (points)")
 
     shows = f"Each power's gain over an empty pick. {words.cell_margin(rows, 'gain')}"
-    return Chart(
-        "power-value-by-field",
-        f"The field matters most to {power} {context}: from {least} to {most}",
-        shows,
-        rows,
-        draw,
-        2.4 + 0.23 * rows["power"].nunique(),
-    )
+    title = f"The field matters most to {power} {context}: from {least} to {most}"
+    return Chart("power-value-by-field", title, shows, rows, draw, 2.4 + 0.23 * rows["power"].nunique())
 
 
 def _section(table: pd.DataFrame) -> Section:
@@ -95,16 +88,11 @@ def _section(table: pd.DataFrame) -> Section:
         f"Each power's gain over an empty pick ({main['field'].iloc[0]}), on the same builds and dice, "
         "against an opposition chosen to be even without it."
     )
-    charts = [
-        gains_chart(
-            "power-value-by-fight",
-            findings[0].split(", in points")[0],
-            shows,
-            pd.concat([main, idle]),
-            "power",
-            "context",
-        )
-    ]
+
+    def chart(name: str, title: str, rows: pd.DataFrame, **axis: Any) -> Chart:
+        return gains_chart(f"power-value-{name}", title, shows, pd.concat([rows, idle]), "power", "context", **axis)
+
+    charts = [chart("by-fight", findings[0].split(", in points")[0], main)]
     if "stat_points" in main and len(
         scaled := main[np.isfinite(main[["stat_points_low", "stat_points_high"]]).all(axis=1)]
     ):
@@ -112,37 +100,15 @@ def _section(table: pd.DataFrame) -> Section:
         title = f"{top['power']} {top['context']} is worth as much as {top['stat_points']:.0f} stat points"
         findings.append(f"{title}, spread evenly over the four stats.")
         shows = "The stat points, spread evenly, that gain as much as each power. Any off the scale are left out."
-        charts.append(
-            gains_chart(
-                "power-value-in-stat-points",
-                title,
-                shows,
-                pd.concat([scaled, idle]),
-                "power",
-                "context",
-                "stat_points",
-                "Stat points",
-                1,
-            )
-        )
+        charts.append(chart("in-stat-points", title, scaled, value="stat_points", axis="Stat points", scale=1))
     charts += [_fields_map(generated)] if generated["field"].nunique() > 1 else []
     fights = played.drop_duplicates(["context", "field"])
-    opposition = {
-        "Fight": "context",
-        "Field": "field",
-        "Opposition": "opposition",
-        "Empty pick's score": lambda row: words.percent(row["baseline"]),
-    }
-    values = {
-        "Power": "power",
-        "Fight": "context",
-        "Field": "field",
-        "Points of score": words.gain,
-        "Stat points": _stat_points,
-    }
+    fight = {"Fight": "context", "Field": "field"}
+    opposition = fight | {"Opposition": "opposition", "Empty pick's score": lambda row: words.percent(row["baseline"])}
+    values = {"Power": "power", **fight, "Points of score": words.gain, "Stat points": _stat_points}
     tables = [
-        Table("The oppositions", table_of(fights, opposition), folded=True),
-        Table("Every value", table_of(played, values), "Intervals are 95%.", True),
+        Table.of("The oppositions", fights, opposition, folded=True),
+        Table.of("Every value", played, values, "Intervals are 95%.", True),
     ]
     return Section("What each power is worth", [*findings, *unplayed_in_words(table, "power")], charts, tables)
 

@@ -1,5 +1,7 @@
 """Which rulings, and which style of play, move the headline answers?"""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -9,9 +11,8 @@ from simlab.games.capes_vs_cloaks.populations import henchmen_fight, villain_fig
 from simlab.games.capes_vs_cloaks.rulings import Rulings
 from simlab.games.capes_vs_cloaks.studies.common import CapesStudy, setting_of
 from simlab.games.measures import Measure, Population
-from simlab.sections import words
+from simlab.sections import Section, Table, words
 from simlab.sections.charts import gains_chart
-from simlab.sections.parts import Section, Table, table_of
 from simlab.sections.words import percent
 from simlab.studies.lab import Lab
 from simlab.studies.level_gap import TEAM
@@ -52,17 +53,8 @@ def _section(table: pd.DataFrame) -> Section:
                 + (f" {small} of the {rows['change'].nunique()} tried move no answer by 2 points." if small else "")
             )
             shows = "The change in the heroes' score from the study's own setting, on the same builds and dice."
-            charts.append(
-                gains_chart(
-                    f"sensitivity-{name}",
-                    title,
-                    shows,
-                    rows,
-                    "change",
-                    "question",
-                    axis="Change in the heroes' score (points)",
-                )
-            )
+            axis = "Change in the heroes' score (points)"
+            charts.append(gains_chart(f"sensitivity-{name}", title, shows, rows, "change", "question", axis=axis))
     columns = {
         "Change": "change",
         "Fight": "question",
@@ -70,7 +62,7 @@ def _section(table: pd.DataFrame) -> Section:
         "Change in points": words.gain,
     }
     return Section(
-        "What the answers rest on", findings, charts, [Table("Every change", table_of(table, columns), folded=True)]
+        "What the answers rest on", findings, charts, [Table.of("Every change", table, columns, folded=True)]
     )
 
 
@@ -91,23 +83,16 @@ class Sensitivity(CapesStudy):
 
     def measures(self, lab: Lab) -> list[Measure]:
         now = setting_of(lab).rulings
-        rulings = [
-            (name, value)
+        changes: dict[str, Callable[..., Population]] = {
+            f"{name} = {to_inline(value)}": partial(Population._replace, changes={"rulings": {name: value}})
             for name in (Rulings.model_fields if self.rulings else ())
             for value in _OTHER_VALUES.get(name, (True, False))
             if value != getattr(now, name)
-        ]
+        }
+        changes |= {name: partial(_styled, styles=styles) for name, styles in _STYLES.items()}
         questions = self._questions(lab).items()
         return [
-            Measure(
-                {"change": f"{name} = {to_inline(value)}", "question": question},
-                population._replace(changes={"rulings": {name: value}}),
-                population,
-            )
-            for name, value in rulings
-            for question, population in questions
-        ] + [
-            Measure({"change": name, "question": question}, _styled(population, styles), population)
-            for name, styles in _STYLES.items()
-            for question, population in questions
+            Measure({"change": name, "question": question}, change(fight), fight)
+            for name, change in changes.items()
+            for question, fight in questions
         ]

@@ -9,8 +9,7 @@ from simlab.games.capes_vs_cloaks.kits import STATS
 from simlab.games.capes_vs_cloaks.populations import named
 from simlab.games.capes_vs_cloaks.studies.common import CapesStudy, setting_of
 from simlab.games.measures import Measure, Population
-from simlab.sections import plots, words
-from simlab.sections.parts import Chart, Section
+from simlab.sections import Chart, Section, plots, words
 from simlab.sections.words import points
 from simlab.studies.lab import Lab
 
@@ -58,13 +57,9 @@ class StatValue(CapesStudy):
             return Population([named(custom=True, **{stat: value})], [named()])  # type: ignore[arg-type]
 
         return [
-            Measure(
-                {"stat": stat.title(), "from": value - step, "value": value},
-                duel(stat, value),
-                duel(stat, value - step),
-            )
+            Measure({"stat": stat.title(), "from": to - step, "value": to}, duel(stat, to), duel(stat, to - step))
             for stat in STATS
-            for value in range(rules.stat_min + step, rules.stat_max + 1, step)
+            for to in range(rules.stat_min + step, rules.stat_max + 1, step)
         ]
 
     def run(self, lab: Lab) -> pd.DataFrame:

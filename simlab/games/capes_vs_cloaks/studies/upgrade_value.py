@@ -11,9 +11,8 @@ from simlab.games.capes_vs_cloaks.studies.common import CapesStudy, setting_of
 from simlab.games.capes_vs_cloaks.studies.contexts import CONTEXTS, DEFAULT_FIELD, DUEL, Context, FieldName, opposition
 from simlab.games.capes_vs_cloaks.studies.gains import unplayed_in_words, with_unplayed
 from simlab.games.measures import Group, Measure, Population
-from simlab.sections import words
+from simlab.sections import Section, Table, words
 from simlab.sections.charts import gains_chart
-from simlab.sections.parts import Section, Table, table_of
 from simlab.sections.words import points
 from simlab.studies.lab import Lab, grid
 from simlab.studies.worth import with_edit
@@ -29,22 +28,11 @@ def _section(table: pd.DataFrame) -> Section:
             f"of the {len(rows)} upgrades; clearly better than it, in points of score: {names}."
         )
     shows = "One upgrade in place of a stats advance, for a build with only that power. Right of 0, it is better."
-    chart = gains_chart(
-        "upgrade-value-chart",
-        findings[0].split(";")[0],
-        shows,
-        table,
-        "upgrade",
-        "context",
-        axis="Gain over a stats advance (points)",
-    )
+    title, axis = findings[0].split(";")[0], "Gain over a stats advance (points)"
+    chart = gains_chart("upgrade-value-chart", title, shows, table, "upgrade", "context", axis=axis)
     columns = {"Upgrade": "upgrade", "Fight": "context", "Opposition": "opposition", "Points of score": words.gain}
-    return Section(
-        "Upgrades",
-        findings + unplayed_in_words(table, "upgrade"),
-        [chart],
-        [Table("Every upgrade", table_of(played, columns), folded=True)],
-    )
+    every = Table.of("Every upgrade", played, columns, folded=True)
+    return Section("Upgrades", findings + unplayed_in_words(table, "upgrade"), [chart], [every])
 
 
 class UpgradeValue(CapesStudy):
