@@ -42,6 +42,10 @@ class Population(NamedTuple):
     changes: Mapping[str, Any] = {}
     """To the study's setting. Without groups, they hold a whole scenario: see `layers`."""
 
+    def edited(self, edit: Mapping[str, Mapping[str, Any]]) -> Population:
+        """With the first group of heroes changed."""
+        return self._replace(heroes=[self.heroes[0].edited(edit), *self.heroes[1:]])
+
 
 Mix = Sequence[tuple[float, Population]]
 """Populations with weights that add up to 1."""

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from pydantic import Field, create_model
 
 from simlab.errors import InputError, advising, at, folded, listed, quoted
-from simlab.files import Model, Name, entry_label, lower_keys, merged, read_toml, validate
+from simlab.files import Name, entry_label, lower_keys, merged, read_toml, validate
 from simlab.games import DEFAULT_GAME
 from simlab.games.contract import Game, Setting
 from simlab.games.layers import SIDES, entries_in, over
@@ -156,9 +156,8 @@ def _as_studies(table: dict[str, Any], game: Game) -> dict[str, Any]:
     if "kind" in own:
         return shared | {"studies": [own]}
     if "heroes" in own:
-        return shared | {
-            "studies": [{"kind": "sweep", "title": "The scenario", "scenario": {"system": game.system, **own}}]
-        }
+        study = {"kind": "sweep", "title": "The scenario", "scenario": {"system": game.system, **own}}
+        return shared | {"studies": [study]}
     return merged(_own_studies(game), table)
 
 
@@ -223,7 +222,9 @@ def read_plan(source: Source, quick: bool = False, only_kind: str | None = None,
         table = _as_studies({**table, "system": game.system}, game)
         reader = _Reader(setting_keys(table), load_setting(setting_keys(table)), folder, [])
         table = reader.whole(table)
-        validate(create_model("StudyFile", __base__=(_Head, *_fields_of(game))), table)
+        # With the setting's keys, so that a misspelt one is matched against them too.
+        fields: dict[str, Any] = {name: (field.annotation, field) for name, field in game.setting.model_fields.items()}
+        validate(create_model("StudyFile", __base__=_Head, **fields), table)
         in_full = _read_studies(_for_speed(table, False)["studies"], game)
         if any(lower_keys(study).get("quick") for study in table["studies"]):  # its faults shouldn't wait for --quick
             _read_studies(_for_speed(table, True)["studies"], game)
@@ -238,12 +239,6 @@ def read_plan(source: Source, quick: bool = False, only_kind: str | None = None,
         if reader.notes:
             table["notes"] = list(dict.fromkeys([*table.get("notes", []), *reader.notes]))
     return Plan(source, table, game, terms, studies, not quick and not isinstance(source, Recorded))
-
-
-def _fields_of(game: Game) -> tuple[type[Model]]:
-    """The setting's keys, so that a misspelt one is matched against them too."""
-    fields: dict[str, Any] = {name: (field.annotation, field) for name, field in game.setting.model_fields.items()}
-    return (create_model("SettingKeys", __base__=Model, **fields),)
 
 
 def read_manifest(path: Path) -> dict[str, Any]:

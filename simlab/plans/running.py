@@ -19,7 +19,6 @@ from simlab.studies.about import about, rules_in_words
 from simlab.studies.compare import compare_rules
 from simlab.studies.lab import Lab
 from simlab.studies.runner import Runner, Where
-from simlab.studies.sampler import OWN_TACTICS_REPLACED
 
 _MOST_NOTES = 100
 
@@ -55,10 +54,7 @@ def _compared(plan: Plan, after: Lab) -> pd.DataFrame:
 
 
 def _notes(plan: Plan, lab: Lab) -> list[str]:
-    notes, tactics = lab.notes | lab.sampler.notes, plan.terms.tactics
-    rows = [row for study in plan.studies for row in getattr(study, "roster", ())]
-    if tactics is not None and any(row.get("tactics", tactics) != tactics for row in rows):
-        notes.add(OWN_TACTICS_REPLACED)
+    notes = lab.notes | lab.sampler.notes
     shown = sorted(notes)[:_MOST_NOTES]
     more = [f"There are {len(notes) - len(shown):,} more such notes."] if len(notes) > len(shown) else []
     return [*plan.inputs.get("notes", []), *shown, *more]

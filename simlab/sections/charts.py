@@ -1,5 +1,7 @@
 """The charts and columns that many studies share."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 lazy from matplotlib.figure import Figure
@@ -10,30 +12,31 @@ from simlab.sections.parts import Chart
 RATES = {"Score": words.rate, "Wins": lambda row: words.rate(row, "win"), "Draws": lambda row: words.rate(row, "draw")}
 
 
-def gains_chart(
-    name: str,
-    title: str,
-    shows: str,
-    table: pd.DataFrame,
-    label: str,
-    by: str | None = None,
-    value: str = "gain",
-    axis: str = "Gain in score (points)",
-    scale: float = 100,
+def dots_chart(
+    name: str, title: str, shows: str, table: pd.DataFrame, label: str, value: str, axis: str, **style: Any
 ) -> Chart:
-    """Dots, in order of their mean gain."""
-    by = by if by and table[by].nunique() > 1 else None
-    mean = table.groupby(label, sort=False)[value].transform("mean")
-    rows = table.loc[mean.sort_values(ascending=False, kind="stable").index]
+    """`style` is as for `plots.dots`."""
 
     def draw(figure: Figure) -> None:
-        ax = figure.subplots()
-        plots.dots(ax, rows, label, value, by, scale=scale)
+        plots.dots(ax := figure.subplots(), table, label, value, **style)
         ax.set_xlabel(axis)
         plots.legend(figure)
 
-    height = plots.dots_height(rows[label], rows[by].nunique() if by else 1)
-    return Chart(name, title, f"{shows} Bars are 95% intervals.", rows, draw, height)
+    height = plots.dots_height(table[label], table[style["by"]].nunique() if style.get("by") else 1)
+    return Chart(name, title, f"{shows} Bars are 95% intervals.", table, draw, height)
+
+
+def gains_chart(name: str, title: str, shows: str, table: pd.DataFrame, label: str, by: str = "", **how: Any) -> Chart:
+    """In order of their mean gain. `how` may give another `value`, `axis` or `scale`."""
+    how = {
+        "value": "gain",
+        "axis": "Gain in score (points)",
+        "by": by if by and table[by].nunique() > 1 else None,
+    } | how
+    mean = table.groupby(label, sort=False)[how["value"]].transform("mean")
+    return dots_chart(
+        name, title, shows, table.loc[mean.sort_values(ascending=False, kind="stable").index], label, **how
+    )
 
 
 def extremes(table: pd.DataFrame, label: str, value: str = "gain") -> tuple[str, str]:
@@ -44,11 +47,7 @@ def extremes(table: pd.DataFrame, label: str, value: str = "gain") -> tuple[str,
 
 
 def scores_chart(name: str, title: str, shows: str, table: pd.DataFrame, label: str, band: plots.Band | None) -> Chart:
-    def draw(figure: Figure) -> None:
-        plots.dots(ax := figure.subplots(), table, label, "score", mark=band)
-        ax.set_xlabel("Score (%)")
-
-    return Chart(name, title, f"{shows} Bars are 95% intervals.", table, draw, plots.dots_height(table[label]))
+    return dots_chart(name, title, shows, table, label, "score", "Score (%)", mark=band)
 
 
 def matrix_chart(

@@ -42,18 +42,12 @@ def _measured(lab: Lab, cases: Sequence[Case]) -> list[dict[str, Any]]:
     for case, row in zip(cases, lab.measure([case.measure for case in cases]).to_dict("records"), strict=True):
         value = stats.Estimate.of(row, case.measure.result)
         stalls = row["draw"] > stats.STALLS_ABOVE
+        met = case.least <= value.value <= case.most and not (stalls and case.decisive)
+        borderline = any(value.low < edge < value.high for edge in (case.least, case.most))
+        labels = {"case": case_in_words(case.measure), "of": case.measure.result, **value.named("value")}
+        judged = {"least": case.least, "most": case.most, "met": met, "borderline": borderline, "stalls": stalls}
         rows.append(
-            {
-                "case": case_in_words(case.measure),
-                "of": case.measure.result,
-                **value.named("value"),
-                "least": case.least,
-                "most": case.most,
-                "met": case.least <= value.value <= case.most and not (stalls and case.decisive),
-                "borderline": any(value.low < edge < value.high for edge in (case.least, case.most)),
-                "stalls": stalls,
-                **{key: row[key] for key in ("draw", "draw_low", "draw_high", "matchups", "fights")},
-            }
+            labels | judged | {key: row[key] for key in ("draw", "draw_low", "draw_high", "matchups", "fights")}
         )
     return rows
 

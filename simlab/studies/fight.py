@@ -25,10 +25,6 @@ def _in_full(value: float) -> str:
     return np.format_float_positional(value, min_digits=4)
 
 
-def _frame(data: Any) -> pd.DataFrame:
-    return pd.DataFrame(data)
-
-
 def rounded_table(table: pd.DataFrame, digits: int) -> pd.DataFrame:
     """No number in it is rounded to 0 or 1."""
     result = table.round(digits)
@@ -57,19 +53,19 @@ class FightResult:
     def outcomes(self) -> pd.DataFrame:
         """Who won: the count, the rate and its 95% interval."""
         count = self.counts.outcomes[0]
-        return _frame({"outcome": OUTCOMES, "count": count, **stats.rate(count, self.fights).named("rate")})
+        return pd.DataFrame({"outcome": OUTCOMES, "count": count, **stats.rate(count, self.fights).named("rate")})
 
     @property
     def lengths(self) -> pd.DataFrame:
         """How many fights lasted each number of rounds."""
         rounds = np.flatnonzero(self.counts.lengths)
         count = self.counts.lengths[rounds]
-        return _frame({"rounds": rounds, "count": count, **stats.rate(count, self.fights).named("rate")})
+        return pd.DataFrame({"rounds": rounds, "count": count, **stats.rate(count, self.fights).named("rate")})
 
     @property
     def fighters(self) -> pd.DataFrame:
         """For each fighter, its survival rate, and the mean per fight of all else that the game tallies."""
-        return _frame(self._fighter_columns())
+        return pd.DataFrame(self._fighter_columns())
 
     def _fighter_columns(self) -> dict[str, NDArray[Any]]:
         if not self.counts.tallies.size:

@@ -84,25 +84,19 @@ def gap_in_words(gap: float, table: pd.DataFrame) -> str:
     return {np.inf: f"over {table['gap'].max()}", -np.inf: f"under {table['gap'].min()}"}.get(gap, f"{gap:.1f}")
 
 
-def _answer(claimed: pd.DataFrame) -> tuple[str, str]:
+def _answer(shown: pd.DataFrame) -> tuple[str, str]:
     """Whether that gap is even, as a title and as a sentence."""
-    gap, rows = claimed["gap"].iloc[0], claimed.to_dict("records")
+    gap, level = shown["gap"].iloc[0], shown["hero_level"].iloc[0]
     lead = "Three Levels up" if gap == 3 else f"{counted(gap, 'Level')} up"
-    verdicts = [stats.verdict(row["score"], row["draw"], words.band(claimed)) for row in rows]
-    even, stalled = (
-        [row["team"] for row, v in zip(rows, verdicts, strict=True) if v == kind] for kind in ("even", "stalls")
-    )
-    teams = listed(claimed["team"], "or")
-    title = f"{lead} is an even fight {'only ' if len(even) < len(rows) else ''}for a team of {listed(even, 'or')}"
-    title = title if even else f"{lead} is not an even fight for a team of {teams}"
-    scores = listed(percent(row["score"]) for row in rows)
-    stalls = ""
-    if stalled:
-        stalls = f" With a team of {listed(stalled, 'or')}, over {stats.STALLS_ABOVE:.0%} of fights stall into a draw."
-    return (
-        title,
-        f"{title}. In teams of {listed(claimed['team'])}, Level {rows[0]['hero_level']} heroes score {scores}.{stalls}",
-    )
+    verdicts = np.array([stats.verdict(a, b, words.band(shown)) for a, b in shown[["score", "draw"]].to_numpy()])
+    title = f"{lead} is not an even fight for a team of {listed(shown['team'], 'or')}"
+    if len(even := shown["team"][verdicts == "even"]):
+        title = f"{lead} is an even fight {'only ' if len(even) < len(shown) else ''}for a team of {listed(even, 'or')}"
+    scores = listed(map(percent, shown["score"]))
+    text = f"{title}. In teams of {listed(shown['team'])}, Level {level} heroes score {scores}."
+    if len(stalled := shown["team"][verdicts == "stalls"]):
+        text += f" With a team of {listed(stalled, 'or')}, over {stats.STALLS_ABOVE:.0%} of fights stall into a draw."
+    return title, text
 
 
 def curves_chart(name: str, title: str, table: pd.DataFrame, panel: str | None = None) -> Chart:
@@ -157,7 +151,7 @@ def _gm_table(base: pd.DataFrame, gaps: pd.DataFrame) -> Table:
     return Table("For the GM: an even villain", cells.astype(str), note)
 
 
-def level_gap_section(table: pd.DataFrame) -> Section:
+def _section(table: pd.DataFrame) -> Section:
     base = table[table["variant"] == table["variant"].iloc[0]]
     main = base[base["hero_level"] == base["hero_level"].min()]
     base_gaps, gaps, claimed = even_gaps(base), even_gaps(main), table.attrs["claimed_gap"]
@@ -193,7 +187,7 @@ class LevelGap(Study):
     """The heroes' score by team size, Level gap and their own Level."""
 
     kind = "level-gap"
-    section = level_gap_section
+    section = _section
     as_target: ClassVar = {"teams": [TEAM], "gaps": [3]}
     claimed_gap: ClassVar[int | None] = None
     """The gap that the game's rules call even."""

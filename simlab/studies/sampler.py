@@ -1,7 +1,7 @@
 """From a population to its matchups. Its matchup k is always the same, however many are asked for."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,6 @@ from simlab.games.rosters import records
 from simlab.studies.memo import Memo
 
 Rows = Sequence[Mapping[str, Any]]
-OWN_TACTICS_REPLACED = "Everyone plays by the study's tactics, in place of their own."
 
 
 def key_of(*parts: Any) -> str:
@@ -137,8 +136,11 @@ class Sampler:
             self.generated.heeded |= {key for key in self.default_builds if key.lower() not in group.set}
         if group.builds is None and (lost := [k for k in group.set if any(row.get(k) for row in rows[:1_000])]):
             self.notes.add(f"Some fights set {listed(sorted(lost))} themselves, whatever the builds say.")
-        if self.tactics is not None and any(row.get("tactics", self.tactics) != self.tactics for row in rows[:1_000]):
-            self.notes.add(OWN_TACTICS_REPLACED)
+        self.note_own_tactics(rows[:1_000])
+
+    def note_own_tactics(self, rows: Iterable[Mapping[str, Any]]) -> None:
+        if self.tactics is not None and any(row.get("tactics", self.tactics) != self.tactics for row in rows):
+            self.notes.add("Everyone plays by the study's tactics, in place of their own.")
 
     def as_played(self, builds: pd.DataFrame, group: Group) -> pd.DataFrame:
         if self.tactics is not None and "tactics" not in group.set:

@@ -9,7 +9,6 @@ from simlab.games.contract import Scenario
 from simlab.games.layers import SCENARIO, SIDES, entries_in, layered, replaced, with_tactics
 from simlab.games.loading import game_of, load
 from simlab.studies.lab import Lab
-from simlab.studies.sampler import OWN_TACTICS_REPLACED
 
 
 def in_study(lab: Lab, scenario: Mapping[str, Any]) -> dict[str, Any]:
@@ -17,10 +16,8 @@ def in_study(lab: Lab, scenario: Mapping[str, Any]) -> dict[str, Any]:
     if game_of({"system": lab.game.system, **scenario}) is not lab.game:
         raise InputError(f"it is for {scenario['system']}, and the study for {lab.game.system}", fix="use one game")
     note_replaced(lab, scenario)
-    tactics = lab.terms.tactics
-    if tactics is not None and any(entry.get("tactics", tactics) != tactics for entry in entries_in(scenario)):
-        lab.notes.add(OWN_TACTICS_REPLACED)
-    return with_tactics(scenario, tactics)
+    lab.sampler.note_own_tactics(entries_in(scenario))
+    return with_tactics(scenario, lab.terms.tactics)
 
 
 def note_replaced(lab: Lab, scenario: Mapping[str, Any], where: str = "") -> None:

@@ -112,6 +112,7 @@ class Tournament(Study):
         """A row for each character against each other one."""
         if not lab.game.symmetric:
             raise InputError(f"in {lab.game.system} the two sides play by different rules, so characters can't duel")
+        lab.sampler.note_own_tactics(self.roster)
         builds, count = lab.sampler.as_played(pd.DataFrame(self.roster), Group()), len(self.roster)
         sheets = lab.setting.sheets(builds, villains=False, foes=np.ones(count, np.int64))
         pairs = np.stack(np.triu_indices(count, 1), axis=1).astype(np.int32)

@@ -22,11 +22,7 @@ class Edit(Model):
 
 
 def with_edit(mix: Mix, edit: Mapping[str, Mapping[str, Any]]) -> Mix:
-    """With the first group of heroes changed."""
-    return [
-        (weight, population._replace(heroes=[population.heroes[0].edited(edit), *population.heroes[1:]]))
-        for weight, population in mix
-    ]
+    return [(weight, population.edited(edit)) for weight, population in mix]
 
 
 def _by_path(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
@@ -34,12 +30,6 @@ def _by_path(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]
     for key, value in lower_keys(table).items():
         inner = isinstance(value, Mapping) and value and key != "tactics"
         yield from _by_path(value, f"{prefix}.{key}") if inner else [(f"{prefix}.{key}", value)]
-
-
-def close_fight(lab: Lab, rungs: Sequence[Population], names: Sequence[str]) -> tuple[Mix, str]:
-    """In a fight that is already won or lost, every option looks worthless."""
-    weighted = lab.even_rungs(rungs)
-    return [(weight, rungs[rung]) for weight, rung in weighted], rungs_in_words(weighted, names)
 
 
 def _section(table: pd.DataFrame) -> Section:
@@ -64,7 +54,8 @@ class Worth(Fights):
     options: Annotated[dict[str, Edit], Field(min_length=1, max_length=200)] | None = None
     """What each changes in the first entry or group of heroes. Without these, the game's own abilities."""
     ladder: dict[str, Any] = Field(default_factory=dict)
-    """A path with values in order of difficulty. The opposition is chosen among them."""
+    """A path with values in order of difficulty. The opposition is chosen among them, since in a fight that is already
+    won or lost every option looks worthless."""
 
     @property
     def heeds(self) -> tuple[str, ...]:  # type: ignore[override]
@@ -73,7 +64,7 @@ class Worth(Fights):
 
     def _edited(self, lab: Lab, rung: Changes, edit: Edit) -> Population:
         if not self.scenario:
-            return with_edit([(1, self.population(lab, rung))], dict(edit))[0][1]
+            return self.population(lab, rung).edited(dict(edit))
         changes = rung | dict(_by_path(edit.set, "heroes.1"))
         hero = lab.sampler.setting(self.population(lab, changes, "set").changes).model_dump()["heroes"][0]
         numbers = dict(_by_path(hero, "heroes.1"))

@@ -8,9 +8,8 @@ from simlab.games.capes_vs_cloaks.populations import henchmen, named, with_power
 from simlab.games.capes_vs_cloaks.rows import PICKS
 from simlab.games.capes_vs_cloaks.studies.common import setting_of
 from simlab.games.measures import Group, Mix, Population
-from simlab.studies.lab import Lab
+from simlab.studies.lab import Lab, rungs_in_words
 from simlab.studies.level_gap import TEAM
-from simlab.studies.worth import close_fight
 
 CONTEXTS = "in a duel", "against a villain", "as the villain", "against henchmen"
 DUEL, AGAINST_VILLAIN, AS_VILLAIN = CONTEXTS[:3]
@@ -42,7 +41,9 @@ def opposition(lab: Lab, context: str, field: str, subject: Callable[[int, int],
         rungs = {f"{TEAM} heroes, at Level {k}": Population([subject(1, k)], [named(TEAM)], changes) for k in _LEVELS}
     else:
         rungs = {f"{k} henchmen": Population([subject(1, 0)], [henchmen(k)], changes) for k in range(1, 41)}
-    return close_fight(lab, list(rungs.values()), list(rungs))
+    populations = list(rungs.values())
+    weighted = lab.even_rungs(populations)
+    return [(weight, populations[k]) for weight, k in weighted], rungs_in_words(weighted, list(rungs))
 
 
 def powerless(count: int, level: int) -> Group:

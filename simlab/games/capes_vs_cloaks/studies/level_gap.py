@@ -16,18 +16,9 @@ from simlab.games.capes_vs_cloaks.studies.common import CapesStudy
 from simlab.games.measures import Measure, Population
 from simlab.sections import Chart, Section, plots, words
 from simlab.sections.words import percent
+from simlab.studies import level_gap
 from simlab.studies.lab import Lab, grid
-from simlab.studies.level_gap import (
-    TEAM,
-    LevelGap,
-    Levels,
-    curves_chart,
-    even_gaps,
-    gap_in_words,
-    heroes_in_words,
-    level_gap_section,
-    nearest,
-)
+from simlab.studies.level_gap import TEAM, LevelGap, Levels, even_gaps, gap_in_words, heroes_in_words, nearest
 
 _BY_ADVANCES = ("villain takes Blast upgrades", "villain takes stats advances")
 BASE = "strong advances"
@@ -79,14 +70,14 @@ def _variants_chart(table: pd.DataFrame, gaps: pd.DataFrame, team: int) -> Chart
 
 
 def _section(table: pd.DataFrame) -> Section:
-    general, charts = level_gap_section(table), []
+    general, charts = LevelGap.section(table), []
     team, gap = nearest(table["team"], TEAM), nearest(table["gap"], CLAIMED_GAP)
     apart = table[table["variant"].isin(_BY_ADVANCES)]
     if apart["variant"].nunique() == len(_BY_ADVANCES):
         blast, raised = apart[(apart["team"] == team) & (apart["gap"] == gap)].sort_values("variant")["score"]
         text = f"At a gap of {gap}, a team of {team} scores {percent(blast)} against Blast upgrades"
         text += f" and {percent(raised)} against stats advances"
-        charts.append(curves_chart("level-gap-advances", text, apart, "variant"))
+        charts.append(level_gap.curves_chart("level-gap-advances", text, apart, "variant"))
     if table["variant"].nunique() > 1:
         charts.append(_variants_chart(table, even_gaps(table), team))
     findings = [*general.findings, *(f"{chart.title}." for chart in charts)]

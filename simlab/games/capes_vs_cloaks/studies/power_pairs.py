@@ -6,16 +6,9 @@ import pandas as pd
 lazy from matplotlib.figure import Figure
 
 from simlab.games.capes_vs_cloaks.populations import combat_picks
+from simlab.games.capes_vs_cloaks.studies import contexts
 from simlab.games.capes_vs_cloaks.studies.common import CapesStudy, setting_of
-from simlab.games.capes_vs_cloaks.studies.contexts import (
-    DEFAULT_FIELD,
-    DUEL,
-    Context,
-    FieldName,
-    opposition,
-    picking,
-    powerless,
-)
+from simlab.games.capes_vs_cloaks.studies.contexts import DEFAULT_FIELD, DUEL, Context, FieldName
 from simlab.games.capes_vs_cloaks.studies.gains import gain_map, with_unplayed
 from simlab.games.measures import Measure
 from simlab.sections import Chart, Section, Table, words
@@ -80,12 +73,16 @@ class PowerPairs(CapesStudy):
         return sorted({power: pick for pick, power in reversed(combat_picks(setting_of(lab)).items())}.values())
 
     def _measures(self, lab: Lab, synergy: bool) -> list[Measure]:
-        base, foes = opposition(lab, self.context, self.field, powerless)
+        base, foes = contexts.opposition(lab, self.context, self.field, contexts.powerless)
         measures = []
         for a, b in itertools.combinations(self._picks(lab), 2):
-            apart = [*with_edit(base, picking(a)), *with_edit(base, picking(b)), *((-w, each) for w, each in base)]
+            apart = [
+                *with_edit(base, contexts.picking(a)),
+                *with_edit(base, contexts.picking(b)),
+                *((-w, each) for w, each in base),
+            ]
             labels = {"context": self.context, "opposition": foes, "power": a, "with": b}
-            measures.append(Measure(labels, with_edit(base, picking(a, b)), apart if synergy else base))
+            measures.append(Measure(labels, with_edit(base, contexts.picking(a, b)), apart if synergy else base))
         return measures
 
     def measures(self, lab: Lab) -> list[Measure]:

@@ -10,18 +10,9 @@ lazy from matplotlib.figure import Figure
 from simlab.errors import listed
 from simlab.games.capes_vs_cloaks.kits import STATS
 from simlab.games.capes_vs_cloaks.populations import NO_POWER, combat_picks
+from simlab.games.capes_vs_cloaks.studies import contexts
 from simlab.games.capes_vs_cloaks.studies.common import CapesStudy, setting_of
-from simlab.games.capes_vs_cloaks.studies.contexts import (
-    CONTEXTS,
-    DEFAULT_FIELD,
-    DUEL,
-    FIELDS,
-    Context,
-    FieldName,
-    opposition,
-    picking,
-    powerless,
-)
+from simlab.games.capes_vs_cloaks.studies.contexts import CONTEXTS, DEFAULT_FIELD, DUEL, FIELDS, Context, FieldName
 from simlab.games.capes_vs_cloaks.studies.gains import gain_map, unplayed_in_words, with_unplayed
 from simlab.games.measures import Measure, Mix, fixed
 from simlab.sections import Chart, Section, Table, words
@@ -125,10 +116,11 @@ class PowerValue(CapesStudy):
 
     def _groups(self, lab: Lab) -> list[tuple[Mix, list[Measure]]]:
         def group(labels: dict[str, str]) -> tuple[Mix, list[Measure]]:
-            base, foes = opposition(lab, labels["context"], labels["field"], powerless)
+            base, foes = contexts.opposition(lab, labels["context"], labels["field"], contexts.powerless)
             picks = combat_picks(setting_of(lab))
             return base, [
-                Measure({**labels, "opposition": foes, "power": p}, with_edit(base, picking(p)), base) for p in picks
+                Measure({**labels, "opposition": foes, "power": p}, with_edit(base, contexts.picking(p)), base)
+                for p in picks
             ]
 
         return lab.runner.each(
@@ -145,7 +137,7 @@ class PowerValue(CapesStudy):
                 "Value in the best build is left out: it isn't known for these rules. --deep searches for it."
             )
             return []
-        base, foes = opposition(lab, DUEL, DEFAULT_FIELD, lambda count, level: fixed(lab.found[NO_POWER][0]))
+        base, foes = contexts.opposition(lab, DUEL, DEFAULT_FIELD, lambda count, level: fixed(lab.found[NO_POWER][0]))
         return [
             Measure(
                 {"context": BEST_BUILD, "field": DEFAULT_FIELD, "opposition": foes, "power": pick},

@@ -15,7 +15,6 @@ from simlab.sections import Section, Table, words
 from simlab.sections.charts import gains_chart
 from simlab.sections.words import points
 from simlab.studies.lab import Lab, grid
-from simlab.studies.worth import with_edit
 
 
 def _section(table: pd.DataFrame) -> Section:
@@ -57,7 +56,7 @@ class UpgradeValue(CapesStudy):
             upgraded: list[tuple[float, Population]] = []
             for weight, population in base:
                 advances = [upgrades[pick], *["stats"] * (population.heroes[0].set["level"] - 1)]
-                upgraded += with_edit([(weight, population)], {"set": {"advances": ", ".join(advances)}})
+                upgraded.append((weight, population.edited({"set": {"advances": ", ".join(advances)}})))
             return Measure({**labels, "opposition": foes}, upgraded, base)
 
         return lab.runner.each(measure, grid(context=list(dict.fromkeys(self.contexts)), upgrade=list(upgrades)))
