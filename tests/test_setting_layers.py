@@ -124,7 +124,7 @@ def test_a_search_plays_the_studys_setting_and_tactics():
 )
 def test_what_would_be_dropped_is_refused(keys, words):
     with pytest.raises(simlab.InputError, match=words):
-        simlab.study("sweep", keys)
+        simlab.study(keys.get("kind", "sweep"), keys)
 
 
 def test_a_comparison_never_reports_0_for_a_rule_that_the_study_varies():
