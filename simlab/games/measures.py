@@ -42,9 +42,17 @@ class Population(NamedTuple):
     changes: Mapping[str, Any] = {}
     """To the study's setting. Without groups, they hold a whole scenario: see `layers`."""
 
+    def edited(self, edit: Mapping[str, Mapping[str, Any]]) -> Population:
+        """With the first group of heroes changed."""
+        return self._replace(heroes=[self.heroes[0].edited(edit), *self.heroes[1:]])
+
 
 Mix = Sequence[tuple[float, Population]]
 """Populations with weights that add up to 1."""
+
+
+def mix_of(given: Population | Mix | None) -> Mix:
+    return [] if given is None else [(1.0, given)] if isinstance(given, Population) else given
 
 
 class Tally(NamedTuple):
@@ -75,6 +83,11 @@ class Measure:
     @property
     def result(self) -> str:
         return self.of if self.baseline is None else "gain"
+
+    @property
+    def played(self) -> list[Population]:
+        """Its baseline's populations too."""
+        return [population for _, population in (*mix_of(self.populations), *mix_of(self.baseline))]
 
 
 def _in_order(band: list[float]) -> list[float]:

@@ -9,9 +9,8 @@ from pydantic import Field
 from simlab.errors import InputError, at, listed
 from simlab.files import Model, lower_keys, validate
 from simlab.games.measures import Additions, Measure, Mix, Population
-from simlab.sections import words
+from simlab.sections import Section, Table, words
 from simlab.sections.charts import RATES, extremes, gains_chart
-from simlab.sections.parts import Section, Table, table_of
 from simlab.studies.lab import Lab, rungs_in_words
 from simlab.studies.paths import Changes, Fights, axes_of
 from simlab.studies.study import Study
@@ -23,11 +22,7 @@ class Edit(Model):
 
 
 def with_edit(mix: Mix, edit: Mapping[str, Mapping[str, Any]]) -> Mix:
-    """With the first group of heroes changed."""
-    return [
-        (weight, population._replace(heroes=[population.heroes[0].edited(edit), *population.heroes[1:]]))
-        for weight, population in mix
-    ]
+    return [(weight, population.edited(edit)) for weight, population in mix]
 
 
 def _by_path(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
@@ -35,12 +30,6 @@ def _by_path(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]
     for key, value in lower_keys(table).items():
         inner = isinstance(value, Mapping) and value and key != "tactics"
         yield from _by_path(value, f"{prefix}.{key}") if inner else [(f"{prefix}.{key}", value)]
-
-
-def close_fight(lab: Lab, rungs: Sequence[Population], names: Sequence[str]) -> tuple[Mix, str]:
-    """In a fight that is already won or lost, every option looks worthless."""
-    weighted = lab.even_rungs(rungs)
-    return [(weight, rungs[rung]) for weight, rung in weighted], rungs_in_words(weighted, names)
 
 
 def _section(table: pd.DataFrame) -> Section:
@@ -51,16 +40,10 @@ def _section(table: pd.DataFrame) -> Section:
         f"Without any option, the heroes score {words.percent(first['baseline'])} (opposition: {first['opposition']})."
     )
     columns = {"Option": "option", "Gain in points": words.gain, **RATES}
-    return Section(
-        "What each option is worth",
-        [f"{title}.", basis],
-        [
-            gains_chart(
-                "worth-chart", title, f"Each option's gain, on the same builds and dice. {basis}", table, "option"
-            )
-        ],
-        [Table("Every option", table_of(table, columns), "Intervals are 95%.", folded=True)],
-    )
+    shows = f"Each option's gain, on the same builds and dice. {basis}"
+    chart = gains_chart("worth-chart", title, shows, table, "option")
+    every = Table.of("Every option", table, columns, "Intervals are 95%.", folded=True)
+    return Section("What each option is worth", [f"{title}.", basis], [chart], [every])
 
 
 class Worth(Fights):
@@ -71,7 +54,8 @@ class Worth(Fights):
     options: Annotated[dict[str, Edit], Field(min_length=1, max_length=200)] | None = None
     """What each changes in the first entry or group of heroes. Without these, the game's own abilities."""
     ladder: dict[str, Any] = Field(default_factory=dict)
-    """A path with values in order of difficulty. The opposition is chosen among them."""
+    """A path with values in order of difficulty. The opposition is chosen among them, since in a fight that is already
+    won or lost every option looks worthless."""
 
     @property
     def heeds(self) -> tuple[str, ...]:  # type: ignore[override]
@@ -80,7 +64,7 @@ class Worth(Fights):
 
     def _edited(self, lab: Lab, rung: Changes, edit: Edit) -> Population:
         if not self.scenario:
-            return with_edit([(1, self.population(lab, rung))], dict(edit))[0][1]
+            return self.population(lab, rung).edited(dict(edit))
         changes = rung | dict(_by_path(edit.set, "heroes.1"))
         hero = lab.sampler.setting(self.population(lab, changes, "set").changes).model_dump()["heroes"][0]
         numbers = dict(_by_path(hero, "heroes.1"))
