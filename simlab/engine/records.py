@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable, Iterator, Mapping
-from typing import Annotated, Any, ClassVar, NamedTuple, Self, get_args, get_origin
+from typing import Any, ClassVar, NamedTuple, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -88,7 +88,7 @@ class Layout(NamedTuple):
 
 def _own_fields(record: type) -> Iterator[tuple[str, type, range]]:
     for name, annotation in inspect.get_annotations(record, eval_str=True).items():
-        kind, *notes = get_args(annotation) if get_origin(annotation) is Annotated else [annotation]
+        kind, *notes = get_args(annotation) if hasattr(annotation, "__metadata__") else [annotation]
         span = next((note for note in notes if isinstance(note, range)), _ANY_NUMBER)
         if name in inspect.get_annotations(Record):
             raise mistake(f"{record.__name__} has a field {name}, which simlab keeps for itself", "rename it")

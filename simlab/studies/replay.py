@@ -19,16 +19,15 @@ from simlab.studies.runner import MAX_SEED
 def _word(lineup: Lineup, part: Interpolation[Any]) -> str:
     """`{hit:misses|hits}` picks by a truth or a number, `{bonus:bonus}` gives "+2" or nothing, `{seat:name}` names a
     seat, and the game's vocabulary adds more."""
-    value: Any = convert(part.value, part.conversion)
-    form = part.format_spec
+    value, form = convert(part.value, part.conversion), part.format_spec
     if isinstance(value, Seat) or form == "name":
-        return lineup.names[value]
+        return lineup.names[int(value)]
     if isinstance(value, Faces):
         return str(list(value))
     if form in lineup.vocabulary:
-        return lineup.vocabulary[form][value]
+        return lineup.vocabulary[form][int(value)]
     if "|" in form:
-        return form.split("|")[value]
+        return form.split("|")[int(value)]
     return (f"{value:+}" if value else "") if form == "bonus" else format(value, form)
 
 

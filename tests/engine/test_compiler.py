@@ -46,8 +46,10 @@ def test_every_operator_on_the_edges_of_16_bits(tmp_path):
     x, y, c = a >> 1, b >> 2, b or 7
     u, v = Real(a) / 7.3, Real(b) * 0.1
     return (
-        a // c, a % c, x + y, x - y, (a >> 8) * (b >> 9), -x, a & b, a | b, a ^ b, ~a, a >> (b & 7), (a >> 8) << (b & 7),
-        min(a, b), max(a, -3), abs(a), high_product(a, b), low_product(a, b), carries(a, b), (a + b) & 255, a // 8, a % 8,
+        a // c, a % c, x + y, x - y, (a >> 8) * (b >> 9), -x, a & b, a | b, a ^ b, ~a, a >> (b & 7),
+        (a >> 8) << (b & 7),
+        min(a, b), max(a, -3), abs(a), high_product(a, b), low_product(a, b), carries(a, b), (a + b) & 255,
+        a // 8, a % 8,
         a < 65536, a == 40000, (a >> 11) ** 3, round(a / 2), int(a / 3), math.floor(a * 0.7), math.ceil(x * 1.1),
         int(u + v), int((u * 0.1 - u / 10.0) * 1e6), int(square_root(abs(u)) * 400), u < v, int(math.sqrt(abs(a)) * 99),
         arena.rules.squares[a].square, arena.rules.squares[b].big, *divmod(a, 7),
@@ -64,12 +66,14 @@ def test_every_operator_on_the_edges_of_16_bits(tmp_path):
         ("me, foe = fighters[a // 9], fighters[b - 2]\nfoe.hp -= 1\nme.hp -= 1\nreturn me.hp, foe.hp", [3, 3]),
         ("me = fighters[a - 5]\nfighters[0].hp = 9\nreturn (me.hp,)", [9]),
         ("who = fighters[0] if a > 3 else fighters[1]\nwho.hp = 0\nreturn fighters[0].hp, fighters[1].hp", [0, 5]),
-        ("best = 0\nfor seat in range(3):\n    if a > 3:\n        best = seat\nfighters[best].hp = 1\nreturn (fighters[2].hp,)", [1]),
+        ("best = 0\nfor seat in range(3):\n    if a > 3:\n        best = seat\n"
+         "fighters[best].hp = 1\nreturn (fighters[2].hp,)", [1]),
         ("if a < 3:\n    a = a * 9000\nreturn (a,)", [5]),
         ("return a * 0.1 + 0.2 > 0.7 - 1e-9, a * 0.1 * 3 > 1.5", [1, 0]),
         ("a //= 2\na += b > 0\nreturn a, b or 5, 0 or 5, (c := a + 1) + c", [3, 2, 5, 8]),
         ("me = fighters[b - 2]\nme.share = a / 3\nreturn (int(fighters[0].share * 3000),)", [5000]),
-        ("match a:\n    case 1 | 2:\n        x = 1\n    case 5 if b == 2:\n        x = 2\n    case _:\n        x = 3\nreturn (x,)", [2]),
+        ("match a:\n    case 1 | 2:\n        x = 1\n    case 5 if b == 2:\n        x = 2\n"
+         "    case _:\n        x = 3\nreturn (x,)", [2]),
         ("x = 0\nif a > 1 and b and (c := a + b) > 6:\n    x = c\nreturn (x,)", [7]),
         ("while True:\n    a += 1\n    if a % 4 == 0:\n        return (a,)", [8]),
         ("return TABLE[a], ROW[b], min(f.hp for f in fighters), Pair(a, b).sum()", [50, 30, 5, 7]),
@@ -100,7 +104,8 @@ def test_a_fight_starts_afresh_whatever_the_last_one_in_its_lane_left(tmp_path):
 
 
 def test_every_roll_is_a_new_die(tmp_path):
-    body = "last = same = 0\nfor _ in range(100):\n    same += last == (last := roll(10))\nreturn same, roll(6) == roll(6), roll(4, 3)"
+    body = "last = same = 0\nfor _ in range(100):\n    same += last == (last := roll(10))\n"
+    body += "return same, roll(6) == roll(6), roll(4, 3)"
     same, doubles, total = agreed(matchups_of(body, tmp_path))[:, 0, 6:9].mean(axis=0)
     assert (same, doubles, total) == (
         pytest.approx(9.9, abs=1),

@@ -173,7 +173,8 @@ class RandomProgram:
             lambda: f"({inner()} {self.pick('+', '-', '&', '|', '^')} {inner()})",
             lambda: f"({inner()} * {self.pick(inner, '1500') if self.wild else '(' + inner() + ' % 3)'})",
             lambda: (
-                f"({inner()} {self.pick('//', '%')} {self.pick('2', '3', '-3', '(abs(b) + 1)', *['(y + 9)'] * self.wild)})"
+                f"({inner()} {self.pick('//', '%')} "
+                f"{self.pick('2', '3', '-3', '(abs(b) + 1)', *['(y + 9)'] * self.wild)})"
             ),
             lambda: f"({inner()} {self.pick('>>', '<<')} ({inner()} & 1))",
             lambda: f"{self.pick('min', 'max')}({inner()}, {inner()})",
@@ -182,7 +183,8 @@ class RandomProgram:
             lambda: f"({inner()} + {self.truth(depth - 1)})",
             lambda: f"{self.pick('-', 'abs')}({inner()})",
             lambda: (
-                f"{self.pick('int', 'round', 'math.floor', 'math.ceil')}({inner()} {self.pick('/ 4', '* 0.1 * 3', '* numbers.tenth', '/ Real(7) * 0.7')})"
+                f"{self.pick('int', 'round', 'math.floor', 'math.ceil')}({inner()} "
+                f"{self.pick('/ 4', '* 0.1 * 3', '* numbers.tenth', '/ Real(7) * 0.7')})"
             ),
             lambda: f"{self.fighter()}.{self.pick('hp', 'a', 'b', 'seat', lambda: f'row[{inner()} & 15]')}",
             lambda: f"arena.rules.squares[{inner()}].square // 64",

@@ -9,7 +9,7 @@ from simlab.games.capes_vs_cloaks.rules.numbers import MAX_POOL, Small
 
 NOTHING = 0
 UPGRADES_SHIFT = 5
-"""A *power* is a fighter's own version of an action, in one number: the action's, with its upgrades above these bits."""
+"""A *power* is a fighter's own version of an action, in one number: the action's, and above these bits its upgrades."""
 
 # What may bar an action, and then what may only make it pointless.
 IN_HOLD, TARGET_IN_HOLD, NO_DODGE, NO_USES, NO_CREATURES, NOBODY_HURT, TURN_SPENT = (1 << bit for bit in range(7))

@@ -133,7 +133,8 @@ def move_to(arena: Arena, me: Fighter, movement: Movement, spot: Spot) -> None:
     if spot.height != me.height or feet_between(spot.x, me.x) > movement.walk:
         pay(me, movement.fare)
         tell(
-            t"{me} flies from {me.x} ft, {me.height} ft up, to {spot.x} ft, {spot.height} ft up ({movement.fare} Energy)."
+            t"{me} flies from {me.x} ft, {me.height} ft up, "
+            t"to {spot.x} ft, {spot.height} ft up ({movement.fare} Energy)."
         )
         me.height, arena.fight.flight_paid = spot.height, True
     elif spot.x != me.x:

@@ -23,6 +23,7 @@ _OTHER_VALUES: dict[str, tuple[Any, ...]] = {
     "reach": (5, 15),
     "hurl_distance": (10, 30),
     "creature_reflex": (30, 60),
+    "creatures_at_hand": (1,),
 }
 _STYLES = {
     "all play casually": ("casual", "casual"),
