@@ -14,8 +14,8 @@ import simlab
 from simlab.engine.playthrough import interpret
 from simlab.engine.run import play
 from simlab.errors import InputError
-from simlab.games.capes_vs_cloaks.kits import pick_names
-from simlab.games.capes_vs_cloaks.rows import COLUMNS
+from simlab.games.capes_vs_cloaks.builds.loadouts import pick_names
+from simlab.games.capes_vs_cloaks.builds.rows import COLUMNS
 from simlab.games.loading import load_setting
 from simlab.games.rosters import csv_bytes, read_rows
 

@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[1]
 GAME = """
 from simlab.games import kit
 from simlab.games.measures import Group, Measure, Population
-from simlab.games.powerframe.entries import Entry as Full
+from simlab.games.powerframe.builds.entries import Entry as Full
 from simlab.games.powerframe.setting import Setting as Rules
 from simlab.sections import Section
 from simlab.studies.study import Study

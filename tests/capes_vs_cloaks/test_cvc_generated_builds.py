@@ -10,7 +10,7 @@ from scipy.stats import chisquare
 
 import simlab
 from simlab.errors import InputError
-from simlab.games.capes_vs_cloaks.recipe import Recipe
+from simlab.games.capes_vs_cloaks.builds.recipe import Recipe
 from simlab.games.loading import load_setting
 
 STATS = ["combat", "brawn", "reflex", "will"]

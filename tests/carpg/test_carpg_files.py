@@ -8,7 +8,7 @@ from helpers.fights import matchups_of
 from simlab.engine.records import unpack
 from simlab.errors import InputError
 from simlab.games.carpg import GAME
-from simlab.games.carpg.generate import Recipe
+from simlab.games.carpg.builds.generate import Recipe
 from simlab.games.carpg.rules.state import Sheet
 from simlab.games.loading import load, load_setting
 from simlab.studies.claims import Claims

@@ -11,9 +11,9 @@ from simlab.engine.playthrough import Playthrough, interpret
 from simlab.engine.run import play
 from simlab.files import read_toml
 from simlab.games.carpg import GAME
-from simlab.games.carpg.generate import Recipe
+from simlab.games.carpg.book.rulings import ASSUMPTIONS
+from simlab.games.carpg.builds.generate import Recipe
 from simlab.games.carpg.rules.choices import ATTACK, MOVE, PASS, USE_POWER
-from simlab.games.carpg.rulings import ASSUMPTIONS
 from simlab.games.loading import load_setting
 from simlab.players import AT_RANDOM
 

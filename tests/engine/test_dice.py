@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from scipy import stats
+from simlab.engine.lanes import Ints, Mask
 
 from simlab.engine.dice import moment, roll, roll_sum, scramble, stream_keys
-from simlab.engine.lanes import Ints, Mask
 
 FIGHTS = 200_000
 RARE = 1e-5

@@ -10,8 +10,8 @@ from simlab import InputError, claims, load
 from simlab.files import validate
 from simlab.games.loading import load_setting
 from simlab.games.powerframe import GAME
-from simlab.games.powerframe.entries import FAMILIES
-from simlab.games.powerframe.generate import Recipe
+from simlab.games.powerframe.builds.entries import FAMILIES
+from simlab.games.powerframe.builds.generate import Recipe
 
 SETTING = load_setting({"system": "powerframe"})
 

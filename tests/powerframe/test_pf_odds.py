@@ -13,9 +13,9 @@ from helpers.powerframe import fighter, scenario
 
 from simlab.engine.playthrough import interpret
 from simlab.engine.run import play
-from simlab.games.powerframe.book import odds
-from simlab.games.powerframe.entries import FAMILIES
-from simlab.games.powerframe.house_rules import ASSUMPTIONS
+from simlab.games.powerframe.book.constants import odds
+from simlab.games.powerframe.book.house_rules import ASSUMPTIONS
+from simlab.games.powerframe.builds.entries import FAMILIES
 from simlab.games.powerframe.rules.state import AIMS, HOLD_OFFS, LEAST_EDGE, ODDS_SCALE, TARGETS
 
 CASES = sorted((Path(__file__).parents[1] / "cases" / "powerframe").glob("*.toml"))

@@ -1,12 +1,12 @@
-"""Cape & Bureau, by Brian Shourd. A fight is a whole adventure, and `play` holds its compiled rules."""
+"""Cape & Bureau, by Brian Shourd. A fight is a whole adventure."""
 
 from pathlib import Path
 
 from simlab.games import kit
-from simlab.games.cape_and_bureau.claims import claims
-from simlab.games.cape_and_bureau.house_rules import ASSUMPTIONS
+from simlab.games.cape_and_bureau.balance.claims import claims
+from simlab.games.cape_and_bureau.book.house_rules import ASSUMPTIONS
+from simlab.games.cape_and_bureau.builds.tactics import DEFAULT_STYLE, scripts
 from simlab.games.cape_and_bureau.setting import Recipe, Setting
-from simlab.games.cape_and_bureau.tactics import DEFAULT_STYLE, scripts
 lazy from simlab.games.cape_and_bureau.studies.acts import Acts
 
 _HERE = Path(__file__).parent

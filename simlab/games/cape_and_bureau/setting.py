@@ -14,11 +14,11 @@ from simlab.engine.records import SERIES_LENGTH, unpack
 from simlab.errors import InputError, quoted
 from simlab.files import Model
 from simlab.games import contract, kit
-from simlab.games.cape_and_bureau.house_rules import MAX_DICE, MAX_ROLLS, WORKED_EXAMPLES, HouseRules, Rulings
+from simlab.games.cape_and_bureau.book.house_rules import MAX_DICE, MAX_ROLLS, WORKED_EXAMPLES, HouseRules, Rulings
+from simlab.games.cape_and_bureau.builds.tactics import NamedTactics, Tactics
 from simlab.games.cape_and_bureau.players import RULESET
 from simlab.games.cape_and_bureau.rules.state import MAX_ACTS, Book, Numbers, Pace, Sheet
 from simlab.games.cape_and_bureau.rules.tallies import tally_columns
-from simlab.games.cape_and_bureau.tactics import NamedTactics, Tactics
 
 _RESULTS = ("a bad outcome", "a success at a cost", "a clean success", "a success with an extra effect")
 

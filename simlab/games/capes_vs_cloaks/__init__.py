@@ -1,13 +1,13 @@
-"""Capes vs Cloaks Lite (CC BY 4.0). `play` holds the compiled rules; the rest turns files into their numbers."""
+"""Capes vs Cloaks Lite (CC BY 4.0). `rules` and `players` play it; `book` and `builds` give them their numbers."""
 
 import importlib
 from pathlib import Path
 
-from simlab.games.capes_vs_cloaks.claims import claims
-from simlab.games.capes_vs_cloaks.populations import ladders, specialities
-from simlab.games.capes_vs_cloaks.recipe import Recipe
+from simlab.games.capes_vs_cloaks.balance.claims import claims
+from simlab.games.capes_vs_cloaks.balance.populations import ladders, specialities
+from simlab.games.capes_vs_cloaks.balance.searches import scripts
+from simlab.games.capes_vs_cloaks.builds.recipe import Recipe
 from simlab.games.capes_vs_cloaks.scenario import Scenario
-from simlab.games.capes_vs_cloaks.scripts import scripts
 from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.games.contract import Game
 lazy from simlab.games.capes_vs_cloaks.studies import STUDIES
@@ -25,7 +25,7 @@ GAME = Game(
     search_space={"kind": "uniform"},
     specialities=specialities,
     scripts=scripts,
-    fitting=lambda: importlib.import_module(f"{__name__}.fitting"),  # it needs pandas, which is slow to import
+    fitting=lambda: importlib.import_module(f"{__name__}.balance.fitting"),  # pandas is slow to import
     ladders=ladders,
     claims=claims,
     studies=lambda: STUDIES,

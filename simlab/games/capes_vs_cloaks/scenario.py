@@ -11,9 +11,9 @@ from simlab.engine.records import SERIES_LENGTH
 from simlab.errors import InputError, Key, Problem
 from simlab.files import Model, Name, entry_label, one_of
 from simlab.games import contract
-from simlab.games.capes_vs_cloaks.advances import with_chosen_advances
-from simlab.games.capes_vs_cloaks.house_rules import MAX_LEVEL, MAX_POOL, MAX_STAT
-from simlab.games.capes_vs_cloaks.kits import (
+from simlab.games.capes_vs_cloaks.book.house_rules import MAX_LEVEL, MAX_POOL, MAX_STAT
+from simlab.games.capes_vs_cloaks.builds.advances import with_chosen_advances
+from simlab.games.capes_vs_cloaks.builds.loadouts import (
     STATS,
     Loadouts,
     advance_names,
@@ -21,12 +21,12 @@ from simlab.games.capes_vs_cloaks.kits import (
     read_kit,
     with_stats_upgraded,
 )
-from simlab.games.capes_vs_cloaks.roster import Roster
-from simlab.games.capes_vs_cloaks.rows import OF_THE_NAMED
+from simlab.games.capes_vs_cloaks.builds.roster import Roster
+from simlab.games.capes_vs_cloaks.builds.rows import OF_THE_NAMED
+from simlab.games.capes_vs_cloaks.builds.sheets import pack_sheets
+from simlab.games.capes_vs_cloaks.builds.tactics import BEST_ATTACK, NamedTactics, read_tactics
 from simlab.games.capes_vs_cloaks.rules.actions import Effect
 from simlab.games.capes_vs_cloaks.setting import Setting
-from simlab.games.capes_vs_cloaks.sheets import pack_sheets
-from simlab.games.capes_vs_cloaks.tactics import BEST_ATTACK, NamedTactics, read_tactics
 from simlab.games.contract import Lineup, numbered
 from simlab.games.measures import MAX_FIGHTERS
 

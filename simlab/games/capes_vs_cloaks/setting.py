@@ -12,23 +12,23 @@ lazy import pandas as pd
 from simlab.engine.matchups import Matchups
 from simlab.errors import InputError, folded
 from simlab.games import contract
-from simlab.games.capes_vs_cloaks import rows
-from simlab.games.capes_vs_cloaks.book import make_book
-from simlab.games.capes_vs_cloaks.custom_powers import CustomPowers
-from simlab.games.capes_vs_cloaks.house_rules import MAX_POOL, HouseRules
-from simlab.games.capes_vs_cloaks.kits import STATS
+from simlab.games.capes_vs_cloaks.book.constants import make_book
+from simlab.games.capes_vs_cloaks.book.custom_powers import CustomPowers
+from simlab.games.capes_vs_cloaks.book.house_rules import MAX_POOL, HouseRules
+from simlab.games.capes_vs_cloaks.book.powers import Power, outlines, printed_powers
+from simlab.games.capes_vs_cloaks.book.rulings import Rulings
+from simlab.games.capes_vs_cloaks.builds import rows
+from simlab.games.capes_vs_cloaks.builds.loadouts import STATS
+from simlab.games.capes_vs_cloaks.builds.recipe import Recipe
+from simlab.games.capes_vs_cloaks.builds.sheets import pack_sheets
+from simlab.games.capes_vs_cloaks.builds.tactics import Weights, fitted_weights
 from simlab.games.capes_vs_cloaks.players import SCRIPTS_ALONE, WITH_AUTO
-from simlab.games.capes_vs_cloaks.powers import Power, outlines, printed_powers
-from simlab.games.capes_vs_cloaks.recipe import Recipe
 from simlab.games.capes_vs_cloaks.rules.actions import Effect
 from simlab.games.capes_vs_cloaks.rules.tally import COLUMNS
-from simlab.games.capes_vs_cloaks.rulings import Rulings
-from simlab.games.capes_vs_cloaks.sheets import pack_sheets
-from simlab.games.capes_vs_cloaks.tactics import Weights, fitted_weights
 from simlab.games.kit import MAX_ROUNDS
-lazy from simlab.games.capes_vs_cloaks.generate import generate
-lazy from simlab.games.capes_vs_cloaks.neighbours import neighbours
-lazy from simlab.games.capes_vs_cloaks.table import read_table
+lazy from simlab.games.capes_vs_cloaks.builds.generate import generate
+lazy from simlab.games.capes_vs_cloaks.builds.neighbours import neighbours
+lazy from simlab.games.capes_vs_cloaks.builds.table import read_table
 
 _CREATION_RULES = (
     "point_buy", "stat_min", "stat_max", "powers_per_hero", "max_upgrades_per_power",

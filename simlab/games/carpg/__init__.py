@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from simlab.games import kit
-from simlab.games.carpg.choices import ladders, scripts
-from simlab.games.carpg.claims import claims
-from simlab.games.carpg.generate import Recipe
-from simlab.games.carpg.rulings import ASSUMPTIONS
+from simlab.games.carpg.balance.claims import claims
+from simlab.games.carpg.balance.searches import ladders, scripts
+from simlab.games.carpg.book.rulings import ASSUMPTIONS
+from simlab.games.carpg.builds.generate import Recipe
 from simlab.games.carpg.setting import Setting
 
 _HERE = Path(__file__).parent

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from simlab.engine.book import Catalog, constants
 from simlab.errors import listed
 from simlab.games import kit
-from simlab.games.carpg.entries import CHARACTER_KEYS, MAX_DISTANCE, NPC_KEYS, Hero, Power, Villain
-from simlab.games.carpg.generate import Builder, Recipe
-from simlab.games.carpg.house_rules import HouseRules
+from simlab.games.carpg.book.house_rules import HouseRules
+from simlab.games.carpg.book.rulings import Rulings
+from simlab.games.carpg.builds.entries import CHARACTER_KEYS, MAX_DISTANCE, NPC_KEYS, Hero, Power, Villain
+from simlab.games.carpg.builds.generate import Builder, Recipe
+from simlab.games.carpg.builds.sheets import sheet_of
 from simlab.games.carpg.players import RULESET
 from simlab.games.carpg.rules.state import ATTACK_TYPES, MOST_POWERS, TALLY_COLUMNS, AttackType, Book, Numbers
-from simlab.games.carpg.rulings import Rulings
-from simlab.games.carpg.sheets import sheet_of
 from simlab.games.contract import Entry
 
 

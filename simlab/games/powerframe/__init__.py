@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from simlab.games import kit
-from simlab.games.powerframe.claims import claims
-from simlab.games.powerframe.generate import Recipe
-from simlab.games.powerframe.house_rules import ASSUMPTIONS
-from simlab.games.powerframe.searches import ladders, scripts
+from simlab.games.powerframe.balance.claims import claims
+from simlab.games.powerframe.balance.searches import ladders, scripts
+from simlab.games.powerframe.book.house_rules import ASSUMPTIONS
+from simlab.games.powerframe.builds.generate import Recipe
 from simlab.games.powerframe.setting import Setting
 
 _HERE = Path(__file__).parent

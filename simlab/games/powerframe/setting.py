@@ -11,14 +11,14 @@ lazy import pandas as pd
 from simlab.engine.matchups import Matchups
 from simlab.errors import listed
 from simlab.games import contract
-from simlab.games.powerframe.book import book_of
-from simlab.games.powerframe.entries import Entry
-from simlab.games.powerframe.generate import Recipe, generated, neighbour_of
-from simlab.games.powerframe.house_rules import Conditions
+from simlab.games.powerframe.book.constants import book_of
+from simlab.games.powerframe.book.house_rules import Conditions
+from simlab.games.powerframe.builds.entries import Entry
+from simlab.games.powerframe.builds.generate import Recipe, generated, neighbour_of
+from simlab.games.powerframe.builds.sheets import idle_keys, sheet_of
 from simlab.games.powerframe.players import RULESET
 from simlab.games.powerframe.rules.state import AIMS, Book
 from simlab.games.powerframe.rules.tallies import COLUMNS, DETAILED_COLUMNS, STEALTH_COLUMNS
-from simlab.games.powerframe.sheets import idle_keys, sheet_of
 
 _CRITICAL_AMOUNTS = ("minor_stun", "serious_stun", "minor_bleed", "serious_bleed", "bleed_fades")
 _FOR_DETAILED = {

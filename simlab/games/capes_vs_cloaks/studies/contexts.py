@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from simlab.files import one_of
-from simlab.games.capes_vs_cloaks.populations import henchmen, named, with_powers
-from simlab.games.capes_vs_cloaks.rows import PICKS
+from simlab.games.capes_vs_cloaks.balance.populations import henchmen, named, with_powers
+from simlab.games.capes_vs_cloaks.builds.rows import PICKS
 from simlab.games.capes_vs_cloaks.studies.common import setting_of
 from simlab.games.measures import Group, Mix, Population
 from simlab.studies.lab import Lab, rungs_in_words

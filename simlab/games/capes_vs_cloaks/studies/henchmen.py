@@ -9,7 +9,7 @@ import pandas as pd
 from pydantic import Field
 lazy from matplotlib.figure import Figure
 
-from simlab.games.capes_vs_cloaks.populations import henchmen_fight
+from simlab.games.capes_vs_cloaks.balance.populations import henchmen_fight
 from simlab.games.capes_vs_cloaks.studies.common import CapesStudy
 from simlab.games.measures import Measure, Tally
 from simlab.sections import Chart, Section, Table, plots, words

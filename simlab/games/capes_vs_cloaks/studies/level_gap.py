@@ -11,7 +11,7 @@ from pydantic import Field
 lazy from matplotlib.figure import Figure
 
 from simlab.files import one_of
-from simlab.games.capes_vs_cloaks.populations import henchmen, named, villain_fight
+from simlab.games.capes_vs_cloaks.balance.populations import henchmen, named, villain_fight
 from simlab.games.capes_vs_cloaks.studies.common import CapesStudy
 from simlab.games.measures import Measure, Population
 from simlab.sections import Chart, Section, plots, words

@@ -5,7 +5,7 @@ import itertools
 import pandas as pd
 lazy from matplotlib.figure import Figure
 
-from simlab.games.capes_vs_cloaks.populations import combat_picks
+from simlab.games.capes_vs_cloaks.balance.populations import combat_picks
 from simlab.games.capes_vs_cloaks.studies import contexts
 from simlab.games.capes_vs_cloaks.studies.common import CapesStudy, setting_of
 from simlab.games.capes_vs_cloaks.studies.contexts import DEFAULT_FIELD, DUEL, Context, FieldName

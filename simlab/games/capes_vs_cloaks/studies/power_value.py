@@ -8,8 +8,8 @@ from pydantic import Field
 lazy from matplotlib.figure import Figure
 
 from simlab.errors import listed
-from simlab.games.capes_vs_cloaks.kits import STATS
-from simlab.games.capes_vs_cloaks.populations import NO_POWER, combat_picks
+from simlab.games.capes_vs_cloaks.balance.populations import NO_POWER, combat_picks
+from simlab.games.capes_vs_cloaks.builds.loadouts import STATS
 from simlab.games.capes_vs_cloaks.studies import contexts
 from simlab.games.capes_vs_cloaks.studies.common import CapesStudy, setting_of
 from simlab.games.capes_vs_cloaks.studies.contexts import CONTEXTS, DEFAULT_FIELD, DUEL, FIELDS, Context, FieldName

@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from simlab.files import to_inline
-from simlab.games.capes_vs_cloaks.populations import henchmen_fight, villain_fight
-from simlab.games.capes_vs_cloaks.rulings import Rulings
+from simlab.games.capes_vs_cloaks.balance.populations import henchmen_fight, villain_fight
+from simlab.games.capes_vs_cloaks.book.rulings import Rulings
 from simlab.games.capes_vs_cloaks.studies.common import CapesStudy, setting_of
 from simlab.games.measures import Measure, Population
 from simlab.sections import Section, Table, words

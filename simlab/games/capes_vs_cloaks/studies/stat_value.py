@@ -5,8 +5,8 @@ from pydantic import Field
 lazy from matplotlib.figure import Figure
 
 from simlab.errors import listed
-from simlab.games.capes_vs_cloaks.kits import STATS
-from simlab.games.capes_vs_cloaks.populations import named
+from simlab.games.capes_vs_cloaks.balance.populations import named
+from simlab.games.capes_vs_cloaks.builds.loadouts import STATS
 from simlab.games.capes_vs_cloaks.studies.common import CapesStudy, setting_of
 from simlab.games.measures import Measure, Population
 from simlab.sections import Chart, Section, plots, words

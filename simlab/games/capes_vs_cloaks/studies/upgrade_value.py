@@ -6,7 +6,7 @@ import pandas as pd
 from pydantic import Field
 
 from simlab.errors import listed
-from simlab.games.capes_vs_cloaks.populations import combat_picks, named, with_powers
+from simlab.games.capes_vs_cloaks.balance.populations import combat_picks, named, with_powers
 from simlab.games.capes_vs_cloaks.studies.common import CapesStudy, setting_of
 from simlab.games.capes_vs_cloaks.studies.contexts import CONTEXTS, DEFAULT_FIELD, DUEL, Context, FieldName, opposition
 from simlab.games.capes_vs_cloaks.studies.gains import unplayed_in_words, with_unplayed

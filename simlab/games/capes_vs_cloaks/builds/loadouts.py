@@ -1,0 +1,194 @@
+"""A build apart from its stats: its powers, tactics and advances, read from their names."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simlab.errors import InputError, at, choose, folded
+from simlab.games.capes_vs_cloaks.book.powers import Power
+from simlab.games.capes_vs_cloaks.builds.tactics import BEST_ATTACK, Tactics
+from simlab.games.capes_vs_cloaks.rules.actions import Effect
+
+STATS = ("combat", "brawn", "reflex", "will")
+STATS_ADVANCE = "stats"
+OPTIONS = ("Push", "Roll With the Punch", "Second Wind")
+"""What `never` may deny besides actions."""
+
+
+def pick_names(powers: Sequence[Power]) -> dict[str, tuple[int, int]]:
+    """Each way to spend a pick, with its power's number and the stat that it raises."""
+    picks: dict[str, tuple[int, int]] = {}
+    for number, power in enumerate(powers):
+        if power.effect == Effect.STAT:
+            picks |= {f"{power.name} ({stat.title()})": (number, k) for k, stat in enumerate(STATS)}
+        elif power.held_by == "pick":
+            picks[power.name] = number, 0
+    return picks
+
+
+def read_pick(name: str, powers: Sequence[Power]) -> str:
+    for power in powers:
+        if folded(power.name) == folded(name) and power.effect == Effect.STAT:
+            raise InputError(f'{power.name} needs its stat, as in "{power.name} (Combat)"')
+        if folded(power.name) == folded(name) and power.held_by != "pick":
+            raise InputError(f"every character has {power.name} already", fix="pick another power")
+    return choose(name, pick_names(powers), "a power")
+
+
+@dataclass(frozen=True, eq=False)
+class Kit:
+    """A build apart from its numbers."""
+
+    powers: Sequence[Power]
+    henchman: bool
+    picks: tuple[str, ...]
+    owned: tuple[int, ...]
+    """The numbers of its powers and basic actions."""
+    raised_stats: tuple[int, ...]
+    """One for each pick of Super-Stat. Upgrades that name no stat go to the first."""
+    never: frozenset[str]
+    tactics: Tactics
+    style: int
+    """Its row among the weights that `auto` plays by."""
+    later_upgrades: tuple[int, ...] = (0,) * len(STATS)
+    """For each stat, the upgrades that name it, where its Super-Stat is not the first."""
+
+    @cached_property
+    def owns(self) -> NDArray[np.bool_]:
+        """For each power."""
+        return np.array([k in self.owned for k in range(len(self.powers))])
+
+    @cached_property
+    def may_use(self) -> NDArray[np.bool_]:
+        return np.array([k in self.owned and power.name not in self.never for k, power in enumerate(self.powers)])
+
+    @cached_property
+    def actions(self) -> dict[str, int]:
+        """The numbers of those that it may take."""
+        return {self.powers[k].name: k for k in self.owned if self.powers[k].is_action and self.may_use[k]}
+
+    @cached_property
+    def listed(self) -> list[int]:
+        """A script's list; or for `auto`, all its actions, with attacks first and alike in the same places."""
+        powers, allowed = self.powers, self.actions
+        if self.tactics.auto is not None:
+            return sorted(allowed.values(), key=lambda k: (powers[k].effect != Effect.DAMAGE, k))
+        attacks = [name for name, k in allowed.items() if powers[k].effect == Effect.DAMAGE and name != "Punch"]
+        entries = self.tactics.actions or []
+        names = [name for entry in entries for name in (attacks if entry == BEST_ATTACK else [entry])]
+        return [allowed[name] for name in dict.fromkeys(names) if name in allowed]
+
+
+def read_kit(
+    powers: Sequence[Power],
+    henchman: bool,
+    picks: Sequence[str],
+    never: Sequence[str],
+    tactics: Tactics,
+    style: int = 0,
+) -> Kit:
+    def read(field: str, names: Sequence[str], reader: Callable[[str], str]) -> list[str]:
+        with at(field):
+            return [reader(name) for name in names]
+
+    picks, by_name = read("powers", picks, lambda name: read_pick(name, powers)), pick_names(powers)
+    picked = list(dict.fromkeys(by_name[name][0] for name in picks))
+    raised = tuple(stat for number, stat in map(by_name.__getitem__, picks) if powers[number].effect == Effect.STAT)
+    if len(set(picks)) < len(picks):
+        raise InputError(f"{', '.join(picks)} repeats a power", fix="pick different ones", place="powers")
+    basic = ("everyone", "henchman" if henchman else "named")
+    owned = (*(number for number, power in enumerate(powers) if power.held_by in basic), *picked)
+
+    actions = [power.name for power in powers if power.is_action and power.held_by != "nobody"]
+    deniable = [*actions, *OPTIONS, *(power.name for power in powers if power.effect == Effect.FLIGHT)]
+    never = read("never", never, lambda name: choose(name, deniable, "an action"))
+    listed = ["Blast"] * (not henchman and tactics.auto is None) if tactics.actions is None else tactics.actions
+    listed = read("tactics, actions", listed, lambda name: choose(name, [*actions, BEST_ATTACK], "an action"))
+    tactics = tactics.model_copy(update={"actions": listed})
+    return Kit(powers, henchman, tuple(picks), owned, raised, frozenset(never), tactics, style)
+
+
+def read_advances(powers: Sequence[Power], advances: Sequence[str]) -> NDArray[np.int64]:
+    """How many upgrades each power has. Place 0, which is no power's, counts the stats advances."""
+    numbers = {STATS_ADVANCE: 0} | {p.name: k for k, p in enumerate(powers) if p.is_upgradable}
+    numbers |= {name: number for name, (number, _) in pick_names(powers).items()}
+    with at("advances"):
+        chosen = [numbers[choose(name, numbers, "an advance")] for name in advances]
+    return np.bincount(np.array(chosen, np.int64), minlength=len(powers))
+
+
+def with_stats_upgraded(kit: Kit, advances: Sequence[str], at_every_level: bool = False) -> Kit:
+    """Each upgrade of Super-Stat raises one stat: the one that it names."""
+    picks = {folded(name): pick for name, pick in pick_names(kit.powers).items()}
+    named = [picks[name] for name in map(folded, advances) if name in picks]
+    stats = [stat for number, stat in named if kit.powers[number].effect == Effect.STAT and kit.raised_stats]
+    if lacking := set(stats) - set(kit.raised_stats):
+        cause = f"it has no Super-Stat for {STATS[min(lacking)].title()}"
+        raise InputError(cause, fix="name the stat that it picked", place="advances")
+    if set(stats) <= set(kit.raised_stats[:1]):
+        return kit
+    if at_every_level:
+        return replace(kit, raised_stats=tuple(dict.fromkeys((stats[0], *kit.raised_stats))))
+    return replace(kit, later_upgrades=tuple(stats.count(k) * (k != kit.raised_stats[0]) for k in range(len(STATS))))
+
+
+def advance_names(powers: Sequence[Power], advances: NDArray[np.int64]) -> list[str]:
+    """The reverse of `read_advances`."""
+    return sorted(
+        name
+        for name, count in zip([STATS_ADVANCE, *(p.name for p in powers[1:])], advances, strict=True)
+        for _ in range(count)
+    )
+
+
+@dataclass(frozen=True)
+class Loadouts:
+    """Kits, each with some advances, in columns."""
+
+    powers: Sequence[Power]
+    kits: Sequence[Kit]
+    advances: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.kits)
+
+    def __getitem__(self, places: NDArray[np.intp]) -> Loadouts:
+        return Loadouts(self.powers, [self.kits[k] for k in places.tolist()], self.advances[places])
+
+    def by_kit(self, value: Callable[[Kit], object]) -> NDArray[np.int64]:
+        return np.array([value(kit) for kit in self.kits], np.int64)
+
+    @cached_property
+    def henchman(self) -> NDArray[np.bool_]:
+        return np.array([kit.henchman for kit in self.kits])
+
+    @cached_property
+    def owns(self) -> NDArray[np.int64]:
+        """By loadout and power."""
+        return self.by_kit(lambda kit: kit.owns)
+
+    @cached_property
+    def may_use(self) -> NDArray[np.int64]:
+        return self.by_kit(lambda kit: kit.may_use)
+
+    def raises(self) -> NDArray[np.int64]:
+        """By stat and loadout, 1 for the stat of its first Super-Stat."""
+        raised = self.by_kit(lambda kit: (*kit.raised_stats, -1)[0])
+        return np.array([raised == stat for stat in range(len(STATS))], np.int64)
+
+    def stat_bonuses(self, power: int) -> NDArray[np.int64]:
+        """By stat and loadout, what Super-Stat adds. `power` is its number."""
+        picked = self.by_kit(lambda kit: [stat in kit.raised_stats for stat in range(len(STATS))]).T
+        later, record = self.by_kit(lambda kit: kit.later_upgrades).T, self.powers[power]
+        upgrades = later + self.raises() * (self.advances[:, power] - later.sum(axis=0))
+        bonuses: NDArray[np.int64] = record.amount * picked + record.upgrade.amount * upgrades
+        return bonuses
+
+    def amount(self, power: int) -> NDArray[np.int64]:
+        """With its upgrades, or 0 where it isn't owned."""
+        record = self.powers[power]
+        amounts: NDArray[np.int64] = record.amount + record.upgrade.amount * self.advances[:, power]
+        return amounts * self.owns[:, power]
