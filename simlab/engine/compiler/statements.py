@@ -4,6 +4,7 @@ import ast
 import functools
 import operator
 from collections.abc import Iterable, Iterator
+from enum import EnumType
 from typing import Any
 
 from simlab.engine.compiler.arithmetic import binary, compare
@@ -29,10 +30,7 @@ def _statement(reader: Reader, statement: ast.stmt) -> None:
                 _yield(reader, None if value is None else evaluate(reader, value))
             case ast.Expr(ast.YieldFrom(things)):
                 assert scope.consumer
-                visit = functools.partial(_yield, reader)
-                go_through(
-                    reader, evaluate(reader, things), Consumer(visit, scope.consumer.sets, scope.consumer.may_stop)
-                )
+                go_through(reader, evaluate(reader, things), scope.consumer)
             case ast.Expr(value):
                 evaluate(reader, value, used=False)
             case ast.Assign(targets, value):
@@ -203,7 +201,7 @@ def counting(reader: Reader, start: Any, stop: Any, step: int) -> Counted:
 def go_through(reader: Reader, things: Any, consumer: Consumer) -> None:
     if isinstance(things, Generator):
         things.run(consumer)
-    elif isinstance(things, tuple):
+    elif isinstance(things, (tuple, EnumType)):
         reader.flow.in_turn([functools.partial(consumer.visit, item) for item in things])
     elif row := counted(reader, things):
         reader.flow.repeat(

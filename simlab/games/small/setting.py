@@ -1,0 +1,191 @@
+"""A small game's files and generated builds, all worked out from its declarations."""
+
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+from pydantic import BeforeValidator, Field, create_model, model_validator
+
+from simlab.engine.book import constants
+from simlab.engine.records import SERIES_LENGTH, layout
+from simlab.errors import InputError, listed
+from simlab.files import Model, lower_keys, one_of, to_inline
+from simlab.games import kit
+from simlab.games.contract import Entry
+from simlab.games.measures import Group
+from simlab.games.small.sheets import Fighter, Rules, Stat
+from simlab.games.small.tactics import AUTO, RANDOM, Choice
+from simlab.games.small.turns import Book
+
+_MOST_SCRIPTS, _MOST_VILLAINS = 200, 30
+
+
+def growing(fighter: type[Fighter]) -> dict[str, Stat]:
+    """Its stats but `level`. If none says how it grows, each number gains a tenth of its default a Level."""
+    stats = {name: stat for name, stat in fighter.stats.items() if name != "level"}
+    stated = any(stat.per_level is not None for stat in stats.values())
+    return {
+        name: stat._replace(
+            per_level=stat.per_level or (0 if stated or type(stat.default) is bool else abs(stat.default) / 10),
+            spread=max(1, abs(stat.default) // 10) if stat.spread is None else stat.spread,
+        )
+        for name, stat in stats.items()
+    }
+
+
+def _moved(stat: Stat, value: int, by: float) -> int:
+    return type(stat.default)(min(max(value + int(by + 1e-9 * by), stat.least), stat.most))
+
+
+def _grown(stat: Stat, value: int, levels: int) -> int:
+    return _moved(stat, value, (stat.per_level or 0) * levels)
+
+
+def fields_of(stats: Mapping[str, Stat]) -> dict[str, Any]:
+    return {
+        name: (bool, Field(stat.default, description=stat.meaning))
+        if type(stat.default) is bool
+        else (int, kit.number(stat.default, stat.meaning, stat.least, stat.most))
+        for name, stat in stats.items()
+    }
+
+
+def entry_model(fighter: type[Fighter], choices: Sequence[Choice]) -> type[kit.Entry]:
+    level, stats = fighter.stats["level"], growing(fighter)
+    ways: dict[str, Any] = {each.name: (Annotated[Any, BeforeValidator(each.checked)], None) for each in choices}
+
+    def for_all(tactics: Any) -> Any:
+        if isinstance(tactics, str) and tactics.lower() not in ("auto", "random"):
+            example = to_inline({choices[-1].name: next(iter(choices[-1].words()))})
+            raise InputError(f"got {to_inline(tactics)}", fix=f'give "auto", "random" or a table such as {example}')
+        return dict.fromkeys(ways, tactics) if isinstance(tactics, str) else tactics
+
+    class AtItsLevel(kit.Entry):
+        @model_validator(mode="before")
+        @classmethod
+        def _unstated(cls, table: Any) -> Any:
+            if not isinstance(table, Mapping):
+                return table
+            table = lower_keys(table)
+            own = table.get("built_at") or table.get("level")
+            if type(own) is not int or not level.least <= own <= level.most:
+                return table
+            return {name: _grown(stat, stat.default, own - level.default) for name, stat in stats.items()} | table
+
+    tactics: Any = create_model("Tactics", __base__=Model, **ways)
+    return create_model(
+        "Entry",
+        __base__=AtItsLevel,
+        **fields_of(fighter.stats),
+        built_at=(int | None, kit.number(None, "The Level that its stated stats are for", level.least, level.most)),
+        tactics=(Annotated[tactics, BeforeValidator(for_all)], Field(default_factory=tactics)),
+    )
+
+
+def recipe_model(fighter: type[Fighter], own_builds: bool) -> type[Model]:
+    """Its `kind` is what captions say of the builds."""
+    gains = [
+        f"{stat.per_level:g} {name.replace('_', ' ')}" for name, stat in growing(fighter).items() if stat.per_level
+    ]
+    kind = f"generated (each Level adds {listed(gains)})" if gains and not own_builds else "generated"
+    level = fields_of({"level": fighter.stats["level"]})
+    return create_model("Recipe", __base__=Model, kind=(Annotated[str, one_of(kind)], kind), **level)
+
+
+class Setting(kit.Setting):
+    fighter: ClassVar[type[Fighter]]
+    house_rules: ClassVar[type[Rules]]
+    choices: ClassVar[Sequence[Choice]]
+    hit_points: ClassVar[str]
+    own_build: ClassVar[Callable[[np.random.Generator, int], Mapping[str, Any]] | None]
+    rules: Any
+
+    def sheet(self, entry: Any) -> Mapping[str, Any]:
+        gained = 0 if entry.built_at is None else entry.level - entry.built_at
+        stats = {name: _grown(stat, getattr(entry, name), gained) for name, stat in growing(self.fighter).items()}
+        if stats[self.hit_points] < 1:
+            raise InputError("it would start the fight down", fix="give at least 1", place=self.hit_points)
+        tactics = [choice.way_and_wish(getattr(entry.tactics, choice.name)) for choice in self.choices]
+        ways, wishes = zip(*tactics, *[(AUTO, 0)] * (SERIES_LENGTH - len(tactics)), strict=True)
+        starts = {name: field.start for name, field in layout(self.fighter).fields.items()}
+        own = {"level": entry.level, "hp": stats[self.hit_points], "tactic_ways": ways, "tactic_wishes": wishes}
+        return starts | stats | own
+
+    def book(self, sheets: Any) -> Book:
+        starts = {name: field.start for name, field in layout(self.house_rules).fields.items()}
+        return Book(constants(self.house_rules, starts | dict(self.rules)))
+
+    def longest(self) -> int:
+        return int(self.rules.round_limit)
+
+    def notes(self, entries: Sequence[Any]) -> list[str]:
+        def at_random(choice: Choice, entry: Any) -> bool:
+            way = choice.way_and_wish(getattr(entry.tactics, choice.name))[0]
+            return way == RANDOM or (way == AUTO and choice.habit is None)
+
+        names = [each.name.replace("_", " ") for each in self.choices if any(at_random(each, e) for e in entries)]
+        return (
+            [f"Some choices are made at random, so better play may change the odds: {listed(names)}."] if names else []
+        )
+
+    def abilities(self) -> Mapping[str, Mapping[str, Any]]:
+        options: dict[str, Any] = {}
+        for name, stat in growing(self.fighter).items():
+            label = name.replace("_", " ").capitalize()
+            if type(stat.default) is bool:
+                options[f"{label} lost" if stat.default else label] = {"set": {name: not stat.default}}
+            else:
+                options[f"{label} +1"] = {"add": {name: 1}}
+        return options
+
+    def describe(self, entry: Entry) -> str:
+        return super().describe({key: value for key, value in entry.items() if key != "built_at"})
+
+    def build(self, rng: np.random.Generator, recipe: Any) -> Entry:
+        """What one stat gains, as a share of its spread, the others lose."""
+        level = {"level": recipe.level, "built_at": recipe.level}
+        if own_build := type(self).own_build:
+            return level | dict(own_build(rng, recipe.level))
+        stats, gained = growing(self.fighter), recipe.level - self.fighter.stats["level"].default
+        varied = [name for name, stat in stats.items() if stat.spread]
+        drawn = rng.uniform(-1, 1, len(varied))
+        shares = dict(zip(varied, np.clip(drawn - (drawn.mean() if varied[1:] else 0), -1, 1), strict=True))
+        built = {
+            name: _moved(stat, _grown(stat, stat.default, gained), round(shares.get(name, 0) * (stat.spread or 0)))
+            for name, stat in stats.items()
+        }
+        return level | built | {self.hit_points: max(built[self.hit_points], 1)}
+
+    def creation_rules(self) -> Any:
+        return None
+
+
+def scripts(entry: Entry, setting: Setting) -> list[dict[str, Any]]:
+    ways = {choice.name: ["auto", *choice.words()] for choice in setting.choices}
+    every = itertools.product(*ways.values())
+    if np.prod([len(words) for words in ways.values()], dtype=float) > _MOST_SCRIPTS:
+        return [{name: word} for name, words in ways.items() for word in words[1:]]
+    return [{name: word for name, word in zip(ways, each, strict=True) if word != "auto"} for each in every][1:]
+
+
+def ladders(setting: Setting) -> dict[str, list[list[Group]]]:
+    level = setting.fighter.stats["level"]
+    levels = range(level.least, level.most + 1)
+    return {
+        "one villain": [[Group(builds={"level": each})] for each in levels],
+        "two villains": [[Group(count=2, builds={"level": each})] for each in levels],
+        f"Level {level.default} villains": [[Group(count=n, builds={})] for n in range(1, _MOST_VILLAINS + 1)],
+    }
+
+
+def starter(system: str, fighter: type[Fighter], choices: Sequence[Choice]) -> str:
+    lines = [f"system = {to_inline(system)}", "", "[[heroes]]", "count = 1"]
+    for name, stat in fighter.stats.items():
+        limits = "" if type(stat.default) is bool else f" ({stat.least:,} to {stat.most:,})"
+        stated = f"{name} = {to_inline(stat.default)}  # {' '.join(stat.meaning.split())}{limits}"
+        lines.append(stated if name == "level" else f"# {stated}")
+    for choice in choices:
+        words = [*map(to_inline, (*choice.words(), "random")), *["a number"] * (choice.kind is int)]
+        lines.append(f'# tactics.{choice.name} = "auto"  # or {listed(words, "or")}')
+    return "\n".join([*lines, "", "[[villains]]  # the same keys", "count = 1", ""])
