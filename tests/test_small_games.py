@@ -138,7 +138,7 @@ def test_a_level_gives_the_stats_that_are_not_stated_in_a_file_or_a_table():
 
 
 def test_generated_builds_spread_round_the_stats_of_their_level():
-    health = simlab.builds(500, system="d20", level=3)["health"]
+    health = simlab.builds(500, setting={"system": "d20"}, level=3)["health"]
     assert (health.min(), health.max()) == (32, 40)
     assert health.mean() == pytest.approx(36, abs=0.3)
 

@@ -12,7 +12,7 @@ from simlab.engine.records import SERIES_LENGTH, layout
 from simlab.errors import InputError, listed
 from simlab.files import Model, lower_keys, one_of, to_inline
 from simlab.games import kit
-from simlab.games.contract import Entry
+from simlab.games.contract import Column, Entry
 from simlab.games.measures import Group
 from simlab.games.small.sheets import Fighter, Rules, Stat
 from simlab.games.small.tactics import AUTO, RANDOM, Choice
@@ -125,9 +125,16 @@ class Setting(kit.Setting):
             return way == RANDOM or (way == AUTO and choice.habit is None)
 
         names = [each.name.replace("_", " ") for each in self.choices if any(at_random(each, e) for e in entries)]
-        return (
-            [f"Some choices are made at random, so better play may change the odds: {listed(names)}."] if names else []
-        )
+        return [f"Chosen at random, so better play may change the odds: {listed(names)}."] if names else []
+
+    def columns(self) -> Mapping[str, Column]:
+        """A roster needn't have a Level, or what most fighters lack, so only a heading like its name suggests one."""
+        return {
+            name: Column("number", meaning=column.meaning)
+            if column.kind == "number" and (name == "level" or not column.default)
+            else column
+            for name, column in super().columns().items()
+        }
 
     def abilities(self) -> Mapping[str, Mapping[str, Any]]:
         options: dict[str, Any] = {}

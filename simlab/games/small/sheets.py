@@ -32,7 +32,7 @@ def number(
 ) -> Any:
     """A stat or a house rule. A stat gains `per_level` a Level, and generated builds vary it by up to `spread`."""
     if any(type(each) is not int for each in (default, least, most, spread or 0)) or not isinstance(meaning, str):
-        fix = 'write it as in number(4, "Armour", 0, 20); count halves or percent for a fraction, and use flag for yes or no'
+        fix = 'write it as in number(4, "Armour", 0, 20); count a fraction in percent, and use flag for yes or no'
         raise mistake("number takes a whole number, its meaning, and whole limits", fix)
     if not LEAST <= least <= default <= most <= LARGEST:
         fix = f"give the least and the most after the meaning, within ±{LARGEST:,}"
@@ -42,7 +42,7 @@ def number(
 
 def flag(default: bool, meaning: str) -> Any:
     """A stat or a house rule that is true or false."""
-    return Stat(bool(default), meaning, per_level=None, spread=0)
+    return Stat(bool(default), meaning, spread=0)
 
 
 class Declared(Record):
@@ -65,7 +65,7 @@ class Declared(Record):
                 setattr(cls, name, start)
         for name, kind in kinds.items():
             if kind is float or isinstance(starts.get(name), (float, list, str)):
-                fix = "use whole numbers or truths, a field for each; count halves or percent for a fraction"
+                fix = "use whole numbers or truths, a field for each; count a fraction in percent"
                 raise mistake(f"{cls.__name__}.{name} can't be a field", fix)
         restated = stats.keys() & {*cls.may_restate, *cls.stats}
         cls.__annotations__ = {name: kind for name, kind in kinds.items() if name not in restated}
@@ -79,7 +79,7 @@ Declared.__annotations__, Declared.stats, Declared.may_restate = {}, {}, ()
 class Fighter(Declared, Combatant):
     """Subclass this. It is standing while its `hp` is above 0."""
 
-    level = number(1, "Stats that aren't stated grow with it", 1, 20, per_level=None, spread=0)
+    level = number(1, "Stats that aren't stated grow with it", 1, 20, spread=0)
     is_hero: bool
     hp_tallied: int
     tactic_ways: Series
