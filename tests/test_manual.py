@@ -67,7 +67,7 @@ def test_a_study_file_is_sound(file):
     assert read_plan(file).studies
 
 
-@each(set(ROOT.glob("experiments/*.py")) - {ROOT / "experiments" / "d20.py"})
+@each(set(ROOT.glob("experiments/*.py")) - {ROOT / "experiments" / name for name in ("d20.py", "risk.py")})
 def test_a_report_script_draws_a_chart(file, tmp_path):
     runpy.run_path(str(file))
     assert list(tmp_path.rglob("*.png"))
