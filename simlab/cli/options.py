@@ -34,10 +34,12 @@ class Running:
     Args:
         threads: Without this, one for each core.
         scheduler: The address of a Dask scheduler to play on.
+        gpu: Play on an NVIDIA card, to the same counts.
     """
 
     threads: int | None = None
     scheduler: str | None = None
+    gpu: Flag = False
     module: Modules = ()
 
     def __post_init__(self) -> None:
@@ -45,7 +47,7 @@ class Running:
 
     @property
     def where(self) -> dict[str, Any]:
-        return {"threads": self.threads, "scheduler": self.scheduler, "progress": True}
+        return {"threads": self.threads, "scheduler": self.scheduler, "gpu": self.gpu, "progress": True}
 
 
 HERE = Running()

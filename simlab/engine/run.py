@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from simlab.engine.book import cells_of
 from simlab.engine.dice import DIGIT_BITS, stream_keys
-from simlab.engine.matchups import Counts, Matchups, check_ending
+from simlab.engine.matchups import Counts, Matchups
 from simlab.engine.records import layout
 lazy from simlab.engine import compiler, loop
 
@@ -113,10 +113,7 @@ class _Run:
         batch, counts, rows = self.batch(jobs)
         lanes.matchup[:] = -1
         compiler.compiled_loop(batch, lanes)(batch, lanes)
-        if lanes.frame[loop.FAULT] == loop.BAD_ENDING:
-            check_ending(self.matchups, *lanes.frame[loop.LAST_OUTCOME :].tolist())
-        if lanes.frame[loop.FAULT]:
-            raise self.kernel.error(lanes.frame[loop.FAULT])
+        compiler.check_frame(lanes.frame, self.kernel.faults, self.matchups)
         self.halt.check()
         with self.lock:
             self.counts.add(counts, rows)

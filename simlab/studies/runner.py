@@ -1,4 +1,4 @@
-"""Where studies get their fights played: the seed, threads or a cluster, the store, progress and cancelling."""
+"""Where studies get their fights played: the seed, threads, a GPU or a cluster, the store, progress and cancelling."""
 
 import functools
 import sys
@@ -14,6 +14,8 @@ from simlab.engine.matchups import Counts, Matchups
 from simlab.engine.run import Halt, cores, play
 from simlab.engine.store import Store
 from simlab.errors import InputError, whole
+lazy from simlab.engine.gpu import play as play_on_gpu
+lazy from simlab.engine.gpu.card import the_card
 
 MAX_SEED = 2**64 - 1
 MAX_THREADS = 1_024
@@ -58,6 +60,8 @@ class Where(TypedDict, total=False):
     threads: int | None
     scheduler: Any
     """A Dask scheduler's address, or a `distributed.Client`."""
+    gpu: bool
+    """True plays on an NVIDIA card."""
     store: bool
     """False neither reads nor saves stored counts."""
     progress: bool | Progress
@@ -75,11 +79,15 @@ class Runner:
         store: bool = True,
         progress: bool | Progress = False,
         cancel: Cancel | None = None,
+        gpu: bool = False,
     ) -> None:
         self.seed = whole("seed", seed, 0, MAX_SEED)
         self.threads = cores() if threads is None else whole("threads", threads, 1, MAX_THREADS)
         if cancel is not None and not callable(cancel):
             raise InputError("cancel: give a function that returns true to stop, such as an Event's is_set")
+        if gpu and scheduler is not None:
+            raise InputError("gpu and scheduler are both given", fix="keep one of them")
+        self._card = the_card() if gpu else None
         self.store = Store() if store else None
         self.fights = 0
         """How many it has been asked for so far, stored or not."""
@@ -133,6 +141,8 @@ class Runner:
         threads = 1 if hasattr(self._alone, "playing") else self.threads
 
         def really(part: Matchups, stretch: range) -> Counts:
+            if self._card:
+                return play_on_gpu(part, stretch, self.seed, tallies=tallies, progress=self._advance)
             if not self._cluster:
                 return play(
                     part, stretch, self.seed, threads=threads, tallies=tallies, progress=self._advance, halt=self._halt

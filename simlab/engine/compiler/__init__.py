@@ -12,6 +12,7 @@ import llvmlite
 import llvmlite.binding as llvm
 import numba
 import numpy as np
+from numpy.typing import NDArray
 
 from simlab.engine import loop
 from simlab.engine.arena import Ruleset
@@ -19,10 +20,11 @@ from simlab.engine.book import Part
 from simlab.engine.compiler.cache import NumbaCache, kept
 from simlab.engine.compiler.target import DESCRIPTION, WIDTH
 from simlab.engine.fingerprint import fingerprint
-from simlab.engine.rules import Place, RuleError, mistake
+from simlab.engine.matchups import Matchups, check_ending
+from simlab.engine.rules import Place, mistake
 lazy from simlab.engine.compiler.kernel import compile_rules
 
-__all__ = ["WIDTH", "Kernel", "compiled_loop", "kernel_for"]
+__all__ = ["WIDTH", "Kernel", "check_frame", "compiled_loop", "compiled_once", "kernel_for"]
 
 _lock = threading.Lock()
 _kernels: dict[tuple[str, Part], Kernel] = {}
@@ -37,29 +39,33 @@ class Kernel:
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(machine_code))
         self._engine.finalize_object()
         self.begin, self.step = map(self._engine.get_function_address, ("begin", "step"))
-        self._faults, self.places, self.row_words = faults, np.array(places, np.int64).reshape(-1, 2), row_words
+        self.faults, self.places, self.row_words = faults, np.array(places, np.int64).reshape(-1, 2), row_words
 
-    def error(self, fault: int) -> RuleError:
-        cause, fix, place = self._faults[fault - 1]
-        return mistake(cause, fix, Place(*place))
+
+def check_frame(frame: NDArray[np.int64], faults: list[Any], matchups: Matchups) -> None:
+    """Raises whatever stopped a kernel."""
+    if frame[loop.FAULT] == loop.BAD_ENDING:
+        check_ending(matchups, *frame[loop.LAST_OUTCOME : loop.LAST_ROUND + 1].tolist())
+    if frame[loop.FAULT]:
+        cause, fix, place = faults[frame[loop.FAULT] - 1]
+        raise mistake(cause, fix, Place(*place))
+
+
+def compiled_once(write: Callable[..., tuple[Any, ...]], ruleset: Ruleset, book: Part, *more: Any) -> tuple[Any, ...]:
+    """What `write` gives for those arguments, or gave on this computer before."""
+
+    def compiled() -> tuple[Any, ...]:
+        logging.getLogger("simlab").warning("Compiling the rules for this computer. Later runs skip this.")
+        return tuple(write(ruleset, book, *more))
+
+    file = getattr(sys.modules.get(ruleset.home), "__file__", "")  # faults name files, so each copy has its own code
+    return kept(repr((ruleset.identity, fingerprint(book), file, DESCRIPTION, llvmlite.__version__, more)), compiled)
 
 
 def kernel_for(ruleset: Ruleset, book: Part) -> Kernel:
-    def compiled() -> tuple[Any, ...]:
-        logging.getLogger("simlab").warning("Compiling the rules for this computer. Later runs skip this.")
-        return tuple(compile_rules(ruleset, book))
-
     with _lock:
         if (key := (ruleset.identity, book)) not in _kernels:
-            # Its faults name files, so a copy of the rules elsewhere has its own.
-            name = (
-                key[0],
-                fingerprint(book),
-                getattr(sys.modules.get(ruleset.home), "__file__", ""),
-                DESCRIPTION,
-                llvmlite.__version__,
-            )
-            _kernels[key] = Kernel(*kept(repr(name), compiled))
+            _kernels[key] = Kernel(*compiled_once(lambda *given: compile_rules(*given), ruleset, book))
         return _kernels[key]
 
 

@@ -19,7 +19,7 @@ from simlab.engine.compiler.ledger import Ledger
 from simlab.engine.compiler.memory import Memory, Usage
 from simlab.engine.compiler.reader import Reader
 from simlab.engine.compiler.target import MACHINE
-from simlab.engine.compiler.values import Number
+from simlab.engine.compiler.values import Number, Truth
 from simlab.engine.compiler.views import open_book
 from simlab.engine.dice import next_moment, start_luck
 from simlab.engine.loop import COLUMNS, FAULT, HEROES, SEATS
@@ -29,7 +29,7 @@ from simlab.engine.rules import LARGEST, rule
 _VECTORS = type_of(int, True).as_pointer()
 _SIGNATURE = ir.FunctionType(LONG, [_VECTORS, _VECTORS, INT.as_pointer(), LONG.as_pointer(), LONG.as_pointer(), LONG])
 """The fighters, the fight, the book, the ledger, the frame and the lanes to play. It gives the lanes that ended."""
-_LUCK_WORDS = range(4)
+LUCK_WORDS = range(4)
 
 
 class Compiled(NamedTuple):
@@ -53,7 +53,7 @@ def step(rules: Callable[[AnyArena], bool], arena: AnyArena) -> bool:
 
 
 @contextmanager
-def reading() -> Iterator[None]:
+def _reading() -> Iterator[None]:
     """Rules are read in place, so their calls and branches nest deeply."""
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, 20_000))
@@ -61,6 +61,27 @@ def reading() -> Iterator[None]:
         yield
     finally:
         sys.setrecursionlimit(limit)
+
+
+def in_range(builder: Any, number: Any, least: int, most: int) -> Number:
+    """One of a kernel's arguments, which is promised to lie within those."""
+    builder.assume(builder.icmp_unsigned("<=", builder.sub(number, INT(least)), INT(most - least)))
+    return Number(int, number, False, least, most)
+
+
+def write_entry(reader: Reader, entry: Any, ruleset: Ruleset, memory: Any, book: Any, heroes: Number) -> Truth:
+    """Write `begin` or `step`. Gives whether the fight has ended."""
+    code, usage = reader.code, memory.usage
+    arena = Arena(memory.fighters, memory.fight, book, heroes)  # type: ignore[arg-type]
+    reader.built_in[this_arena] = lambda: arena
+    if entry is begin:
+        code.gap().fillers.append(functools.partial(memory.reset, LUCK_WORDS))
+    else:  # only `roll` needs the steps counted
+        rolled, read = layout(usage.fight).fields["dice_rolled"].word, usage.read[usage.fight]
+        code.gap().fillers.append(lambda: call(reader, next_moment, [memory.fight], {}) if rolled in read else None)
+    with suppress(Halted), _reading():
+        return code.both(code.active, call(reader, entry, [getattr(ruleset, entry.__name__), arena], {}))
+    return False
 
 
 def _write(module: Any, entry: Any, ruleset: Ruleset, book: Part, usage: Usage, faults: list[Fault]) -> None:
@@ -73,25 +94,12 @@ def _write(module: Any, entry: Any, ruleset: Ruleset, book: Part, usage: Usage, 
     code, builder = reader.code, reader.code.builder
 
     def given(place: int, least: int, most: int) -> Number:
-        number = builder.trunc(builder.load(builder.gep(frame, [INT(place)])), INT)
-        builder.assume(builder.icmp_unsigned("<=", builder.sub(number, INT(least)), INT(most - least)))
-        return Number(int, number, False, least, most)
+        return in_range(builder, builder.trunc(builder.load(builder.gep(frame, [INT(place)])), INT), least, most)
 
     seats, code.active = given(SEATS, 1, MAX_SEATS), Number(bool, masks.from_bits(builder, lanes), True)
     memory = Memory(code, usage, fighters, fight, seats)
-    arena: Any = Arena(memory.fighters, memory.fight, open_book(code, cells, book), given(HEROES, 1, MAX_SEATS))  # type: ignore[arg-type]
-    reader.built_in = {
-        this_arena: lambda: arena,
-        credit: Ledger(code, tallies, seats, given(COLUMNS, 0, LARGEST)).credit,
-    }
-    if entry is begin:
-        code.gap().fillers.append(functools.partial(memory.reset, _LUCK_WORDS))
-    else:  # only `roll` needs the steps counted
-        rolled, read = layout(usage.fight).fields["dice_rolled"].word, usage.read[usage.fight]
-        code.gap().fillers.append(lambda: call(reader, next_moment, [memory.fight], {}) if rolled in read else None)
-    ended: Any = False
-    with suppress(Halted):
-        ended = code.both(code.active, call(reader, entry, [getattr(ruleset, entry.__name__), arena], {}))
+    reader.built_in[credit] = Ledger(code, tallies, seats, given(COLUMNS, 0, LARGEST)).credit
+    ended = write_entry(reader, entry, ruleset, memory, open_book(code, cells, book), given(HEROES, 1, MAX_SEATS))
     builder.ret(masks.to_bits(builder, code.cast(ended, bool, True)))
     builder.position_at_end(code.failed)
     builder.store(code.fault, builder.gep(frame, [INT(FAULT)]))
@@ -100,23 +108,21 @@ def _write(module: Any, entry: Any, ruleset: Ruleset, book: Part, usage: Usage, 
     code.fill_gaps()
 
 
-def write_module(ruleset: Ruleset, book: Part) -> tuple[Any, Usage, list[Fault]]:
-    module, usage, faults = ir.Module(), Usage(ruleset), list[Fault]()
-    usage.read[usage.fight] |= {layout(usage.fight).fields[name].word for name in ("outcome", "round")}
-    with reading():
-        for entry in step, begin:  # a new fight must reset all that either reads
-            _write(module, entry, ruleset, book, usage, faults)
-    return module, usage, faults
+def optimised(written: Any, machine: Any, unroll: bool = False) -> Any:
+    module = llvm.parse_assembly(str(written))
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    module.verify()
+    options = llvm.create_pipeline_tuning_options(speed_level=2)
+    # Unrolling only slows loops over a handful of seats, unless their number is fixed, and all is in vectors already.
+    options.loop_vectorization = options.loop_interleaving = options.slp_vectorization = False
+    options.loop_unrolling = unroll
+    passes = llvm.create_pass_builder(machine, options)
+    passes.getModulePassManager().run(module, passes)
+    return module
 
 
 def compile_rules(ruleset: Ruleset, book: Part) -> Compiled:
-    written, usage, faults = write_module(ruleset, book)
-    module = llvm.parse_assembly(str(written))
-    module.triple, module.data_layout = MACHINE.triple, str(MACHINE.target_data)
-    module.verify()
-    options = llvm.create_pipeline_tuning_options(speed_level=2)
-    # Unrolling only slows loops over a handful of seats, and all is in vectors already.
-    options.loop_unrolling = options.loop_vectorization = options.loop_interleaving = options.slp_vectorization = False
-    passes = llvm.create_pass_builder(MACHINE, options)
-    passes.getModulePassManager().run(module, passes)
-    return Compiled(MACHINE.emit_object(module), faults, usage.places(), usage.row_words)
+    module, usage, faults = ir.Module(), Usage(ruleset), list[Fault]()
+    for entry in step, begin:  # a new fight must reset all that either reads
+        _write(module, entry, ruleset, book, usage, faults)
+    return Compiled(MACHINE.emit_object(optimised(module, MACHINE)), faults, usage.places(), usage.row_words)

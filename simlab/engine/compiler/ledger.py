@@ -16,7 +16,7 @@ from simlab.engine.rules import mistake
 
 
 class Ledger:
-    def __init__(self, code: Code, cells: Any, seats: Number, columns: Number) -> None:
+    def __init__(self, code: Code, cells: Any, seats: Any, columns: Number) -> None:
         """`cells` go by lane, seat and column. There are no columns unless tallies are being kept."""
         self.code, self.cells, self.seats, self.columns = code, cells, seats, columns
 
@@ -28,7 +28,7 @@ class Ledger:
         def checked() -> None:
             code.check_within(seat, 0, self.seats, *NO_SUCH_TALLY)
             code.check_within(column, 0, self.columns, *NO_SUCH_TALLY)
-            self._add(seat, column, amount)
+            self.add(seat, column, amount)
 
         with code.seldom_run():
             keeping = compare(code, operator.gt, self.columns, 0)
@@ -39,7 +39,7 @@ class Ledger:
         self.code.builder.store(vector, variable := self.code.variable(vector.type))
         return self.code.builder.bitcast(variable, vector.type.element.as_pointer())
 
-    def _add(self, seat: Any, column: Any, amount: Any) -> None:
+    def add(self, seat: Any, column: Any, amount: Any) -> None:
         """Find every lane's place at once, then add to each in turn."""
         code, builder = self.code, self.code.builder
         lanes = masks.to_bits(

@@ -31,6 +31,11 @@ class Usage:
         self.sheet_words, self.words = layout(ruleset.sheet).words, layout(self.fighter).words
         self.read: dict[type, set[int]] = defaultdict(set)
         self.written: dict[type, set[int]] = defaultdict(set)
+        self.read[self.fight] |= {layout(self.fight).fields[name].word for name in ("outcome", "round")}
+
+    def note_read(self, record: type, word: Any) -> None:
+        least, most = bounds(word)
+        self.read[record].update(range(least, most + 1))
 
     @property
     def row_words(self) -> int:
@@ -41,6 +46,12 @@ class Usage:
         """Each word of the sheet that matters, and the word of the row that it is copied to."""
         used = sorted(word for word in self.read[self.fighter] if word < self.sheet_words)
         return [(word, word + self.words * (word in self.written[self.fighter])) for word in used]
+
+
+def first_words(record: type[Record]) -> list[int]:
+    """As they are when a fight starts."""
+    starts = {name: np.asarray(field.start or 0) for name, field in layout(record).fields.items()}
+    return list(map(int, pack(record, 1, starts)[0]))
 
 
 class _Write(NamedTuple):
@@ -85,10 +96,6 @@ class Memory:
     def store(self, cell: Any, where: Any, change: Change) -> None:
         old = self.load(cell)
         self.code.builder.store(self.code.cast(select(self.code, where, change(old), old), int, True), cell, align=32)
-
-    def note_read(self, record: type, word: Any) -> None:
-        least, most = bounds(word)
-        self.usage.read[record].update(range(least, most + 1))
 
     @contextmanager
     def each_row(self, first: int = 0) -> Iterator[Any]:
@@ -141,9 +148,9 @@ class Memory:
         usage, active = self.usage, self.code.active
 
         def start(record: type[Record], row: Any, words: set[int]) -> None:
-            starts = pack(record, 1, {name: np.asarray(f.start or 0) for name, f in layout(record).fields.items()})[0]
+            starts = first_words(record)
             for word in sorted(words):
-                self.store(self.cell(row, word), active, lambda old, word=word: int(starts[word]))  # type: ignore[misc]
+                self.store(self.cell(row, word), active, lambda old, word=word: starts[word])  # type: ignore[misc]
 
         start(usage.fight, self.fight.row, usage.read[usage.fight].difference(kept))
         with self.each_row() as row:
@@ -159,7 +166,7 @@ class _FightView(RecordView):
         self.record = self.family = memory.usage.fight
 
     def word(self, number: Any) -> Any:
-        self.memory.note_read(self.record, number)
+        self.memory.usage.note_read(self.record, number)
         return self.memory.load(self.memory.cell(self.row, number))
 
     def update(self, word: int, change: Change) -> None:
@@ -190,7 +197,7 @@ class _Seated(FighterView):
         return self.memory.cell(self.memory.row(there), word)
 
     def word(self, number: Any) -> Any:
-        self.memory.note_read(self.record, number)
+        self.memory.usage.note_read(self.record, number)
         return self.memory.load(self._cell(number))
 
     def update(self, word: int, change: Change) -> None:
@@ -232,7 +239,7 @@ class _Picked(FighterView):
 
     def word(self, number: Any) -> Any:
         code = self.code
-        self.memory.note_read(self.record, number)
+        self.memory.usage.note_read(self.record, number)
         if not is_fixed(number):
             code.hidden_cost += COSTLY
             self.memory.fetch(self.key, {number: (copy := code.variable(type_of(int, True)))})
