@@ -5,8 +5,8 @@ import copy
 import numpy as np
 import pandas as pd
 import pytest
-from helpers.capes import numbers_of
 from helpers.capes_brawls import BRAWLS, CUSTOM_POWERS
+from helpers.fights import numbers_of
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 

@@ -7,7 +7,8 @@ from contextlib import ExitStack, contextmanager
 
 import pandas as pd
 import pytest
-from helpers.capes import fighter, numbers_of, scenario
+from helpers.capes import fighter, scenario
+from helpers.fights import numbers_of
 from helpers.processes import TRIPLE_CRITICALS, copy_of_d20, start, wait_until
 
 import simlab

@@ -15,6 +15,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
+from helpers.fights import numbers_of
 
 import simlab
 from simlab import games
@@ -78,10 +79,6 @@ def scenarios(game, starter, setting):
     return [starter, {**starter, "heroes": heroes}]
 
 
-def numbers_of(counts):
-    return counts.by_matchup.tolist(), counts.lengths.tolist(), counts.tallies.tolist()
-
-
 def test_the_starter_plays(game, tmp_path, capsys):
     file = str(tmp_path / "starter.toml")
     main(["new", game.system, file])
@@ -94,7 +91,7 @@ def test_the_starter_plays(game, tmp_path, capsys):
     assert 0 < max(heroes) < 1
 
 
-def test_numpy_and_compiled_agree(scenarios):
+def test_python_and_compiled_agree(scenarios):
     for scenario in scenarios:
         matchups = simlab.load(scenario).lineup.matchups
         fights = range(5, 75)  # more than there are lanes, so that some lanes start a second fight
@@ -201,17 +198,17 @@ heavy = sorted({"numba", "pandas", "matplotlib"} & sys.modules.keys())
 simlab.fight(scenario, 64, threads=1)
 from simlab.engine import compiler
 
-compiled = [ruleset.sources.module for ruleset, _ in compiler._kernels]
+compiled = [identity == scenario.lineup.matchups.ruleset.identity for identity, _ in compiler._kernels]
 imported = [other for other, module in games.systems().items() if module in sys.modules]
 print(json.dumps([heavy, compiled, imported]))
 """
 
 
-def test_using_a_game_imports_and_compiles_no_other(game, starter):
+def test_using_a_game_imports_and_compiles_no_other(game):
     command = [sys.executable, "-c", USE_ONE_GAME, game.system, str(EXAMPLE)]
     heavy, compiled, imported = json.loads(subprocess.check_output(command, cwd=TESTS.parent))
     assert heavy == [], "loading a scenario should be quick"
-    assert compiled == [simlab.load(starter).lineup.matchups.ruleset.sources.module]
+    assert compiled == [True]
     assert imported == [game.system]
 
 

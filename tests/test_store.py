@@ -12,7 +12,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers.capes import fighter, matchups_of, numbers_of, scenario
+from helpers.capes import fighter, scenario
+from helpers.fights import matchups_of, numbers_of
 from helpers.processes import ROOT, TRIPLE_CRITICALS, copy_of_d20, finish, start_game, wait_until
 
 import simlab
@@ -92,7 +93,7 @@ def test_all_that_decides_a_fight_is_in_the_key():
 def test_edited_rule_code_is_played_anew_and_never_stale(tmp_path):
     code, printed = "show(simlab.fight(duel, precision=5, threads=1))", []
     for edit in ("", ""), TRIPLE_CRITICALS:
-        printed.append(finish(start_game(code, copy_of_d20(tmp_path, edit), PYTHONDONTWRITEBYTECODE=1))[0])
+        printed.append(finish(start_game(code, copy_of_d20(tmp_path, edit)))[0])
     assert printed[0] != printed[1] and len(Store().files()) == 2
 
 

@@ -4,7 +4,8 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from helpers.capes import dummy, fighter, loaded, totals, user, watched
+from helpers.capes import dummy, fighter, loaded, user
+from helpers.fights import totals, watched
 
 import simlab
 

@@ -4,9 +4,9 @@ from unittest import mock
 
 import pytest
 from helpers.capes import auto, dummy, fighter, loaded, user
-from simlab.engine.lanes import reals
 
-from simlab.games.capes_vs_cloaks.players.auto import choice
+from simlab.engine.rules import Real
+from simlab.games.capes_vs_cloaks.players.auto import worth
 
 BLAST = fighter("Blast")
 
@@ -148,7 +148,7 @@ def test_the_controlled_stand_frozen_with_no_ally_in_reach(may_move):
 
 @pytest.fixture
 def hunts_creatures():
-    with mock.patch.object(choice, "creature_hunt_worth", lambda *_: reals(1e4)):
+    with mock.patch.object(worth, "creature_hunt_worth", lambda *_: Real(1e4)):
         yield
 
 

@@ -1,8 +1,9 @@
 """A designer's own powers: what they do, how `auto` uses them, and what is refused."""
 
 import pytest
-from helpers.capes import auto, dummy, fighter, loaded, matchups_of, numbers_of, scenario, totals, user
+from helpers.capes import auto, dummy, fighter, loaded, scenario, user
 from helpers.capes_brawls import CUSTOM_POWERS
+from helpers.fights import matchups_of, numbers_of, totals
 
 import simlab
 from simlab.engine import compiler

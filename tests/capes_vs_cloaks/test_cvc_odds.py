@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers.capes import auto, dummy, fighter, matchups_of, numbers_of, scenario, totals
+from helpers.capes import auto, dummy, fighter, scenario
 from helpers.capes_brawls import BRAWLS, OPTIONAL_RULINGS, team
+from helpers.fights import matchups_of, numbers_of, totals
 
 import simlab
 from simlab.engine.playthrough import interpret
@@ -17,7 +18,7 @@ CASES = sorted((Path(__file__).parents[1] / "cases" / "capes-vs-cloaks").glob("*
 DEVIATIONS = 4.2
 
 
-def assert_same_on_numpy(table, fights):
+def assert_same_in_python(table, fights):
     matchups = matchups_of(table)
     counts = play(matchups, range(fights), threads=1, tallies=True)
     assert numbers_of(counts) == numbers_of(interpret(matchups, range(fights), tallies=True))
@@ -37,13 +38,13 @@ def test_a_reference_case(case):
 
 
 @pytest.mark.parametrize("case", CASES[::8], ids=lambda case: case.stem)
-def test_numpy_and_compiled_agree_on_a_reference_case(case):
-    assert_same_on_numpy(case, 8)
+def test_python_and_compiled_agree_on_a_reference_case(case):
+    assert_same_in_python(case, 8)
 
 
 @pytest.mark.parametrize("name", BRAWLS)
-def test_numpy_and_compiled_play_the_same_fights(name):
-    assert_same_on_numpy(BRAWLS[name], 24)
+def test_python_and_compiled_play_the_same_fights(name):
+    assert_same_in_python(BRAWLS[name], 24)
 
 
 @pytest.mark.parametrize(("style", "distance"), [("script", 0), ("script", 45), ("auto", 0), ("auto", 35)])
@@ -76,7 +77,7 @@ def test_the_order_of_a_list_gives_no_edge(style):
 
 def test_120_fighters():
     side = fighter("Blast", count=60, brawn=2, tactics={"target": "random"})
-    assert_same_on_numpy(scenario(side, side, round_limit=1), 2)
+    assert_same_in_python(scenario(side, side, round_limit=1), 2)
     assert totals(scenario(side, side), 4_000).score == pytest.approx(0.5, abs=DEVIATIONS * 0.5 / math.sqrt(4_000))
 
 
@@ -86,7 +87,7 @@ def test_the_largest_fighters_overflow_nothing(tactics, level, stat):
     giant = fighter(tactics=tactics, powers=["Flight", "Phantasm", "Force Field"], advances=["Blast"] * level)
     giant |= dict.fromkeys(["combat", "brawn", "reflex", "will"], stat)
     table = scenario([giant, auto()], giant, distance=10_000, length=10_000, ceiling=10_000, rules={"move": 10_000})
-    assert assert_same_on_numpy(table | {"round_limit": 15}, 4).tallies[0, :, 2].max() >= stat
+    assert assert_same_in_python(table | {"round_limit": 15}, 4).tallies[0, :, 2].max() >= stat
 
 
 @pytest.mark.parametrize("rounds", [1_000, 10_000])

@@ -8,7 +8,7 @@ import pytest
 
 import simlab
 from simlab.engine.records import unpack
-from simlab.games.capes_vs_cloaks.rules.state import Sheet
+from simlab.games.capes_vs_cloaks.players.sheet import Sheet
 
 BUILD = {"combat": 60, "brawn": 50, "reflex": 40, "will": 40, "powers": ["Super-Stat (Combat)", "Super-Stat (Reflex)"]}
 

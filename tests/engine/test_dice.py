@@ -1,29 +1,42 @@
 """The dice are uniform, and independent across all that tells two of them apart."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from scipy import stats
-from simlab.engine.lanes import Ints, Mask
 
-from simlab.engine.dice import moment, roll, roll_sum, scramble, stream_keys
+from simlab.engine import dice
+from simlab.engine.dice import die, moment, next_moment, roll, start_luck, stream_keys, sum_of_dice
 
 FIGHTS = 200_000
 RARE = 1e-5
 
 
-def lanes_of(values):
-    return Ints(np.broadcast_to(values, FIGHTS).astype(np.int32))
+@pytest.fixture(autouse=True)
+def _on_arrays(monkeypatch):
+    """The dice are plain sums, so they can be rolled for many fights at once."""
+    monkeypatch.setattr(dice, "known_between", lambda number, least, most: number)
+
+
+def luck_of(words):
+    fight = SimpleNamespace(steps=0, eras=0, **{f"luck{k}": word.astype(np.int64) for k, word in enumerate(words)})
+    start_luck(fight)
+    return fight
+
+
+def fights_in_a_row(seed=0, stream=0, first=0):
+    """Keyed as the fight loop keys them."""
+    key, fights = stream_keys(seed, np.array([stream]))[0], first + np.arange(FIGHTS)
+    return luck_of(key[k] ^ (fights >> 15 * k & 0x7FFF) for k in range(4))
 
 
 def dice_of(seed=0, stream=0, fight=0, round_number=1, seat=0, beat=0):
-    """A moment of each of many fights in a row, keyed as the fight loop keys them."""
-    key, fights = stream_keys(seed, np.array([stream]))[0], fight + np.arange(FIGHTS)
-    luck = scramble(tuple(lanes_of(key[k] ^ (fights >> 15 * k & 0x7FFF)) for k in range(4)))
-    return moment(luck, round_number, seat, beat)
+    return moment(fights_in_a_row(seed, stream, fight), round_number, seat, beat)
 
 
 def faces(sides, purpose=0, **place):
-    return roll(dice_of(**place), purpose, sides).values - 1
+    return die(dice_of(**place), purpose, sides) - 1
 
 
 def assert_uniform(values, kinds):
@@ -54,20 +67,28 @@ def test_the_four_dice_of_one_scramble_are_jointly_independent():
 
 
 def test_the_moments_of_one_fight_are_independent():
-    luck = tuple(lanes_of(word.values[0]) for word in dice_of())
+    luck = luck_of(stream_keys(0, np.arange(1)).T)
     turn = np.arange(FIGHTS)
-    rolls = roll(moment(luck, lanes_of(turn // 400), lanes_of(turn // 4 % 100), lanes_of(turn % 4)), 0, 10).values - 1
+    rolls = die(moment(luck, turn // 400, turn // 4 % 100, turn % 4), 0, 10) - 1
     assert_uniform(rolls[::2] * 10 + rolls[1::2], 100)
 
 
 def test_the_first_fights_of_many_streams_are_independent():
-    luck = scramble(tuple(map(lanes_of, stream_keys(0, np.arange(FIGHTS)).T)))
-    rolls = roll(luck, 0, 10).values - 1
+    luck = luck_of(stream_keys(0, np.arange(FIGHTS)).T)
+    rolls = die(moment(luck, 0, 0, 0), 0, 10) - 1
     assert_uniform(rolls[::2] * 10 + rolls[1::2], 100)
 
 
-def test_a_sum_of_dice_has_the_exact_odds(monkeypatch):
-    monkeypatch.setattr("simlab.engine.lanes.WIDTH", FIGHTS)
-    sums = roll_sum(Mask(np.ones(FIGHTS, bool)), dice_of(), 8, lanes_of(5), lanes_of(4)).values
+def test_dice_that_number_themselves_are_independent_within_a_step_and_across_steps(monkeypatch):
+    fight = fights_in_a_row()
+    monkeypatch.setattr(dice, "this_arena", lambda: SimpleNamespace(fight=fight))
+    rolls = [roll(6), roll(6)]
+    next_moment(fight)
+    rolls += [roll(6), roll(6)]
+    assert_uniform(sum((face - 1) * 6**k for k, face in enumerate(rolls)), 6**4)
+
+
+def test_a_sum_of_dice_has_the_exact_odds():
+    sums = sum_of_dice(dice_of(), 8, 5, 4)
     ways = (np.polynomial.Polynomial([1] * 4) ** 5).coef
     assert stats.chisquare(np.bincount(sums - 5), ways / ways.sum() * FIGHTS).pvalue > RARE

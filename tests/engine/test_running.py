@@ -8,7 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers.capes import fighter, matchups_of, numbers_of, scenario
+from helpers.capes import fighter, scenario
+from helpers.fights import matchups_of, numbers_of
 from helpers.processes import TRIPLE_CRITICALS, copy_of_d20, finish, start_game, wait_until
 
 from simlab.engine.compiler import target
@@ -16,7 +17,7 @@ from simlab.engine.playthrough import interpret
 from simlab.engine.run import Halt, play
 
 SHOW = "show(simlab.fight(duel, 30_000, threads=1))"
-SHOW_ON_NUMPY = """
+SHOW_IN_PYTHON = """
 from simlab.engine.playthrough import interpret
 from simlab.engine.run import play
 matchups = simlab.load(duel).lineup.matchups
@@ -82,7 +83,7 @@ def test_avx2_gives_the_same_counts_as_avx512():
 
 def test_a_rule_file_is_compiled_once_and_again_after_an_edit(tmp_path):
     def run(game):
-        printed, messages = finish(start_game(SHOW_ON_NUMPY, game, PYTHONDONTWRITEBYTECODE=1, NUMBA_CACHE_DIR=tmp_path))
+        printed, messages = finish(start_game(SHOW_IN_PYTHON, game, NUMBA_CACHE_DIR=tmp_path))
         compiled, plain = printed.splitlines()
         assert compiled == plain
         return compiled, "Compiling" in messages

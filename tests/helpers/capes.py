@@ -1,20 +1,14 @@
 """Short ways to write Capes vs Cloaks scenarios, and to play one fight with loaded dice."""
 
 from contextlib import ExitStack
-from dataclasses import dataclass
 from unittest import mock
 
-import numpy as np
-from simlab.engine.lanes import ints, lowest
+from helpers.fights import watched
 
 from simlab.engine import dice, turns
-from simlab.engine.arena import OUTCOMES
-from simlab.engine.journal import listening
-from simlab.engine.playthrough import interpret
-from simlab.engine.run import play
-from simlab.games.capes_vs_cloaks.rules import damage, rolls, script, state, turn
-from simlab.games.loading import load
-from simlab.studies.replay import Narrator
+from simlab.engine.arena import this_arena
+from simlab.games.capes_vs_cloaks.players import script
+from simlab.games.capes_vs_cloaks.rules import damage, rolls, state
 
 
 def fighter(*actions, powers=(), tactics=None, **keys):
@@ -47,74 +41,6 @@ def scenario(heroes, villains=None, **keys):
     return {"system": "capes-vs-cloaks", "distance": 0, **sides, **keys}
 
 
-def matchups_of(table):
-    return load(table).lineup.matchups
-
-
-@dataclass
-class Totals:
-    """The counts of some fights. `totals["Hero", "damage_dealt"]` is a tally."""
-
-    lineup: object
-    counts: object
-
-    def __getitem__(self, key):
-        name, column = key
-        chosen = np.array(self.lineup.matchups.tally_columns) == column
-        assert chosen.any(), column
-        return int(self.counts.tallies[0, self.lineup.names.index(name), chosen].sum())
-
-    @property
-    def outcomes(self):
-        return self.counts.outcomes[0]
-
-    @property
-    def score(self):
-        return (self.outcomes[0] + self.outcomes[2] / 2) / self.outcomes.sum()
-
-
-def totals(table, fights, seed=0):
-    lineup = load(table).lineup
-    return Totals(lineup, play(lineup.matchups, range(fights), seed, threads=1, tallies=True))
-
-
-def numbers_of(counts):
-    return counts.by_matchup.tolist(), counts.lengths.tolist(), counts.tallies.tolist()
-
-
-@dataclass
-class Played(Totals):
-    lines: list
-
-    @property
-    def text(self):
-        return "\n".join(line for _, line in self.lines)
-
-    @property
-    def winner(self):
-        return OUTCOMES[self.outcomes.argmax()]
-
-    @property
-    def rounds(self):
-        return int(self.counts.rounds[0])
-
-    @property
-    def hurt(self):
-        """The HP that the villains lost."""
-        return sum(self[name, "damage_taken"] for name in self.lineup.names[self.lineup.matchups.heroes :])
-
-    def rounds_with(self, words):
-        return [number for number, line in self.lines if words in line]
-
-
-def watched(table, fight=0):
-    """One fight on NumPy, with its replay and its tallies."""
-    lineup, lines = load(table).lineup, []
-    with listening(Narrator(lineup, lambda number, line: lines.append((number, line)))):
-        counts = interpret(lineup.matchups, range(fight, fight + 1), tallies=True)
-    return Played(lineup, counts, lines)
-
-
 def loaded(heroes, villains=None, rounds=1, *, aim=1, second=None, die=3, knockout=100, brawn_save=100,
            second_brawn_save=None, target_die=1, push_die=1, **keys):  # fmt: skip
     """Play some rounds with every die fixed: to one face, or to a list with a face for each round.
@@ -131,22 +57,15 @@ def loaded(heroes, villains=None, rounds=1, *, aim=1, second=None, die=3, knocko
         state.TARGET_DIE: target_die,
         state.PUSH_DIE: push_die,
     }
-    now = {"round": 1}
-
-    def moment(luck, round_number, seat, beat):
-        now["round"] = int(round_number.values[0])
-        return dice.moment(luck, round_number, seat, beat)
-
-    def in_list_order(_, purpose, sides):
-        return ints(sides)
 
     def roll(_, purpose, sides):
         face = faces.get(purpose, die)
-        return lowest(ints(face[min(now["round"], len(face)) - 1] if isinstance(face, list) else face), sides)
+        if isinstance(face, list):
+            face = face[min(max(this_arena().fight.round, 1), len(face)) - 1]
+        return min(face, sides)
 
     with ExitStack() as stack:
-        stack.enter_context(mock.patch.object(turn, "moment", moment))
-        stack.enter_context(mock.patch.object(turns, "roll", in_list_order))
-        for module in dice, damage, rolls, script, turn:
-            stack.enter_context(mock.patch.object(module, "roll", roll))
+        stack.enter_context(mock.patch.object(turns, "die", lambda _, purpose, sides: sides))
+        for module in dice, damage, rolls, script:
+            stack.enter_context(mock.patch.object(module, "die", roll))
         return watched(scenario(heroes, villains, round_limit=rounds, **keys))
