@@ -2,13 +2,11 @@
 
 import importlib
 import importlib.metadata
-import importlib.util
 import os
-import sys
-from pathlib import Path
 
 from simlab.errors import InputError, choose, folded
 from simlab.games.contract import Game
+lazy from simlab.games.importing import run_afresh
 
 DEFAULT_GAME = "capes-vs-cloaks"
 ENTRY_POINTS = "simlab.games"
@@ -18,6 +16,8 @@ _MODULES = {
     "powerframe": "simlab.games.powerframe",
     "carpg": "simlab.games.carpg",
 }
+_loaded: dict[tuple[str, str], Game] = {}
+"""By id and module."""
 
 
 def systems() -> dict[str, str]:
@@ -27,28 +27,29 @@ def systems() -> dict[str, str]:
 
 def find_game(system: str) -> Game:
     modules = _MODULES if folded(str(system)) in _MODULES else systems()
-    game: Game = importlib.import_module(modules[choose(system, modules, "a game that simlab plays")]).GAME
-    return game
+    system = choose(system, modules, "a game that simlab plays")
+    if (key := (system, modules[system])) not in _loaded:
+        is_simlabs = modules[system].startswith("simlab.")
+        _loaded[key] = importlib.import_module(key[1]).GAME if is_simlabs else _game_in(key[1])[0]
+    return _loaded[key]
 
 
-def register(module: str | os.PathLike[str]) -> str:
-    """Run a game's module, given by its path or its name, and add that game. Returns its id."""
-    path = Path(module)
-    name = path.stem if path.suffix == ".py" else str(module)
-    if path.suffix == ".py" and path.is_file():
-        sys.path.append(str(path.resolve().parent))
-        importlib.invalidate_caches()
-    try:
-        found = importlib.util.find_spec(name)
-    except ImportError, ValueError:
-        found = None
-    if found is None or (path.suffix == ".py" and not path.is_file()):
-        raise InputError(f"{module}: there is no such module; give the path of a .py file, or an installed name")
-    if path.suffix == ".py" and Path(str(found.origin)).resolve() != path.resolve():
-        raise InputError(f"{module}: another Python module is called {name} already; rename the file")
-    game = getattr(importlib.import_module(name), "GAME", None)
-    if not isinstance(game, Game):
-        raise InputError(f"{module}: it has no GAME; end it with GAME = simple_game(...)")
+def _game_in(source: str) -> tuple[Game, str]:
+    """And its module's name."""
+    module = run_afresh(source)
+    if not isinstance(game := getattr(module, "GAME", None), Game):
+        raise InputError("it has no GAME", fix="end it with GAME = small_game(...)", place=source)
+    return game, module.__name__
+
+
+def register(module: str | os.PathLike[str] | Game) -> str:
+    """Add a game, or replace it with its new edition. Returns its id.
+
+    Give its module's path or name, and that is run again, with its helper files. In a notebook, give the game itself.
+    """
+    game, name = (module, "__main__") if isinstance(module, Game) else _game_in(os.fspath(module))
     if _MODULES.setdefault(game.system, name) != name:
-        raise InputError(f"{module}: a game is called {game.system} already; give this one another id")
+        place = None if module is game else module
+        raise InputError(f"a game is called {game.system} already", fix="give this one another id", place=place)
+    _loaded[game.system, name] = game
     return game.system
