@@ -33,9 +33,9 @@ def running(*arguments, **keys):
 
 
 @contextmanager
-def scheduler_in(folder):
+def scheduler_in(folder, **environment):
     file = folder / "scheduler.json"
-    with running("scheduler", "--port", 0, "--scheduler-file", file) as process:
+    with running("scheduler", "--port", 0, "--scheduler-file", file, **environment) as process:
         wait_until(lambda: file.exists() and file.read_text().rstrip().endswith("}"))
         yield process, json.loads(file.read_text())["address"]
 
@@ -78,7 +78,7 @@ def test_matchups_by_client(farm, count, fights, task_work, monkeypatch):
 )
 def test_a_study_and_a_search(farm, keys):
     keys = keys | {"distance": 0, "tactics": "blaster"}
-    there, here = (simlab.study("sweep", keys, store=False, **where) for where in ({"scheduler": farm[0]}, {}))
+    there, here = (simlab.study(keys["kind"], keys, store=False, **where) for where in ({"scheduler": farm[0]}, {}))
     pd.testing.assert_frame_equal(there, here)
 
 
@@ -103,6 +103,51 @@ def test_a_worker_killed_in_mid_run_changes_nothing(farm, monkeypatch):
         counts = runner.play(simlab.load(DUEL).lineup.matchups, range(600_000), tallies=True)
     assert farm[1][0].wait(60) != 0 and runner.fights == 600_000
     assert numbers_of(counts) == numbers_of(simlab.fight(DUEL, 600_000, threads=1).counts)
+
+
+DIES_WHILE_THERE_ARE_TICKETS = """
+import os, pathlib
+from simlab.engine import cluster
+
+def play(*arguments, play=cluster.play, **keys):
+    for ticket in pathlib.Path(__file__).parent.glob("*.ticket"):
+        ticket.unlink()
+        os._exit(1)
+    return play(*arguments, **keys)
+
+cluster.play = play
+"""
+
+
+def test_a_task_outlives_more_deaths_than_dask_allows_but_not_endless_ones(farm, tmp_path, monkeypatch):
+    (tmp_path / "dies.py").write_text(DIES_WHILE_THERE_ARE_TICKETS)
+    for death in range(5):
+        (tmp_path / f"{death}.ticket").touch()
+    monkeypatch.setattr(cluster, "_WORKER_SECONDS", 120)
+    options = "--nthreads", 1, "--local-directory", tmp_path, "--preload", "dies"
+    with (
+        scheduler_in(tmp_path, DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES=0) as (_, address),
+        running("worker", address, *options, path=[tmp_path]),
+    ):
+        there, here = (simlab.fight(DUEL, 500, **where) for where in ({"scheduler": address}, {"threads": 1}))
+        assert numbers_of(there.counts) == numbers_of(here.counts) and not list(tmp_path.glob("*.ticket"))
+        (tmp_path / "last.ticket").touch()
+        monkeypatch.setattr(cluster, "_MOST_SENDINGS", 1)
+        with pytest.raises(InputError, match="worker after worker died"):
+            simlab.fight(DUEL, 500, scheduler=address)
+
+
+def test_a_scenario_from_an_earlier_edition_of_a_game_is_refused(farm, tmp_path, monkeypatch):
+    monkeypatch.setattr(games, "_MODULES", dict(games._MODULES))
+    monkeypatch.syspath_prepend(tmp_path)
+    file = copy_of_d20(tmp_path, TRIPLE_CRITICALS, "disputed")
+    duel = {"system": games.register(file), "heroes": [{}], "villains": [{}]}
+    earlier = simlab.load(duel)
+    games.register(file)
+    there, here = (simlab.fight(duel, 500, **where) for where in ({"scheduler": farm[0]}, {"threads": 1}))
+    assert numbers_of(there.counts) == numbers_of(here.counts)
+    with pytest.raises(InputError, match="load the scenario again"):
+        simlab.fight(earlier, 10, scheduler=farm[0])
 
 
 def test_a_scheduler_without_workers_and_then_one_that_dies(tmp_path, monkeypatch):

@@ -138,7 +138,11 @@ def _tasks(matchups: Matchups, fights: range, parts: int) -> Iterator[tuple[slic
     row_parts = parts if len(matchups) >= 8 * parts or len(fights) < parts else 1
     for rows in _cut(len(matchups), row_parts):
         used, seats = np.unique(matchups.seats[rows], return_inverse=True)
-        part = pickle.dumps(replace(matchups[rows], sheets=matchups.sheets[used], seats=seats.astype(np.int32)))
+        try:
+            part = pickle.dumps(replace(matchups[rows], sheets=matchups.sheets[used], seats=seats.astype(np.int32)))
+        except pickle.PicklingError:
+            fix = "define its rules at the top of a file, register that last, and load the scenario again"
+            raise InputError("this game can't be sent to the workers", fix=fix, place="scheduler") from None
         yield from ((rows, part, fights[share]) for share in _cut(len(fights), parts // row_parts))
 
 
