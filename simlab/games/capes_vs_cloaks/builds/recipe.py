@@ -5,9 +5,9 @@ from typing import Annotated
 from pydantic import Field
 
 from simlab.files import Model, one_of
-from simlab.games.capes_vs_cloaks.book.house_rules import MAX_LEVEL
+from simlab.games.capes_vs_cloaks.book.house_rules import MAX_LEVEL, MAX_STAT
 
-Span = Annotated[list[int], Field(min_length=2, max_length=2)]
+Span = Annotated[list[Annotated[int, Field(ge=0, le=MAX_STAT)]], Field(min_length=2, max_length=2)]
 
 
 class Recipe(Model):

@@ -69,6 +69,7 @@ class Plan(Record, memory=True):
     """The power that a script would use with its target in range."""
     last_hurt: int
     """The last round in which anyone lost HP."""
+    target: int
     power: int
     at_creature: bool
     lets_go: bool

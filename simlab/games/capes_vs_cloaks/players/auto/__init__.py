@@ -13,6 +13,7 @@ from simlab.games.capes_vs_cloaks.rules import choices
 from simlab.games.capes_vs_cloaks.rules.actions import NOTHING, Effect
 from simlab.games.capes_vs_cloaks.rules.choices import Attempt
 from simlab.games.capes_vs_cloaks.rules.field import Movement, gap_after_moving
+from simlab.games.capes_vs_cloaks.rules.holds import in_hold
 from simlab.games.capes_vs_cloaks.rules.options import energy_for_action, possible
 
 
@@ -23,7 +24,10 @@ def let_go(arena: Arena, me: Fighter) -> bool:
 
 @rule
 def action(arena: Arena, me: Fighter, foe: Fighter, movement: Movement, pushing: bool) -> Attempt:
-    return Attempt(arena.fight.power, arena.fight.at_creature)
+    plan = arena.fight
+    if foe.seat != plan.target or (plan.lets_go and in_hold(me)):  # someone has overruled it, in a playthrough
+        return script.action(arena, me, foe, movement, pushing)
+    return Attempt(plan.power, plan.at_creature)
 
 
 @rule

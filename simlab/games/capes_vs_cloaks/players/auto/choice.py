@@ -140,4 +140,5 @@ def plan_action(arena: Arena, me: Fighter, pushing: bool, now: Moment) -> int:
             of.free_dodge_cost(arena, style, me, target),
         )
         plan.energy_worth, plan.hp_worth, plan.exposure = stakes.energy, stakes.hp, stakes.exposure
-    return _aimed_at(action, seen)
+    plan.target = _aimed_at(action, seen)
+    return plan.target
