@@ -16,7 +16,7 @@ from unittest import mock
 import yardstick
 
 import simlab
-from simlab.engine import run
+from simlab.engine import compiler
 from simlab.engine.compiler import target
 from simlab.files import to_toml
 from simlab.games.loading import load_setting
@@ -151,17 +151,19 @@ def rosters():
 
 @contextlib.contextmanager
 def kernel_clock():
-    spent, play = [], run._Run.play
+    spent, compiled_loop = [], compiler.compiled_loop
 
-    def timed(self, kernel, *rest):
+    def timed(*sample):
+        loop = compiled_loop(*sample)
+
         def clocked(*arguments):
             began = time.thread_time()
-            kernel(*arguments)
+            loop(*arguments)
             spent.append(time.thread_time() - began)
 
-        play(self, clocked, *rest)
+        return clocked
 
-    with mock.patch.object(run._Run, "play", timed):
+    with mock.patch.object(compiler, "compiled_loop", timed):
         yield spent
 
 

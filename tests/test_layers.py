@@ -70,6 +70,13 @@ def test_a_game_imports_no_other(game):
     assert {name[2] for _, name in imports_in(f"games/{game}") if name[1:2] == ["games"]} & set(GAMES) == {game}
 
 
+def test_no_game_or_player_sees_lanes_or_the_compiler():
+    hidden = {"compiler", "loop", "gpu", "numba", "llvmlite"}
+    imports = [each for layer in ("games", "players", "../experiments") for each in imports_in(layer)]
+    assert any(file.name == "d20.py" for file, _ in imports)
+    assert [(file, name) for file, name in imports if hidden & set(name)] == []
+
+
 def test_general_layers_name_no_game():
     """Only the list of games may, and the default game's documented functions and options."""
     named = re.compile(r"\bcapes?\b|cloak|carpg|powerframe|bureau|blast|hench|\bacts? \d|\badvances\b|\bpowers\b", re.I)
