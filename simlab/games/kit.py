@@ -29,9 +29,14 @@ lazy from simlab.games.rosters import records
 MAX_ROUNDS = 10_000
 
 
-def number(default: int | None, meaning: str, least: int = 0, most: int = 1_000) -> Any:
-    """A field that `simlab rules` lists, and sweeps and searches may move within its range."""
-    return Field(default, description=meaning, ge=least, le=most)
+def number(
+    default: int | None, meaning: str, least: int = 0, most: int = 1_000, *, label: str | None = None, rule: str = ""
+) -> Any:
+    """A field that `simlab rules` lists, and sweeps and searches may move within its range.
+
+    `label` names it, where its meaning is too long to. `rule` states it as the book would, with {} for its value.
+    """
+    return Field(default, title=label, description=meaning, ge=least, le=most, json_schema_extra={"rule": rule})
 
 
 class Entry(Model):

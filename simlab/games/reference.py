@@ -7,6 +7,7 @@ lazy import pandas as pd
 
 from simlab.files import Model
 from simlab.games import DEFAULT_GAME, find_game
+from simlab.games.labels import label_of
 
 
 def new(game: str = DEFAULT_GAME) -> str:
@@ -23,9 +24,9 @@ def _settings(model: type[Model], section: str) -> Iterator[dict[str, Any]]:
                 next((getattr(m, key) for m in field.metadata if hasattr(m, key)), None) for key in ("ge", "le")
             )
             yield {"section": section, "name": name, "default": field.default, "least": least, "most": most,
-                   "meaning": field.description}  # fmt: skip
+                   "meaning": field.description, "label": label_of(name, field)}  # fmt: skip
 
 
 def rules(game: str = DEFAULT_GAME) -> pd.DataFrame:
-    """Every setting, house rule and ruling, with its default, its limits and its meaning."""
+    """Every setting, house rule and ruling, with its default, its limits, its meaning and its label."""
     return pd.DataFrame(list(_settings(find_game(game).setting, "scenario")), dtype=object)

@@ -16,13 +16,27 @@ WORKED_EXAMPLES = (3, 4, 3, 3)
 
 
 class HouseRules(Model):
-    full_drive: int = number(5, "Drive at the start, and after a rest", 1, MAX_DRIVE)
-    drive_lost: int = number(1, "Drive that a hero loses when its own dice would give a bad outcome", 0, MAX_DRIVE)
-    most_dice: int = number(5, "The most that a hero's `dice` may list", 5, MAX_DICE)
+    full_drive: int = number(5, "Drive at the start, and after a rest", 1, MAX_DRIVE, label="Full Drive")
+    drive_lost: int = number(
+        1,
+        "Drive that a hero loses when its own dice would give a bad outcome",
+        0,
+        MAX_DRIVE,
+        label="Drive lost to a bad roll",
+    )
+    most_dice: int = number(
+        5, "The most that a hero's `dice` may list", 5, MAX_DICE, label="Most dice that a hero earns"
+    )
     action_die: int = number(6, "Sides of an Action die", 2, 100)
-    success_from: int = number(5, "An Action die this high is a success", 1, 100)
+    success_from: int = number(5, "An Action die this high is a success", 1, 100, label="Least roll for a success")
     intel_die: int = number(10, "Sides of the Intel die", 2, 100)
-    cost_from: int = number(1, "Successes for a success at a cost; fewer are a bad outcome", 1, 100)
+    cost_from: int = number(
+        1,
+        "Successes for a success at a cost; fewer are a bad outcome",
+        1,
+        100,
+        label="Successes for a success at a cost",
+    )
     clean_from: int = number(2, "Successes for a clean success", 1, 100)
     extra_from: int = number(3, "Successes for a success with an extra effect", 1, 100)
 
@@ -35,10 +49,22 @@ class HouseRules(Model):
 
 
 class Rulings(Model):
-    whole_team_rests: bool = Field(default=True, description="false: a rest restores only the heroes who call for it")
-    rests_within_acts: bool = Field(default=True, description="false: the story has room for a rest only between acts")
+    whole_team_rests: bool = Field(
+        default=True,
+        description="false: a rest restores only the heroes who call for it",
+        title="The whole team rests together",
+    )
+    rests_within_acts: bool = Field(
+        default=True,
+        description="false: the story has room for a rest only between acts",
+        title="A team may rest within an act",
+    )
     most_together: int = number(
-        MAX_FIGHTERS, "The most heroes who can work on one task; 2 makes pairs", 2, MAX_FIGHTERS
+        MAX_FIGHTERS,
+        "The most heroes who can work on one task; 2 makes pairs",
+        2,
+        MAX_FIGHTERS,
+        label="Most heroes on one task",
     )
 
 

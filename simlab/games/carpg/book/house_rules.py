@@ -36,8 +36,8 @@ def _dice(default: int, attack_type: str) -> Any:
 
 class HouseRules(Model):
     die_sides: int = number(8, "Sides of each die", 2, 20)
-    success_from: int = number(5, "A die this high is a success", 1, 20)
-    double_from: int = number(8, "A die this high is two successes", 1, 21)
+    success_from: int = number(5, "A die this high is a success", 1, 20, label="Least roll for a success")
+    double_from: int = number(8, "A die this high is two successes", 1, 21, label="Least roll for two successes")
     focus_1_dice: int = number(1, "Dice that Focus 1 adds", 0, 6)
     focus_2_dice: int = number(2, "Dice that Focus 2 adds", 0, 6)
     focus_rerolls: int = number(1, "Re-rolls that a Focus gives", 0, 6)
@@ -52,8 +52,20 @@ class HouseRules(Model):
     merit_2_successes: int = number(1, "Automatic successes from a Merit rated 2", 0, 4)
     merit_3_successes: int = number(1, "Automatic successes from a Merit rated 3", 0, 4)
     merit_4_successes: int = number(2, "Automatic successes from a Merit rated 4", 0, 4)
-    merit_attack_dice: int = number(2, "Dice of an attack made with a Merit, for each point of it", 0, 4)
-    merit_attack_harm: int = number(2, "Harm of an attack made with a Merit, for each point of it", 0, 4)
+    merit_attack_dice: int = number(
+        2,
+        "Dice of an attack made with a Merit, for each point of it",
+        0,
+        4,
+        label="Dice per point of an attacking Merit",
+    )
+    merit_attack_harm: int = number(
+        2,
+        "Harm of an attack made with a Merit, for each point of it",
+        0,
+        4,
+        label="Harm per point of an attacking Merit",
+    )
 
     base_health: int = number(4, "Health before abilities", 1, 100)
     health_per_brawn: int = number(2, "Health for each point of Brawn", 0, 10)
@@ -77,28 +89,62 @@ class HouseRules(Model):
     wild_attack_harm: int = _harm(1, "a Wild")
     wild_attack_speed: int = _speed(0, "a Wild")
     wild_attack_dice: int = _dice(-1, "a Wild")
-    most_extra_successes: int = number(3, "The most successes over the Defense that count", 0, 10)
-    medium_armour_percent: int = number(50, "The share of medium armour that counts against heavy weapons", 0, 100)
+    most_extra_successes: int = number(
+        3, "The most successes over the Defense that count", 0, 10, label="Most extra successes"
+    )
+    medium_armour_percent: int = number(
+        50,
+        "The share of medium armour that counts against heavy weapons",
+        0,
+        100,
+        label="Medium armour against heavy weapons (%)",
+    )
     best_light_armour: int = number(2, "The highest rating of light armour", 1, 10)
     best_medium_armour: int = number(2, "The highest rating of medium armour", 1, 10)
     best_heavy_armour: int = number(3, "The highest rating of heavy armour", 1, 10)
 
-    trick_actions: int = number(0, "Not printed: actions that a trick costs its victim. 0: no tricks", 0, MAX_ACTIONS)
-    cleave_percent: int = number(0, "Not printed: the share of Harm that Cleave deals a second foe. 0: none", 0, 100)
-    revive_health: int = number(0, "Not printed: the Health of a revived hero. 0: no Revive", 0, MAX_HEALING)
+    trick_actions: int = number(
+        0,
+        "Not printed: actions that a trick costs its victim. 0: no tricks",
+        0,
+        MAX_ACTIONS,
+        label="Actions that a trick costs",
+    )
+    cleave_percent: int = number(
+        0,
+        "Not printed: the share of Harm that Cleave deals a second foe. 0: none",
+        0,
+        100,
+        label="Cleave's share of Harm (%)",
+    )
+    revive_health: int = number(
+        0, "Not printed: the Health of a revived hero. 0: no Revive", 0, MAX_HEALING, label="Health of a revived hero"
+    )
 
     milestone_points: int = number(2, "Advance points at each milestone", 1, 10)
     advance_health: int = number(1, "Health, and Mental Health, from an advance", 0, 10)
     advance_power: int = number(2, "Power from an advance", 0, 10)
-    new_power_milestones: int = number(4, "A new power may be gained once in this many milestones", 1, 20)
+    new_power_milestones: int = number(
+        4, "A new power may be gained once in this many milestones", 1, 20, label="Milestones between new powers"
+    )
     focus_2_cost: int = number(2, "Advance points to improve a Focus", 1, 10)
     ability_above_4_cost: int = number(2, "Advance points to raise an ability above 4", 1, 10)
     ability_above_6_cost: int = number(3, "Advance points to raise an ability above 6", 1, 10)
 
     dice_per_value: int = number(
-        2, "Dice for each point of Defense or Attack Value, when a character is an enemy", 1, 4
+        2,
+        "Dice for each point of Defense or Attack Value, when a character is an enemy",
+        1,
+        4,
+        label="Dice per point of an enemy's values",
     )
-    best_value: int = number(4, "The highest Defense or Attack Value of such an enemy", 1, MAX_DIFFICULTY)
+    best_value: int = number(
+        4,
+        "The highest Defense or Attack Value of such an enemy",
+        1,
+        MAX_DIFFICULTY,
+        label="Highest value of a character as an enemy",
+    )
     minion_health: Healths = _column("A minion's Health", 1, 1, 2, 2, 3, 3, 4, 4, 5, 5)
     average_health: Healths = _column("Average Health", 3, 4, 6, 8, 10, 12, 14, 16, 18, 20)
     max_health: Healths = _column("Max Health", 5, 10, 15, 20, 25, 30, 35, 40, 45, 50)
