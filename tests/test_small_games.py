@@ -137,10 +137,11 @@ def test_a_level_gives_the_stats_that_are_not_stated_in_a_file_or_a_table():
     assert setting.sheets(table, villains=False, foes=np.ones(2, np.int64)).tolist() == packed(*entries)
 
 
-def test_generated_builds_spread_round_the_stats_of_their_level():
-    health = simlab.builds(500, setting={"system": "d20"}, level=3)["health"]
-    assert (health.min(), health.max()) == (32, 40)
-    assert health.mean() == pytest.approx(36, abs=0.3)
+def test_generated_builds_trade_evenly_among_the_stats_of_their_level():
+    usual = pd.Series({"health": 36, "attack": 6, "armour": 15, "damage_die": 12, "potions": 0})
+    steps = (simlab.builds(500, setting={"system": "d20"}, level=3)[usual.index] - usual) / [4, 1, 1, 1, 1]
+    assert set(steps["health"]) == {-1, 0, 1} and set(steps["potions"]) == {0, 1}
+    assert not steps.sum(axis=1).any()
 
 
 def test_a_tactic_that_is_not_an_option_is_refused():

@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, create_model, model_validator
 
 from simlab.engine.book import constants
 from simlab.engine.records import SERIES_LENGTH, layout
+from simlab.engine.rules import LEAST, within
 from simlab.errors import InputError, listed
 from simlab.files import Model, lower_keys, one_of, to_inline
 from simlab.games import kit
@@ -34,12 +35,9 @@ def growing(fighter: type[Fighter]) -> dict[str, Stat]:
     }
 
 
-def _moved(stat: Stat, value: int, by: float) -> int:
-    return type(stat.default)(min(max(value + int(by + 1e-9 * by), stat.least), stat.most))
-
-
 def _grown(stat: Stat, value: int, levels: int) -> int:
-    return _moved(stat, value, (stat.per_level or 0) * levels)
+    gain = int(round((stat.per_level or 0) * levels, 6))
+    return type(stat.default)(within(value + gain, stat.least, stat.most))
 
 
 def fields_of(stats: Mapping[str, Stat]) -> dict[str, Any]:
@@ -150,19 +148,25 @@ class Setting(kit.Setting):
         return super().describe({key: value for key, value in entry.items() if key != "built_at"})
 
     def build(self, rng: np.random.Generator, recipe: Any) -> Entry:
-        """What one stat gains, as a share of its spread, the others lose."""
+        """For each stat that is its spread above the usual, another is its spread below."""
         level = {"level": recipe.level, "built_at": recipe.level}
         if own_build := type(self).own_build:
             return level | dict(own_build(rng, recipe.level))
         stats, gained = growing(self.fighter), recipe.level - self.fighter.stats["level"].default
-        varied = [name for name, stat in stats.items() if stat.spread]
-        drawn = rng.uniform(-1, 1, len(varied))
-        shares = dict(zip(varied, np.clip(drawn - (drawn.mean() if varied[1:] else 0), -1, 1), strict=True))
-        built = {
-            name: _moved(stat, _grown(stat, stat.default, gained), round(shares.get(name, 0) * (stat.spread or 0)))
-            for name, stat in stats.items()
-        }
-        return level | built | {self.hit_points: max(built[self.hit_points], 1)}
+        usual = {name: _grown(stat, stat.default, gained) for name, stat in stats.items()}
+        spreads, built = {name: stat.spread for name, stat in stats.items() if stat.spread}, dict(usual)
+        names = list(spreads)
+        for pair in rng.integers(len(names), size=(2 * len(names), 2)) if names[1:] else ():
+            traded = {
+                names[k]: built[names[k]] + sign * spreads[names[k]] for k, sign in zip(pair, (1, -1), strict=True)
+            }
+            if len(traded) == 2 and all(
+                abs(value - usual[name]) <= spreads[name]
+                and max(stats[name].least, 1 if name == self.hit_points else LEAST) <= value <= stats[name].most
+                for name, value in traded.items()
+            ):
+                built |= traded
+        return level | built
 
     def creation_rules(self) -> Any:
         return None
@@ -178,10 +182,12 @@ def scripts(entry: Entry, setting: Setting) -> list[dict[str, Any]]:
 
 def ladders(setting: Setting) -> dict[str, list[list[Group]]]:
     level = setting.fighter.stats["level"]
-    levels = range(level.least, level.most + 1)
+    levels, hp = range(level.least, level.most + 1), setting.fighter.stats[setting.hit_points]
+    amounts = np.unique(np.geomspace(max(hp.least, 1), hp.most, 200).round().astype(int)).tolist()
     return {
         "one villain": [[Group(builds={"level": each})] for each in levels],
         "two villains": [[Group(count=2, builds={"level": each})] for each in levels],
+        "one villain who lasts": [[Group(builds={}, set={setting.hit_points: each})] for each in amounts],
         f"Level {level.default} villains": [[Group(count=n, builds={})] for n in range(1, _MOST_VILLAINS + 1)],
     }
 

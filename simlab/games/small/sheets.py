@@ -30,7 +30,7 @@ def number(
     per_level: float | None = None,
     spread: int | None = None,
 ) -> Any:
-    """A stat or a house rule. A stat gains `per_level` a Level, and generated builds vary it by up to `spread`."""
+    """A stat or a house rule. A stat gains `per_level` a Level, and generated builds trade `spread` of it."""
     if any(type(each) is not int for each in (default, least, most, spread or 0)) or not isinstance(meaning, str):
         fix = 'write it as in number(4, "Armour", 0, 20); count a fraction in percent, and use flag for yes or no'
         raise mistake("number takes a whole number, its meaning, and whole limits", fix)
