@@ -10,31 +10,23 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 GAME = """
-from simlab.games import kit
+from simlab import Fighter, flag, number, roll, small_game
 from simlab.games.measures import Group, Measure, Population
-from simlab.games.powerframe.builds.entries import Entry as Full
-from simlab.games.powerframe.setting import Setting as Rules
 from simlab.sections import Section
 from simlab.studies.study import Study
 
 
-class Entry(kit.Entry):
-    level: int = kit.number(1, "Level", 1, 4)
-    armour: int = kit.number(1, "Armour", 0, 5)
-    luck: int = kit.number(0, "It does nothing", 0, 5)
-    fame: int = kit.number(5, "As high as it goes", 0, 5)
+class Brawler(Fighter):
+    level = number(1, "Level", 1, 4)
+    health = number(10, "Hit points", 1, spread=0)
+    armour = number(1, "Armour", 0, 3, spread=0)
+    luck = number(0, "It does nothing", 0, 5, spread=0)
+    fame = number(5, "As high as it goes", 0, 5, spread=0)
+    club = flag(False, "Hits harder")
 
 
-class Setting(Rules):
-    hero = villain = Entry
-    generate, build = kit.Setting.generate, lambda self, rng, recipe: BUILD
-
-    def sheet(self, entry):
-        stats = {"armour": entry.armour, "abilities": {"melee": entry.level, "avoid": entry.level}}
-        return super().sheet(Full.model_validate(stats | {"weapon": {"family": "sword", "damage": 1}}))
-
-    def notes(self, entries):
-        return []
+def turn(me, foe, rules):
+    foe.hp -= max(roll(6) + me.club - foe.armour, 0)
 
 
 class Crowds(Study):
@@ -48,8 +40,7 @@ class Crowds(Study):
         return Section("Crowds", [f"{len(table)} crowds were tried."])
 
 
-STARTER = 'system = "small"\\nheroes = [{}]\\nvillains = [{}]'
-GAME = kit.simple_game("small", "A small game", "A test.", Setting, STARTER, studies=[Crowds])
+GAME = small_game("small", Brawler, turn, studies=[Crowds], build=BUILD)
 """
 RUN = """
 import json, simlab
@@ -64,7 +55,7 @@ print(json.dumps({"notes": report.notes, "two up": fight.score.value}))
 """
 
 
-@pytest.fixture(scope="module", params=["Entry(luck=1)", "{'luck': 1}"])
+@pytest.fixture(scope="module", params=["None", "lambda rng, level: {'luck': 1}"])
 def report(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("small")
     (folder / "small.py").write_text(GAME.replace("BUILD", request.param))
@@ -82,8 +73,8 @@ def test_its_level_gap_runs_over_the_levels_that_it_has(report):
 
 def test_each_of_its_numbers_is_valued(report):
     gains = pd.read_csv(report[0] / "worth.csv").set_index("option")["gain"]
-    assert list(gains.index) == ["Armour +1", "Luck +1"]
-    assert gains["Luck +1"] == 0 and gains["Armour +1"] > 0.03
+    assert list(gains.index) == ["Health +1", "Armour +1", "Luck +1", "Club"]
+    assert gains["Luck +1"] == 0 and gains["Armour +1"] > gains["Health +1"] > 0 and gains["Club"] > 0.1
     assert any(note.startswith("Fame +1 is left out") for note in report[1]["notes"])
 
 

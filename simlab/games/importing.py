@@ -16,7 +16,9 @@ from simlab.engine.rules import Place, RuleError
 from simlab.errors import InputError, Problem
 
 _NO_SUCH_MODULE = Problem("there is no such module", "give the path of a .py file, or an installed name")
-_UPGRADE = "if its rules use masks, as in simlab 0.1.0, rewrite them in plain Python: see docs/writing-rules.md"
+_UPGRADE = (
+    "if its rules use masks, as in simlab 0.1.0, follow Upgrading in docs/adding-a-game.md"
+)
 
 
 class _FromText(SourceFileLoader):

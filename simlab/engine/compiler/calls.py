@@ -1,6 +1,7 @@
 """Calls: to rules, to players, and to those of Python's and the engine's functions that a rule may use."""
 
 import functools
+import inspect
 import math
 import operator
 from collections.abc import Callable, Iterable, Iterator
@@ -190,4 +191,7 @@ def call(reader: Reader, function: Any, arguments: list[Any], named: dict[str, A
     name = getattr(function, "__name__", "it")
     if "random" in str(getattr(function, "__module__", None) or type(getattr(function, "__self__", None)).__module__):
         raise mistake(f"{name} would give other dice in every run", "use roll(sides)")
-    raise mistake(f"{name} is not a rule", "if it is yours, put @rule above it")
+    if not inspect.isfunction(function):
+        raise mistake(f"a rule can't use {name}", "use min, max, sum or a for loop")
+    marks = "@rule above it" + (", or @decision if it yields options" if inspect.isgeneratorfunction(function) else "")
+    raise mistake(f"{name} is not a rule", f"if it is yours, put {marks}")

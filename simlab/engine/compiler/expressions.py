@@ -26,7 +26,7 @@ OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.NotEq: operator.ne,
 }  # fmt: skip
 _REFUSED = {
-    ast.Dict: "a dict", ast.Set: "a set", ast.Lambda: "lambda", ast.ListComp: "a list", ast.SetComp: "a set",
+    ast.Dict: "a dict", ast.Set: "a set", ast.Lambda: "lambda", ast.SetComp: "a set",
     ast.DictComp: "a dict", ast.Slice: "a slice", ast.Yield: "the value of a yield",
 }  # fmt: skip
 
@@ -108,6 +108,8 @@ def _evaluate(reader: Reader, node: ast.expr, wrap: bool) -> Any:
             return _generator(reader, node)
         case ast.JoinedStr() | ast.TemplateStr():
             raise mistake("text with values in it is only for tell", "put it inside tell(...)")
+        case ast.ListComp():
+            raise mistake("a rule can't use a list", "leave out the square brackets, as in max(roll(6) for _ in ...)")
     raise mistake(f"a rule can't use {_REFUSED.get(type(node), 'this')}", "use a loop, a tuple or a field")
 
 
@@ -154,10 +156,14 @@ def attribute(reader: Reader, owner: Any, name: str) -> Any:
     if isinstance(owner, RecordView):
         if name == "seat" and hasattr(owner, "seat"):
             return owner.key
+        if name == "name":
+            raise mistake("a name is only for tell", "give the fighter a field that says what sets it apart")
         member = None if name in layout(owner.record).fields else inspect.getattr_static(owner.record, name, None)
         if isinstance(member, property):
             return call(reader, member.fget, [owner], {})
         return functools.partial(member, owner) if callable(member) else owner.read(field_of(owner.record, name))
+    if type(owner) is tuple and hasattr(list, name) and not hasattr(owner, name):
+        raise mistake("a rule can't change a list", "keep a running total, or the best so far, in a loop")
     if isinstance(owner, (Number, View)) or not hasattr(owner, name):
         names = getattr(owner, "_fields", [name for name in dir(owner) if is_fixed(owner) and name[0] != "_"])
         raise mistake(f"there is no {name} in this", nearest(name, names) if names else "only a record has fields")

@@ -50,6 +50,9 @@ class Generator:
     run: Callable[[Consumer], None]
     used_once = True
 
+    def __bool__(self) -> bool:
+        raise mistake("Python takes this as true even when it holds nothing", "write any(True for _ in ...)")
+
 
 @functools.lru_cache(256)
 def _definitions(source: str) -> dict[int, ast.FunctionDef]:
@@ -134,7 +137,8 @@ class Reader:
         for names in function.__globals__, vars(builtins):
             if text in names:
                 return constant(names[text])
-        raise mistake(f"{text} is not defined", nearest(text, [*self.scope.names, *function.__globals__]))
+        fix = nearest(text, [*self.scope.names, *function.__globals__])
+        raise mistake(f"{text} is not defined", "name the fighter, as in me.hp" if text == "self" else fix)
 
     def run(self, scope: Scope, body: list[ast.stmt], arguments: dict[str, Any]) -> Any:
         self.flow.values |= {Name(scope, text): value for text, value in arguments.items()}

@@ -17,8 +17,9 @@ from simlab.files import Model
 from simlab.games import kit
 from simlab.games.contract import Game
 from simlab.games.small import setting, turns
+from simlab.games.small.reading import kind_of_options, reached_from, refuse_slips
 from simlab.games.small.sheets import Fighter, Rules
-from simlab.games.small.tactics import Choice, answer_to, decisions_in, kind_of_options, weakest_foe
+from simlab.games.small.tactics import Choice, answer_to, weakest_foe
 from simlab.players import any_option
 
 
@@ -36,8 +37,8 @@ def _taking(function: Any, *arguments: str) -> Any:
     return function
 
 
-def _choices(rules: list[Any], habits: Mapping[Any, Any]) -> dict[Decision[..., Any], Choice]:
-    asked = decisions_in(rules)
+def _choices(reached: list[Any], habits: Mapping[Any, Any]) -> dict[Decision[..., Any], Choice]:
+    asked = [each for each in reached if isinstance(each, Decision)]
     if unasked := [getattr(each, "__name__", each) for each in habits if each not in asked]:
         raise mistake(f"no rule asks a decision {unasked[0]}", "key tactics by a @decision that the turn calls")
     if all(each.__name__ != "target" for each in asked):
@@ -84,9 +85,11 @@ def small_game(
         raise mistake(f"{fighter.__name__} has no stat {hp}", 'declare it, or name the one that is lost: hp="wounds"')
     turn = _taking(turn, "me", "foe", "rules")
     start, each_round = (_taking(hook, "me", "rules") for hook in (start, each_round))
-    methods = [member for _, member in inspect.getmembers_static(fighter, is_rule)]
-    asked = _choices([turn, start, each_round, *methods], tactics)
+    methods = [getattr(member, "fget", member) for _, member in inspect.getmembers_static(fighter)]
+    played = [turn, start, each_round, *filter(is_rule, methods)]
+    asked = _choices(reached_from(played), tactics)
     choices = list(asked.values())
+    refuse_slips(reached_from([*played, *(choice.habit for choice in choices)]), hp)
     columns = (*turns.TALLY_COLUMNS, *dict.fromkeys(name for choice in choices for name in choice.tallied()))
     answers = {each: answer_to(choice, place, columns) for place, (each, choice) in enumerate(asked.items())}
     player = Player({turns.target: weakest_foe, **answers}, any_option)

@@ -4,7 +4,7 @@ import inspect
 from typing import Any, ClassVar, NamedTuple
 
 from simlab.engine.records import Record, Series, layout
-from simlab.engine.rules import LARGEST, LEAST, mistake
+from simlab.engine.rules import LARGEST, LEAST, mistake, rule
 from simlab.engine.turns import Combatant
 from simlab.games.kit import MAX_ROUNDS
 
@@ -52,6 +52,8 @@ class Declared(Record):
     may_restate: ClassVar[tuple[str, ...]]
 
     def __init_subclass__(cls) -> None:
+        if "__init__" in vars(cls):
+            raise mistake(f"{cls.__name__} can't have an __init__", "list each field in the class, as in rage = 0")
         own = {name: value for name, value in vars(cls).items() if not name.startswith("__")}
         super().__init_subclass__()
         stats = {name: value for name, value in own.items() if isinstance(value, Stat)}
@@ -60,7 +62,9 @@ class Declared(Record):
         for name, start in starts.items():
             if name in stats and (name in _KEPT or name != name.lower() or name.startswith(("_", "model_"))):
                 raise mistake(f"a stat can't be called {name}", "give it another name, in lower case")
-            if not (callable(start) or isinstance(start, property)):
+            if inspect.isfunction(method := getattr(start, "fget", start)):
+                rule(method)
+            elif not callable(start):
                 kinds.setdefault(name, type(start))
                 setattr(cls, name, start)
         for name, kind in kinds.items():

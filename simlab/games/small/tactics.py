@@ -1,17 +1,13 @@
 """A small game's decisions, the `tactics` that a file may give for each, and the player that follows them."""
 
-import ast
 import functools
-import inspect
-import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from typing import Any, NamedTuple
 
 from simlab.engine import turns
 from simlab.engine.arena import NOBODY, credit, this_arena
-from simlab.engine.decisions import Decision
-from simlab.engine.rules import LARGEST, LEAST, is_rule, is_simlabs, mistake, place_in, rule
+from simlab.engine.rules import LARGEST, LEAST, rule
 from simlab.errors import choose, whole
 from simlab.games.small.sheets import Fighter
 from simlab.players import any_option
@@ -56,62 +52,6 @@ class Choice(NamedTuple):
         return {f"used {self.name.replace('_', ' ')}": 1} if self.kind is bool else {}
 
 
-def _nodes(function: Callable[..., Any]) -> list[ast.AST]:
-    lines = vars(function)["source_lines"][function.__code__.co_firstlineno - 1 :]
-    return list(ast.walk(ast.parse(textwrap.dedent("".join(inspect.getblock(lines))))))
-
-
-def _named_by(node: ast.AST, function: Callable[..., Any]) -> Any:
-    if isinstance(node, ast.Attribute):
-        return getattr(_named_by(node.value, function), node.attr, None)
-    return function.__globals__.get(node.id) if isinstance(node, ast.Name) else None
-
-
-def decisions_in(rules: Iterable[Any]) -> list[Decision[..., Any]]:
-    """All that these rules, or any that they call, can ask."""
-    found = list(rules)
-    for each in found:
-        if is_rule(each) and not is_simlabs(each):
-            named = (_named_by(node, each) for node in _nodes(each))
-            found += [n for n in dict.fromkeys(filter(callable, named)) if n not in found]
-    return [each for each in found if isinstance(each, Decision)]
-
-
-def kind_of_options(options: Callable[..., Any]) -> type:
-    """Read from the first thing that it yields."""
-    nodes = _nodes(options)
-    bound = {ast.unparse(n.target): n.iter for n in nodes if isinstance(n, (ast.For, ast.comprehension))}
-    bound |= {ast.unparse(n.targets[0]): n.value for n in nodes if isinstance(n, ast.Assign)}
-
-    def kind(node: Any) -> type:
-        named = node.value if isinstance(node, ast.Constant) else _named_by(node, options)
-        match node, named:
-            case _, str() | float():
-                fix = 'name the options as in Action = IntEnum("Action", "ATTACK FLEE"), and yield Action.FLEE'
-                place = place_in(options, options.__code__.co_firstlineno + node.lineno - 1)
-                raise mistake("an option is a truth, a whole number, a fighter or a member of an IntEnum", fix, place)
-            case _, int():
-                return type(named)
-            case _, type() if issubclass(named, IntEnum):
-                return named
-            case _, tuple([first, *_]) | list([first, *_]):
-                return type(first)
-            case ast.Name(name), _:
-                return kind(bound.pop(name)) if name in bound else Fighter
-            case ast.Tuple([inner, *_]) | ast.List([inner, *_]) | ast.IfExp(_, inner) | ast.GeneratorExp(inner), _:
-                return kind(inner)
-            case ast.Compare() | ast.BoolOp() | ast.UnaryOp(ast.Not()), _:
-                return bool
-            case ast.Call(function), _ if is_rule(called := _named_by(function, options)):
-                return kind_of_options(called) if inspect.isgeneratorfunction(called) else int
-        return int
-
-    if is_simlabs(options):
-        return Fighter
-    yields = (node for node in nodes if isinstance(node, (ast.Yield, ast.YieldFrom)))
-    return kind(min(yields, key=lambda node: node.lineno).value)
-
-
 @rule
 def weakest_foe(me: Fighter) -> Fighter:
     return turns.weakest_foe(this_arena(), me)
@@ -146,7 +86,8 @@ def _chosen(choice: Choice, place: int, *arguments: Any) -> Any:
             if option == me.tactic_wishes[place]:
                 return option
     if habit is not None and way != RANDOM:
-        wanted = habit(*arguments)
+        if (wanted := habit(*arguments)) is None:
+            raise ValueError("the game's tactics for this decision give no answer; return an option from that rule")
         for option in options(*arguments):
             if option == wanted:
                 return option
