@@ -16,9 +16,7 @@ from simlab.engine.rules import Place, RuleError
 from simlab.errors import InputError, Problem
 
 _NO_SUCH_MODULE = Problem("there is no such module", "give the path of a .py file, or an installed name")
-_UPGRADE = (
-    "if its rules use masks, as in simlab 0.1.0, follow Upgrading in docs/adding-a-game.md"
-)
+_UPGRADE = "if its rules use masks, as in 0.1.0, rewrite them in plain Python: see Upgrading in docs/adding-a-game.md"
 
 
 class _FromText(SourceFileLoader):
@@ -63,9 +61,10 @@ def _explained(error: Exception, files: Sequence[str]) -> InputError:
     place = [Place(frame.filename, frame.lineno or 1, frame.line or "") for frame in frames[-1:]]
     if isinstance(error, InputError):
         return RuleError(*(problem if problem.place else problem.at(*place) for problem in error.problems))
+    if isinstance(error, ImportError) and str(error.name).startswith("simlab.engine"):
+        return RuleError(Problem(f"simlab has no {error.name_from or error.name} here", _UPGRADE, tuple(place)))
     cause = "".join(traceback.TracebackException.from_exception(error).format_exception_only()).strip()
-    is_gone = isinstance(error, ImportError) and str(error.name).startswith("simlab.engine")
-    return RuleError(Problem(" ".join(cause.split()), _UPGRADE if is_gone else "", tuple(place)))
+    return RuleError(Problem(" ".join(cause.split()), "", tuple(place)))
 
 
 def _put_back(modules: dict[str, types.ModuleType]) -> None:

@@ -192,8 +192,11 @@ def ladders(setting: Setting) -> dict[str, list[list[Group]]]:
     }
 
 
-def starter(system: str, fighter: type[Fighter], choices: Sequence[Choice]) -> str:
-    lines = [f"system = {to_inline(system)}", "", "[[heroes]]", "count = 1"]
+def starter(system: str, fighter: type[Fighter], choices: Sequence[Choice], hit_points: str, symmetric: bool) -> str:
+    """A mirror would be even under any house rule. Two against one with three times the HP is close in most games."""
+    hp = fighter.stats[hit_points]
+    heroes, lasting = (2, min(3 * hp.default, hp.most)) if symmetric else (1, hp.default)
+    lines = [f"system = {to_inline(system)}", "", "[[heroes]]", f"count = {heroes}"]
     for name, stat in fighter.stats.items():
         limits = "" if type(stat.default) is bool else f" ({stat.least:,} to {stat.most:,})"
         stated = f"{name} = {to_inline(stat.default)}  # {' '.join(stat.meaning.split())}{limits}"
@@ -201,4 +204,4 @@ def starter(system: str, fighter: type[Fighter], choices: Sequence[Choice]) -> s
     for choice in choices:
         words = [*map(to_inline, (*choice.words(), "random")), *["a number"] * (choice.kind is int)]
         lines.append(f'# tactics.{choice.name} = "auto"  # or {listed(words, "or")}')
-    return "\n".join([*lines, "", "[[villains]]  # the same keys", "count = 1", ""])
+    return "\n".join([*lines, "", "[[villains]]  # the same keys", f"{hit_points} = {lasting}", ""])
