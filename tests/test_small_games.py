@@ -144,6 +144,13 @@ def test_generated_builds_trade_evenly_among_the_stats_of_their_level():
     assert not steps.sum(axis=1).any()
 
 
+def test_a_rosters_builds_grow_with_the_level_gap():
+    roster = {"roster": [{"level": 2, "health": 28, "attack": 5, "armour": 14, "damage_die": 10}]}
+    table = simlab.level_gap(system="d20", builds=roster, teams=[2], gaps=[2], precision=1)
+    stated = {"health": 36, "attack": 6, "armour": 15, "damage_die": 12}
+    assert table["score"][0] == pytest.approx(score(duel("d20", {"count": 2}, stated)), abs=0.02)
+
+
 def test_a_tactic_that_is_not_an_option_is_refused():
     with pytest.raises(simlab.InputError, match=r"heroes #1.*action.*did you mean drink"):
         simlab.load(duel("d20", {"tactics": {"action": "drnk"}}, {}))

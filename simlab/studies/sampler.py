@@ -111,6 +111,9 @@ class Sampler:
             if is_strong(source) and changes.keys() & self.game.rule_keys:
                 fix = "to vary rules, give them as a roster"
                 raise InputError("strong builds belong to one set of rules", fix=fix, place="builds")
+            if "built_at" in setting.columns():  # so that their stats follow a Level that the study sets
+                start = self.game.recipe.model_fields["level"].default
+                rows = [{**row, "built_at": row.get("built_at") or row.get("level") or start} for row in rows]
             pool = pd.DataFrame(list(rows))
             weights = pd.to_numeric(pool.pop("weight"), errors="coerce").astype(float) if "weight" in pool else None
             if weights is not None and not ((weights >= 0).all() and 0 < weights.sum() < np.inf):

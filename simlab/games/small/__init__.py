@@ -106,5 +106,5 @@ def small_game(
         "ladders": setting.ladders,
         "default_tactics": _play_in_words(choices),
     } | more
-    starter = setting.starter(system, fighter, choices, hp, more.get("symmetric", True))
+    starter = setting.starter(system, fighter, choices, hp, bool(more.get("symmetric", True)))
     return kit.simple_game(system, title or system, credit, own, starter, **more)

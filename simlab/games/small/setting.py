@@ -35,9 +35,10 @@ def growing(fighter: type[Fighter]) -> dict[str, Stat]:
     }
 
 
-def _grown(stat: Stat, value: int, levels: int) -> int:
-    gain = int(round((stat.per_level or 0) * levels, 6))
-    return type(stat.default)(within(value + gain, stat.least, stat.most))
+def _grown(stat: Stat, value: int, levels: int, had: int = 0) -> int:
+    """To that many Levels above the usual one, from `had`."""
+    gain, included = (int(round((stat.per_level or 0) * each, 6)) for each in (levels, had))
+    return type(stat.default)(within(value + gain - included, stat.least, stat.most))
 
 
 def fields_of(stats: Mapping[str, Stat]) -> dict[str, Any]:
@@ -100,8 +101,9 @@ class Setting(kit.Setting):
     rules: Any
 
     def sheet(self, entry: Any) -> Mapping[str, Any]:
-        gained = 0 if entry.built_at is None else entry.level - entry.built_at
-        stats = {name: _grown(stat, getattr(entry, name), gained) for name, stat in growing(self.fighter).items()}
+        built_at = entry.level if entry.built_at is None else entry.built_at
+        levels = [each - self.fighter.stats["level"].default for each in (entry.level, built_at)]
+        stats = {name: _grown(stat, getattr(entry, name), *levels) for name, stat in growing(self.fighter).items()}
         if stats[self.hit_points] < 1:
             raise InputError("it would start the fight down", fix="give at least 1", place=self.hit_points)
         tactics = [choice.way_and_wish(getattr(entry.tactics, choice.name)) for choice in self.choices]
