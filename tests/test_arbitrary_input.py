@@ -15,11 +15,11 @@ from simlab.engine.playthrough import interpret
 from simlab.engine.run import play
 from simlab.errors import InputError
 from simlab.games.capes_vs_cloaks.builds.loadouts import pick_names
-from simlab.games.capes_vs_cloaks.builds.rows import COLUMNS
 from simlab.games.loading import load_setting
 from simlab.games.rosters import csv_bytes, read_rows
 
 SETTING = load_setting({"powers": CUSTOM_POWERS})
+COLUMNS = list(SETTING.columns())
 PICKS = list(pick_names(SETTING.catalog))
 ACTIONS = [power.name for power in SETTING.catalog[1:] if power.is_action]
 

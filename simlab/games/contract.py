@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 lazy import pandas as pd
 
 from simlab.engine.matchups import Matchups
-from simlab.errors import InputError, Row
+from simlab.errors import InputError
 from simlab.files import Model
 from simlab.games.measures import Bands, Claim, Group, Population
 
@@ -33,14 +33,6 @@ def numbered(names: Sequence[str]) -> list[str]:
         unique.append(name if repeats[name] == 1 else next(c for c in candidates if c not in taken))
         taken.add(unique[-1])
     return unique
-
-
-def place_of(builds: pd.DataFrame, row: int) -> Row:
-    """An index named "row" holds a spreadsheet's row numbers."""
-    name = builds["name"].iloc[row] if "name" in builds else None
-    return Row(
-        int(builds.index[row] if builds.index.name == "row" else row + 1), name if isinstance(name, str) else None
-    )
 
 
 class Column(NamedTuple):
@@ -147,15 +139,15 @@ class Scenario(Setting):
         """Raises `InputError` for whatever the model's types alone can't refuse."""
 
 
-type Builds = pd.DataFrame  # a field's annotation is evaluated at once, which would import pandas
+type _Table = pd.DataFrame  # a field's annotation is evaluated at once, which would import pandas
 
 
 class TrainingSet(NamedTuple):
     """Matchups to fit `auto` on, as tables of builds."""
 
     setting: Setting
-    heroes: Builds
-    villains: Builds
+    heroes: _Table
+    villains: _Table
     villains_learn: NDArray[np.bool_]
     """For each matchup, which side tries the new weights."""
 

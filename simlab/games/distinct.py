@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 def distinct(*columns: NDArray[np.integer]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The first row of each different kind, in order, and each row's kind as a place among those."""
     keys, span = np.zeros(len(columns[0]), np.int64), 1
-    for column in columns:
+    for column in columns if len(keys) else ():
         least = int(column.min())
         if (size := int(column.max()) - least + 1) == 1:
             continue

@@ -1,30 +1,27 @@
-"""The short way to fulfil the contract: say how one entry of a file becomes a sheet, and the rest follows.
+"""What a game is built from: declare each key of a fighter once, say how sheets follow from them, and the rest follows.
 
-In a table of builds, a nested key is a column such as `weapon.weight`, and a list is TOML text.
+Every build goes one way, from a scenario, a roster or a generator: checked keys, then `Builds`, then packed sheets.
 """
 
 import functools
-import re
-import typing
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated, Any, ClassVar
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, TypeAdapter, create_model
-from pydantic.fields import FieldInfo
+from pydantic import Field, create_model
 lazy import pandas as pd
 
 from simlab.engine.arena import Ruleset
 from simlab.engine.matchups import Matchups
 from simlab.engine.records import layout, pack
 from simlab.errors import InputError, Key, Problem
-from simlab.files import Model, Name, entry_label, from_inline, models_in, to_inline, validate
-from simlab.games import contract
-from simlab.games.contract import MOST_PROBLEMS, Column, Game, Lineup, numbered, place_of
+from simlab.files import Model, Name, entry_label
+from simlab.games import contract, tables
+from simlab.games.columns import Builds, Coded, Fields
+from simlab.games.contract import Column, Game, Lineup, numbered
 from simlab.games.measures import MAX_FIGHTERS
-lazy from simlab.games.rosters import records
 
 MAX_ROUNDS = 10_000
 
@@ -46,59 +43,6 @@ class Entry(Model):
     count: int = Field(default=1, ge=1, le=MAX_FIGHTERS)
 
 
-def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in table.items():
-        if isinstance(value, (int, str)):  # most are, and testing for a Mapping is slow
-            yield prefix + key, value
-        elif isinstance(value, Mapping) and value and key != "tactics":
-            yield from _flat(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, to_inline(value) if isinstance(value, (Mapping, list)) else value
-
-
-@functools.lru_cache(256)
-def _paths(columns: tuple[str, ...]) -> list[tuple[str, list[str], str]]:
-    """Each column, the tables that it lies in, and its own key. Outer ones come first."""
-    split = sorted(((column, column.split(".")) for column in columns), key=lambda each: len(each[1]))
-    return [(column, parts[:-1], parts[-1]) for column, parts in split]
-
-
-def _types(annotation: Any) -> set[Any]:
-    if (origin := typing.get_origin(annotation)) is Annotated:
-        return _types(annotation.__origin__)
-    if origin is typing.Union:
-        return {each for part in typing.get_args(annotation) for each in _types(part)} - {type(None)}
-    return {origin or annotation}
-
-
-def _column(name: str, field: FieldInfo) -> Column:
-    adapter = functools.cache(lambda: TypeAdapter(field.rebuild_annotation()))
-
-    def valid(value: Any) -> bool:
-        try:
-            adapter().validate_python(value, strict=True)
-        except ValueError:
-            return False
-        return True
-
-    types, meaning = _types(field.annotation), field.description or ""
-    if name == "name" or types == {bool}:
-        return Column("name" if name == "name" else "flag")
-    if types == {int}:
-        return Column("number", valid, field.default, meaning, bool(re.search(r"(?<![a-z])(die|sides)\b", name)))
-    return Column("other", lambda value: valid(value) and not valid("any text at all"), None, meaning)
-
-
-@functools.cache
-def _columns(model: type[Model], prefix: str = "") -> dict[str, Column]:
-    columns = {}
-    for name, field in model.model_fields.items():
-        columns[prefix + name] = _column(prefix + name, field)
-        for inner in models_in(field.annotation) if list not in _types(field.annotation) else ():
-            columns |= _columns(inner, f"{prefix}{name}.")
-    return columns
-
-
 class Setting(contract.Setting):
     hero: ClassVar[type[Entry]]
     villain: ClassVar[type[Entry] | None]
@@ -106,9 +50,26 @@ class Setting(contract.Setting):
     ruleset: ClassVar[Ruleset]
     tally_columns: ClassVar[tuple[str, ...]] = ("survived",)
 
-    @abstractmethod
+    def sheet_columns(self, builds: Builds) -> Fields:
+        """Each field of the ruleset's sheet, as arithmetic on the builds' columns. It may refuse some of them.
+
+        Without it, a field is what `sheet` gives, or else the key of the same name.
+        """
+        names = layout(self.ruleset.sheet).fields
+
+        def of_entry(entry: Entry) -> Fields:
+            sheet = self.sheet(entry)
+            return {name: sheet[name] for name in names}
+
+        return builds.fields(of_entry, "") if self._by_entry else {name: builds[name] for name in names}
+
     def sheet(self, entry: Any) -> Mapping[str, Any]:
-        """A value for each field of the ruleset's sheet. It may raise `InputError`."""
+        """The slower way to say the same: the fields for one entry. It may raise `InputError`."""
+        return dict(entry)
+
+    @property
+    def _by_entry(self) -> bool:
+        return type(self).sheet is not Setting.sheet
 
     @abstractmethod
     def book(self, sheets: NDArray[np.int16]) -> tuple[Any, ...]:
@@ -133,33 +94,19 @@ class Setting(contract.Setting):
         """A generated entry that is like this one."""
         return self.build(rng, recipe)
 
-    def _packed(self, sheets: Sequence[Mapping[str, Any]]) -> NDArray[np.int16]:
-        columns = {name: [sheet[name] for sheet in sheets] for name in layout(self.ruleset.sheet).fields}
-        return pack(self.ruleset.sheet, len(sheets), columns)
+    def pack(self, builds: Builds) -> NDArray[np.int16]:
+        builds.check()
+        fields = self.sheet_columns(builds)
+        builds.check()
+        return pack(self.ruleset.sheet, len(builds), fields)
 
     def sheets(self, builds: pd.DataFrame, *, villains: bool, foes: NDArray[np.int64]) -> NDArray[np.int16]:
         if (model := self.villain if villains else self.hero) is None:
             raise InputError(f"{self.system} has no villains", fix="leave them out")
-        if "count" in builds:
-            raise InputError("a table of builds has no column count", fix="give a row for each, or a group's count")
-        kinds = builds.groupby(list(builds.columns), dropna=False, sort=False, observed=True).ngroup().to_numpy()
-        firsts = np.unique(kinds, return_index=True)[1]
-        sheets, problems = [], []
-        for first, row in zip(firsts, records(builds.iloc[firsts]), strict=True):
-            try:
-                sheets.append(self.sheet(validate(model, self.to_entry(row))))
-            except InputError as error:
-                problems += [
-                    p.at(place_of(builds, k))
-                    for k in np.flatnonzero(kinds == kinds[first])[:MOST_PROBLEMS]
-                    for p in error.problems
-                ]
-                if len(problems) >= MOST_PROBLEMS:
-                    break
-        if problems:
-            raise InputError(*problems)
-        packed: NDArray[np.int16] = self._packed(sheets)[kinds]
-        return packed
+        if builds.index.empty:
+            return np.zeros((0, layout(self.ruleset.sheet).words), np.int16)
+        form = tables.TableForm(model, self.to_entry, self.key_of, self._by_entry)
+        return self.pack(tables.read_table(builds, form, villains, foes, self.columns))
 
     def matchups(
         self, sheets: NDArray[np.int16], seats: NDArray[np.int32], heroes: int, streams: NDArray[np.int64]
@@ -168,29 +115,25 @@ class Setting(contract.Setting):
         return Matchups(self.ruleset, book, sheets, seats, heroes, streams, self.longest(), self.tally_columns)
 
     def columns(self) -> Mapping[str, Column]:
-        columns = _columns(self.villain or Entry) | _columns(self.hero)
+        columns = tables.columns_of(self.villain or Entry) | tables.columns_of(self.hero)
         return {name: column for name, column in columns.items() if name != "count"}
 
-    def to_row(self, entry: contract.Entry) -> dict[str, Any]:
-        return {key.lower(): value for key, value in _flat(entry) if key.lower() != "count"}
+    @staticmethod
+    def to_row(entry: contract.Entry) -> dict[str, Any]:
+        return tables.to_row(entry)
 
-    def to_entry(self, row: Mapping[str, Any]) -> contract.Entry:
-        entry: contract.Entry = {}
-        for column, parents, key in _paths(tuple(row)):
-            table, cell = entry, row[column]
-            for parent in parents:
-                table = table.setdefault(parent, {})
-                if not isinstance(table, dict):
-                    raise InputError(f"{parent} is given too", fix="keep one of them", place=column)
-            try:  # `at` would cost more than the cell
-                table[key] = cell if key == "name" else from_inline(cell)
-            except InputError as error:
-                raise error.at(column) from None
-        return entry
+    @staticmethod
+    def to_entry(row: Mapping[str, Any]) -> contract.Entry:
+        return tables.to_entry(row)
+
+    @staticmethod
+    def key_of(column: str) -> str:
+        """The key that a column holds, where `to_entry` gives it another name."""
+        return column
 
     def _table(self, entries: Sequence[contract.Entry | Entry]) -> pd.DataFrame:
-        tables = (entry.model_dump(exclude_none=True) if isinstance(entry, Entry) else entry for entry in entries)
-        return pd.DataFrame([self.to_row(table) for table in tables], dtype=object)
+        dumped = (entry.model_dump(exclude_none=True) if isinstance(entry, Entry) else entry for entry in entries)
+        return pd.DataFrame([self.to_row(table) for table in dumped], dtype=object)
 
     def generate(self, count: int, seed: np.random.SeedSequence, recipe: Any) -> pd.DataFrame:
         rng = np.random.default_rng(seed)
@@ -198,36 +141,46 @@ class Setting(contract.Setting):
 
     def neighbours(self, builds: pd.DataFrame, seed: np.random.SeedSequence, recipe: Any) -> pd.DataFrame:
         rng = np.random.default_rng(seed)
-        return self._table([self.neighbour(self.to_entry(row), rng, recipe) for row in records(builds)])
+        return self._table([self.neighbour(self.to_entry(row), rng, recipe) for row in tables.records(builds)])
 
 
-class _Scenario(Setting, contract.Scenario):
+class Side(NamedTuple):
+    """One list of entries in a scenario."""
+
+    place: str
+    heading: str
+    entries: Sequence[Any]
+
+
+class Scenario(Setting, contract.Scenario):
+    def sides(self) -> list[Side]:
+        """The heroes first."""
+        return [Side(key, key, getattr(self, key)) for key in ("heroes", "villains")[: 2 if self.villain else 1]]
+
+    def default_name(self, entry: Any, villain: bool) -> str:
+        return "Villain" if villain else "Hero"
+
+    def pack_sides(self, builds: Builds) -> NDArray[np.int16]:
+        """The builds are the entries of `sides`, in order."""
+        return self.pack(builds)
+
     @functools.cached_property
     def lineup(self) -> Lineup:
-        sides = {side: getattr(self, side) for side in ("heroes", "villains")[: 2 if self.villain else 1]}
-        problems = [
-            Problem("there are none", f"add a [[{side}]] table", (side,))
-            for side, entries in sides.items()
-            if not entries
-        ]
-        entries, sheets = [entry for entries in sides.values() for entry in entries], []
-        for side, listed in sides.items():
-            for k, entry in enumerate(listed):
-                try:
-                    sheets.append(self.sheet(entry))
-                except InputError as error:
-                    problems += [problem.at(Key(entry_label(side, k, entry.name))) for problem in error.problems]
-        seats = np.repeat(np.arange(len(entries), dtype=np.int32), [entry.count for entry in entries])
+        sides = self.sides()
+        if empty := [side for side in sides if not side.entries]:
+            raise InputError(*(Problem("there are none", f"add a [[{s.heading}]] table", (s.place,)) for s in empty))
+        entries = [entry for side in sides for entry in side.entries]
+        places = [Key(entry_label(side.place, k, entry.name)) for side in sides for k, entry in enumerate(side.entries)]
+        rows = np.arange(len(entries))
+        seats, villain = rows.repeat([entry.count for entry in entries]), rows >= len(sides[0].entries)
         if len(seats) > MAX_FIGHTERS:
-            problems.append(
-                Problem(f"there are {len(seats)} fighters", f"lower a count, to at most {MAX_FIGHTERS} in all")
-            )
-        if problems:
-            raise InputError(*problems)
-        heroes = sum(entry.count for entry in sides["heroes"])
-        names = [entries[k].name or ("Hero" if seat < heroes else "Villain") for seat, k in enumerate(seats)]
-        matchups = self.matchups(self._packed(sheets), seats[None], heroes, np.zeros(1, np.int64))
-        return Lineup(matchups, numbered(names), self.vocabulary(), self.notes(entries))
+            raise InputError(f"there are {len(seats)} fighters", fix=f"lower a count, to at most {MAX_FIGHTERS} in all")
+        heroes = sum(entry.count for entry in sides[0].entries)
+        foes = np.where(villain, heroes, len(seats) - heroes)
+        builds = Builds(villain, foes, places.__getitem__, columns={"": Coded(entries, rows)})
+        matchups = self.matchups(self.pack_sides(builds), seats[None].astype(np.int32), heroes, np.zeros(1, np.int64))
+        names = [entries[k].name or self.default_name(entries[k], villain[k]) for k in seats]
+        return Lineup(matchups, numbered(names), self.vocabulary(), [*builds.notes, *self.notes(entries)])
 
 
 def simple_game(system: str, title: str, credit: str, setting: type[Setting], starter: str, **more: Any) -> Game:
@@ -237,5 +190,5 @@ def simple_game(system: str, title: str, credit: str, setting: type[Setting], st
         for side, model in (("heroes", setting.hero), ("villains", setting.villain))
         if model
     }
-    scenario: Any = create_model("Scenario", __base__=(setting, _Scenario), **sides)
+    scenario: Any = create_model("Scenario", __base__=(setting, Scenario), **sides)
     return Game(system, title, credit, setting, scenario, lambda: starter, **more)

@@ -14,7 +14,7 @@ from simlab.files import merged, validate
 from simlab.games.contract import Scenario, numbered
 from simlab.games.loading import SIDES, setting_keys
 from simlab.games.measures import Group, Measure, Population, fixed
-from simlab.games.rosters import records
+from simlab.games.tables import records
 from simlab.search.budget import Budget, Search
 from simlab.search.race import Numbers, Outcomes, race
 from simlab.sections import Section, Table, words

@@ -14,7 +14,7 @@ from simlab import stats
 from simlab.errors import InputError, listed
 from simlab.files import merged
 from simlab.games.measures import Group, Population
-from simlab.games.rosters import records
+from simlab.games.tables import records
 from simlab.search.best import BuildSearch, Row, as_roster, kind_of, own_columns
 from simlab.search.budget import Budget, Search
 from simlab.sections import Section, Table, words

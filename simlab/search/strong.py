@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from simlab.games.rosters import records
+from simlab.games.tables import records
 from simlab.search.best import BuildSearch
 from simlab.search.metagame import settle
 from simlab.studies.lab import METAGAME, Lab

@@ -9,7 +9,7 @@ from simlab.errors import InputError, at, folded, quoted, suggestion
 from simlab.files import Model, lower_keys, to_inline, validate
 from simlab.games.layers import SCENARIO, SIDES, layered
 from simlab.games.measures import Group, Population
-from simlab.games.rosters import records
+from simlab.games.tables import records
 from simlab.studies import scenarios
 from simlab.studies.about import about, builds_in_words, in_words
 from simlab.studies.lab import Lab

@@ -15,7 +15,7 @@ from simlab.games.contract import Column, Scenario, Setting
 from simlab.games.layers import layered
 from simlab.games.loading import game_of, load, load_setting
 from simlab.games.measures import MAX_FIGHTERS, Group, Population
-from simlab.games.rosters import records
+from simlab.games.tables import records
 from simlab.studies.memo import Memo
 
 Rows = Sequence[Mapping[str, Any]]

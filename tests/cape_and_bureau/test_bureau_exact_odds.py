@@ -10,7 +10,7 @@ import icepool
 import numpy as np
 import pandas as pd
 import pytest
-from helpers.fights import assert_only_options_are_chosen, at_random, matchups_of
+from helpers.fights import assert_only_options_are_chosen, at_random, generated_entry, matchups_of
 
 import simlab
 from simlab.cli import main
@@ -243,7 +243,9 @@ def test_auto_lasts_as_often_as_any_script_and_by_default_none_that_always_lasts
     rulings = {} if seed < 8 else {"rests_within_acts": bool(seed & 1), "whole_team_rests": bool(seed & 2)}
     table = adventure(acts=int(rng.integers(2, 6)), rolls_per_act=rng.integers(2, 9, 2).tolist(), rulings=rulings)
     setting = GAME.setting(**{key: value for key, value in table.items() if key != "heroes"})
-    table["heroes"] = [setting.build(rng, GAME.recipe(dice=[1, 2, 3, 4, 5])) for _ in range(rng.integers(1, 5))]
+    table["heroes"] = [
+        generated_entry(setting, rng, GAME.recipe(dice=[1, 2, 3, 4, 5])) for _ in range(rng.integers(1, 5))
+    ]
     auto = simlab.fight(with_tactics(table, "auto"), 5_000, threads=1)
     for script in GAME.scripts(table["heroes"][0], setting):
         other = simlab.fight(with_tactics(table, script), 5_000, threads=1)

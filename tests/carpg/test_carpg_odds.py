@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers.carpg import enemy, exact_duel, hero, scenario, successes
-from helpers.fights import matchups_of, numbers_of, totals
+from helpers.fights import generated_entry, matchups_of, numbers_of, totals
 
 from simlab.engine.playthrough import Playthrough, interpret
 from simlab.engine.run import play
@@ -77,20 +77,22 @@ def test_a_random_target_is_any_standing_foe_alike():
 def matchup(rng, powers=(), **keys):
     setting, team = load_setting({"system": "carpg", **keys}), int(rng.choice([1, 1, 2, 4]))
     recipe = Recipe(kind=str(rng.choice(["hero", "plain"])))
-    heroes = [setting.build(rng, recipe) | {"powers": list(powers)} for _ in range(team)]
+    heroes = [generated_entry(setting, rng, recipe) | {"powers": list(powers)} for _ in range(team)]
     counts = rng.integers(1, 2 * team + 1, rng.integers(1, 3)).tolist()
-    return scenario(heroes, [setting.build(rng, Recipe(kind="enemy")) | {"count": n} for n in counts], **keys), setting
+    return scenario(
+        heroes, [generated_entry(setting, rng, Recipe(kind="enemy")) | {"count": n} for n in counts], **keys
+    ), setting
 
 
 def busy(seed):
     rng = np.random.default_rng(seed)
     rulings = {name: others[0] for name, others in ASSUMPTIONS.items() if seed and rng.random() < 0.5}
     table, setting = matchup(rng, POWERS, rules=UNPRINTED, rulings=rulings, distance=seed % 3, round_limit=4)
-    scripted = setting.build(rng, Recipe(milestones=3)) | {"powers": POWERS[: seed % 2]}
+    scripted = generated_entry(setting, rng, Recipe(milestones=3)) | {"powers": POWERS[: seed % 2]}
     table["heroes"] += [scripted | {"tactics": rng.choice(GAME.scripts(scripted, setting))}, {"level": 4}]
     table["villains"] += [
         {"level": 6, "powers": [{"mental": True, "favoured": True}, {"heal": 3}], "tactics": {"target": "random"}},
-        setting.build(rng, Recipe()) | {"powers": POWERS},
+        generated_entry(setting, rng, Recipe()) | {"powers": POWERS},
     ]
     return matchups_of(table)
 

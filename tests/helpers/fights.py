@@ -9,6 +9,7 @@ from simlab.engine.arena import OUTCOMES
 from simlab.engine.playthrough import interpret
 from simlab.engine.run import play
 from simlab.games.loading import load
+from simlab.games.tables import records
 from simlab.players import AT_RANDOM
 from simlab.studies.replay import lines_of, playthrough
 
@@ -96,3 +97,7 @@ def assert_only_options_are_chosen(tables, others_choose):
             chosen = rng.choice(choice.options) if others_choose else choice.preferred
             fight.choose(choice.options.index(chosen))
     return asked
+
+
+def generated_entry(setting, rng, recipe):
+    return setting.to_entry(records(setting.generate(1, rng.bit_generator.seed_seq.spawn(1)[0], recipe))[0])

@@ -5,8 +5,9 @@ from pathlib import Path
 from simlab.games import kit
 from simlab.games.cape_and_bureau.balance.claims import claims
 from simlab.games.cape_and_bureau.book.house_rules import ASSUMPTIONS
+from simlab.games.cape_and_bureau.builds.entries import Recipe
 from simlab.games.cape_and_bureau.builds.tactics import DEFAULT_STYLE, scripts
-from simlab.games.cape_and_bureau.setting import Recipe, Setting
+from simlab.games.cape_and_bureau.setting import Setting
 lazy from simlab.games.cape_and_bureau.studies.acts import Acts
 
 _HERE = Path(__file__).parent

@@ -2,58 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, PlainValidator
+from pydantic import Field
+lazy import pandas as pd
 
-from simlab.engine.book import CATALOG_ROWS, Catalog, constants
+from simlab.engine.book import Catalog, constants
 from simlab.engine.matchups import Matchups
 from simlab.engine.records import SERIES_LENGTH, unpack
-from simlab.errors import InputError, quoted
-from simlab.files import Model
+from simlab.errors import InputError
 from simlab.games import contract, kit
-from simlab.games.cape_and_bureau.book.house_rules import MAX_DICE, MAX_ROLLS, WORKED_EXAMPLES, HouseRules, Rulings
-from simlab.games.cape_and_bureau.builds.tactics import NamedTactics, Tactics
+from simlab.games.cape_and_bureau.book.house_rules import WORKED_EXAMPLES, HouseRules, Rulings
+from simlab.games.cape_and_bureau.builds.entries import Entry, Recipe, Rolls, choices_in
+from simlab.games.cape_and_bureau.builds.tactics import Tactics
 from simlab.games.cape_and_bureau.players import RULESET
 from simlab.games.cape_and_bureau.rules.state import MAX_ACTS, Book, Numbers, Pace, Sheet
 from simlab.games.cape_and_bureau.rules.tallies import tally_columns
+from simlab.games.columns import Builds, Fields
+from simlab.games.tables import inline_column
 
 _RESULTS = ("a bad outcome", "a success at a cost", "a clean success", "a success with an extra effect")
-
-
-def _choices(given: Any) -> list[Any]:
-    return given if isinstance(given, list) else [given]
-
-
-def _one_or_drawn(allowed: str, most: int, longest: int) -> PlainValidator:
-    def check(given: Any) -> Any:
-        choices = _choices(given)
-        if not 1 <= len(choices) <= longest:
-            raise InputError(f"it lists {len(choices):,} numbers", fix=f"give from 1 to {longest:,}")
-        for choice in choices:
-            if type(choice) is not int or not 1 <= choice <= most:
-                raise InputError(
-                    f"got {quoted(choice)}", fix=f"give a whole number {allowed}, or a list such as [3, 4]"
-                )
-        return given
-
-    return PlainValidator(check)
-
-
-Dice = Annotated[int | list[int], _one_or_drawn("from 1 to 5 (or to rules.most_dice)", MAX_DICE, 1_000)]
-Rolls = Annotated[int | list[int], _one_or_drawn(f"from 1 to {MAX_ROLLS}", MAX_ROLLS, CATALOG_ROWS)]
-
-
-class Entry(kit.Entry):
-    dice: Dice = 3
-    tactics: NamedTactics = Tactics()
-
-
-class Recipe(Model):
-    dice: Dice = Field(default=list(WORKED_EXAMPLES))
-    """What each of a generated hero's own four numbers is drawn from."""
 
 
 class Setting(kit.Setting):
@@ -66,16 +36,20 @@ class Setting(kit.Setting):
     rulings: Rulings = Rulings()
 
     def _earned(self, dice: int | list[int]) -> list[int]:
-        if (most := max(_choices(dice))) > self.rules.most_dice:
+        if (most := max(choices_in(dice))) > self.rules.most_dice:
             raise InputError(
                 f"got {most}",
                 fix=f"give at most {self.rules.most_dice}, or raise most_dice under [rules]",
                 place="dice",
             )
-        return _choices(dice)
+        return choices_in(dice)
 
-    def sheet(self, entry: Entry) -> dict[str, Any]:
-        earned, tactics, full = self._earned(entry.dice), entry.tactics, self.rules.full_drive
+    def _habits(self, dice: int | list[int]) -> Fields:
+        earned = self._earned(dice)
+        return {"habits": len(earned), "habits_up_to": np.bincount(earned, minlength=SERIES_LENGTH).cumsum()}
+
+    def _tactics(self, tactics: Tactics) -> Fields:
+        full = self.rules.full_drive
         if tactics.rest_at is not None and tactics.rest_at >= full:
             raise InputError(
                 f"got {tactics.rest_at}", fix=f"give less than full Drive, which is {full}", place="tactics, rest_at"
@@ -85,14 +59,15 @@ class Setting(kit.Setting):
                 f"there is no act {act}", fix="name an earlier one, or raise acts", place="tactics, rest_before_act"
             )
         return dict(tactics) | {
-            "habits": len(earned),
-            "habits_up_to": np.bincount(earned, minlength=SERIES_LENGTH).cumsum(),
             "rest_below": 0 if tactics.rest_at is None else tactics.rest_at + 1,
             "rest_before_act": act,
         }
 
+    def sheet_columns(self, builds: Builds) -> Fields:
+        return builds.fields(self._habits, "dice") | builds.fields(self._tactics, "tactics")
+
     def book(self, sheets: NDArray[np.int16]) -> Book:
-        paces = _choices(self.rolls_per_act)
+        paces = choices_in(self.rolls_per_act)
         derived = {"paces": len(paces), "rolls_between_rests": 1 if self.rulings.rests_within_acts else max(paces)}
         numbers = constants(Numbers, dict(self.rules) | dict(self.rulings) | derived)
 
@@ -103,7 +78,7 @@ class Setting(kit.Setting):
         return Book(numbers, Catalog(Pace, len(paces), {"rolls": paces}), self.acts, self.rules.most_dice, *tactics)
 
     def longest(self) -> int:
-        return self.acts * int(max(_choices(self.rolls_per_act)))
+        return self.acts * int(max(choices_in(self.rolls_per_act)))
 
     def matchups(
         self, sheets: NDArray[np.int16], seats: NDArray[np.int32], heroes: int, streams: NDArray[np.int64]
@@ -124,13 +99,16 @@ class Setting(kit.Setting):
             notes.append("Each rest lets the situation worsen, which the score leaves out: read it beside the rests.")
         return notes
 
-    def build(self, rng: np.random.Generator, recipe: Recipe) -> contract.Entry:
-        return {"dice": sorted(rng.choice(self._earned(recipe.dice), len(WORKED_EXAMPLES)).tolist())}
+    def generate(self, count: int, seed: np.random.SeedSequence, recipe: Recipe) -> pd.DataFrame:
+        earned = np.array(self._earned(recipe.dice))
+        draws = np.random.default_rng(seed).random((count, len(WORKED_EXAMPLES)))
+        dice = np.sort(earned[(draws * len(earned)).astype(int)])
+        return pd.DataFrame({"dice": inline_column(dice, list)})
 
     def creation_rules(self) -> Any:
         return self.rules.most_dice
 
     def neighbour(self, entry: contract.Entry, rng: np.random.Generator, recipe: Recipe) -> contract.Entry:
-        dice = list(_choices(entry["dice"]))
+        dice = list(choices_in(entry["dice"]))
         dice[rng.integers(len(dice))] = int(rng.choice(self._earned(recipe.dice)))
         return entry | {"dice": sorted(dice)}

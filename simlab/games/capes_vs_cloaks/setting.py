@@ -10,25 +10,28 @@ from pydantic import Field, model_validator
 lazy import pandas as pd
 
 from simlab.engine.matchups import Matchups
+from simlab.engine.records import unpack
 from simlab.errors import InputError, folded
-from simlab.games import contract
+from simlab.games import contract, kit
 from simlab.games.capes_vs_cloaks.book.constants import make_book
 from simlab.games.capes_vs_cloaks.book.custom_powers import CustomPowers
 from simlab.games.capes_vs_cloaks.book.house_rules import MAX_POOL, HouseRules
 from simlab.games.capes_vs_cloaks.book.powers import Power, outlines, printed_powers
 from simlab.games.capes_vs_cloaks.book.rulings import Rulings
-from simlab.games.capes_vs_cloaks.builds import rows
-from simlab.games.capes_vs_cloaks.builds.loadouts import STATS
+from simlab.games.capes_vs_cloaks.builds import entries
+from simlab.games.capes_vs_cloaks.builds.characters import read_characters
+from simlab.games.capes_vs_cloaks.builds.loadouts import STATS, Characters
 from simlab.games.capes_vs_cloaks.builds.recipe import Recipe
 from simlab.games.capes_vs_cloaks.builds.sheets import pack_sheets
 from simlab.games.capes_vs_cloaks.builds.tactics import Weights, fitted_weights
 from simlab.games.capes_vs_cloaks.players import SCRIPTS_ALONE, WITH_AUTO
+from simlab.games.capes_vs_cloaks.players.sheet import Sheet
 from simlab.games.capes_vs_cloaks.rules.actions import Effect
+from simlab.games.capes_vs_cloaks.rules.state import Book
 from simlab.games.capes_vs_cloaks.rules.tally import COLUMNS
-from simlab.games.kit import MAX_ROUNDS
+from simlab.games.columns import Builds
 lazy from simlab.games.capes_vs_cloaks.builds.generate import generate
 lazy from simlab.games.capes_vs_cloaks.builds.neighbours import neighbours
-lazy from simlab.games.capes_vs_cloaks.builds.table import read_table
 
 _CREATION_RULES = (
     "point_buy", "stat_min", "stat_max", "powers_per_hero", "max_upgrades_per_power",
@@ -36,11 +39,17 @@ _CREATION_RULES = (
 )  # fmt: skip
 
 
-class Setting(contract.Setting):
+class Setting(kit.Setting):
+    hero = villain = entries.Character
+    ruleset = WITH_AUTO
+    to_row = staticmethod(entries.to_row)
+    to_entry = staticmethod(entries.to_entry)
+    key_of = staticmethod(entries.key_of)
+
     distance: int = Field(30, ge=0, le=MAX_POOL, description="Feet between the sides at the start; 0 is close quarters")
     length: int = Field(120, ge=1, le=MAX_POOL, description="The field's length in feet; the sides start centred")
     ceiling: int = Field(40, ge=0, le=MAX_POOL, description="How high a flier can go, in feet")
-    round_limit: int = Field(100, ge=1, le=MAX_ROUNDS, description="A fight still going after this round is a draw")
+    round_limit: int = Field(100, ge=1, le=kit.MAX_ROUNDS, description="A fight still going after this round is a draw")
     rules: HouseRules = Field(default_factory=HouseRules)
     rulings: Rulings = Field(default_factory=Rulings)
     powers: CustomPowers = Field(default_factory=list)
@@ -58,40 +67,48 @@ class Setting(contract.Setting):
     def catalog(self) -> tuple[Power, ...]:
         return (*printed_powers(self.rules, self.rulings), *(power.record(self.rulings) for power in self.powers))
 
-    def sheets(self, builds: pd.DataFrame, *, villains: bool, foes: NDArray[np.int64]) -> NDArray[np.int16]:
-        return pack_sheets(read_table(builds, self.catalog, self.rules), self.rules, self.rulings, foes * villains)
+    def distances(self) -> list[int]:
+        """One for each encounter."""
+        return [self.distance]
+
+    def styles(self) -> list[dict[str, float]]:
+        """The different changes that fighters make to the weights of `auto`."""
+        return [{}]
+
+    def characters(self, builds: Builds) -> Characters:
+        return read_characters(builds, self.catalog, self.rules, self.rulings.super_stat_twice)
+
+    def pack(self, builds: Builds) -> NDArray[np.int16]:
+        sheets, styles = pack_sheets(builds, self.characters(builds), self.rules, self.rulings), self.styles()
+        style = builds.map(lambda its: styles.index(its.auto or {}) if (its.auto or {}) in styles else -1, "tactics")
+        builds.refuse(style < 0, "a table of builds takes no weights", "put them in the setting, under auto", "tactics")
+        builds.check()
+        unpack(Sheet, sheets, "style")[:] = style
+        return sheets
+
+    def book(self, sheets: NDArray[np.int16]) -> Book:
+        styles = [{**fitted_weights(), **self.auto, **style} for style in self.styles()]
+        numbers = {**dict(self), **dict(self.rules), **dict(self.rulings)}
+        return make_book(numbers, self.catalog, sheets, styles, self.distances())
+
+    def longest(self) -> int:
+        return self.round_limit * len(self.distances())
 
     def matchups(
-        self,
-        sheets: NDArray[np.int16],
-        seats: NDArray[np.int32],
-        heroes: int,
-        streams: NDArray[np.int64],
-        styles: Sequence[Mapping[str, float]] = ({},),
-        distances: Sequence[int] = (),
+        self, sheets: NDArray[np.int16], seats: NDArray[np.int32], heroes: int, streams: NDArray[np.int64]
     ) -> Matchups:
-        numbers, distances = {**dict(self), **dict(self.rules), **dict(self.rulings)}, distances or [self.distance]
-        book = make_book(
-            numbers, self.catalog, sheets, [{**fitted_weights(), **self.auto, **s} for s in styles], distances
-        )
-        columns = (*COLUMNS, *(f"used {power.name}" for power in self.catalog))
+        book, columns = self.book(sheets), (*COLUMNS, *(f"used {power.name}" for power in self.catalog))
         ruleset = WITH_AUTO if book.full else SCRIPTS_ALONE
-        return Matchups(ruleset, book, sheets, seats, heroes, streams, self.round_limit * len(distances), columns)
+        return Matchups(ruleset, book, sheets, seats, heroes, streams, self.longest(), columns)
 
     def columns(self) -> Mapping[str, contract.Column]:
-        return rows.columns(self.catalog)
-
-    def to_row(self, entry: contract.Entry) -> dict[str, Any]:
-        return rows.to_row(entry)
-
-    def to_entry(self, row: Mapping[str, Any]) -> contract.Entry:
-        return rows.to_entry(row)
+        return entries.columns(self.catalog)
 
     def scales_with_foes(self) -> bool:
         return bool(self.rules.villain_hp_per_hero or self.rules.villain_actions_per_hero)
 
     def describe(self, entry: contract.Entry) -> str:
-        return rows.describe(entry)
+        return entries.describe(entry)
 
     def unplayed(self) -> Sequence[str]:
         return [power.name for power in self.catalog if power.effect == Effect.NO_COMBAT_RULES]
@@ -100,10 +117,10 @@ class Setting(contract.Setting):
         return {f"{stat.title()} +1": {"set": {"custom": True}, "add": {stat: 1}} for stat in STATS}
 
     def takes(self, entry: contract.Entry, key: str) -> bool:
-        return key not in rows.OF_THE_NAMED or folded(str(entry.get("kind"))) != "henchman"
+        return key not in entries.OF_THE_NAMED or folded(str(entry.get("kind"))) != "henchman"
 
     def changed(self, entry: contract.Entry, key: str) -> contract.Entry:
-        return rows.changed(entry, key)
+        return entries.changed(entry, key)
 
     def generate(self, count: int, seed: np.random.SeedSequence, recipe: Recipe) -> pd.DataFrame:
         return generate(count, seed, recipe, self.rules, self.catalog)

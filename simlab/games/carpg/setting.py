@@ -1,26 +1,27 @@
 """CARPG's side of the contract."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import pandas as pd
 
 from simlab.engine.book import Catalog, constants
 from simlab.errors import listed
-from simlab.games import kit
+from simlab.games import contract, kit
 from simlab.games.carpg.book.house_rules import HouseRules
 from simlab.games.carpg.book.rulings import Rulings
-from simlab.games.carpg.builds.entries import CHARACTER_KEYS, MAX_DISTANCE, NPC_KEYS, Hero, Power, Villain
-from simlab.games.carpg.builds.generate import Builder, Recipe
-from simlab.games.carpg.builds.sheets import sheet_of
+from simlab.games.carpg.builds.entries import CHARACTER_KEYS, MAX_DISTANCE, NPC_KEYS, Entry, Power
+from simlab.games.carpg.builds.generate import Recipe, generated, neighbours
+from simlab.games.carpg.builds.sheets import sheet_columns
 from simlab.games.carpg.players import RULESET
 from simlab.games.carpg.rules.state import ATTACK_TYPES, MOST_POWERS, TALLY_COLUMNS, AttackType, Book, Numbers
-from simlab.games.contract import Entry
+from simlab.games.columns import Builds, Fields
 
 
 class Setting(kit.Setting):
-    hero, villain = Hero, Villain
+    hero = villain = Entry
     ruleset, tally_columns = RULESET, TALLY_COLUMNS
 
     round_limit: int = kit.number(100, "A fight still going after this round is a draw", 1, kit.MAX_ROUNDS)
@@ -28,8 +29,8 @@ class Setting(kit.Setting):
     rules: HouseRules = HouseRules()
     rulings: Rulings = Rulings()
 
-    def sheet(self, entry: Hero) -> Mapping[str, Any]:
-        return sheet_of(entry, self.rules, self.rulings)
+    def sheet_columns(self, builds: Builds) -> Fields:
+        return sheet_columns(builds, self.rules, self.rulings)
 
     def book(self, sheets: NDArray[np.int16]) -> Book:
         rules, faces = self.rules, np.arange(1, self.rules.die_sides + 1)
@@ -50,21 +51,22 @@ class Setting(kit.Setting):
         powers = [power.name for entry in seated for power in [*entry.powers, *[Power()] * MOST_POWERS][:MOST_POWERS]]
         return {"attack_type": [name.capitalize() for name in ATTACK_TYPES], "power": powers}
 
-    def _remarks(self, entry: Hero) -> Iterator[str]:
+    def _remarks(self, entry: Entry, villain: bool) -> Iterator[str]:
+        rolls = not (villain or entry.level)
         if entry.armour and entry.armour.rating > (best := self.rules.named("best", entry.armour.weight, "armour")):
             yield f"{entry.armour.weight} armour is played at {entry.armour.rating}, though the rules stop at {best}"
-        if not entry.rolls and not entry.level:
+        if villain and not entry.level:
             yield "a character among the villains never rolls: its dice become a Defense and an Attack Value"
         pays = any(power.cost for power in entry.powers)
         tactics, helps = entry.tactics, any(merit.use in ("attack", "defence") for merit in entry.merits)
         idle = {
             **{ability: ability in entry.model_fields_set for ability in ("communication", "perception")},
-            "traits": not entry.rolls and (entry.traits.attack or entry.traits.defence),
-            "Merits on rolls": not entry.rolls and helps,
-            "mental_health": not entry.rolls and entry.mental_health,
-            "tactics.attack": not entry.rolls and tactics.attack not in ("auto", "normal"),
-            "tactics.spend": not entry.rolls and tactics.spend != ["auto"],
-            "tactics.revive": not entry.rolls and tactics.revive == "always",
+            "traits": not rolls and (entry.traits.attack or entry.traits.defence),
+            "Merits on rolls": not rolls and helps,
+            "mental_health": not rolls and entry.mental_health,
+            "tactics.attack": not rolls and tactics.attack not in ("auto", "normal"),
+            "tactics.spend": not rolls and tactics.spend != ["auto"],
+            "tactics.revive": not rolls and tactics.revive == "always",
             "tactics.powers": not entry.powers and tactics.powers == "always",
             "power_harm": entry.power_harm and all(power.harm or power.heal for power in entry.powers),
             "success_value": entry.success_value is not None and not self.rulings.npcs_compare_success_values,
@@ -74,20 +76,23 @@ class Setting(kit.Setting):
         if unused := [key for key, is_idle in idle.items() if is_idle]:
             yield f"{listed(unused)} can make no difference to this fight"
 
-    def notes(self, entries: Sequence[Hero]) -> list[str]:
+    def notes(self, entries: Sequence[Entry]) -> list[str]:
         notes = (
-            f"{entry.name or type(entry).__name__}: {remark}." for entry in entries for remark in self._remarks(entry)
+            f"{entry.name or role}: {remark}."
+            for side, role in (("heroes", "Hero"), ("villains", "Villain"))
+            for entry in getattr(self, side)
+            for remark in self._remarks(entry, side == "villains")
         )
         return list(dict.fromkeys(notes))
 
-    def takes(self, entry: Entry, key: str) -> bool:
+    def takes(self, entry: contract.Entry, key: str) -> bool:
         return key not in (CHARACTER_KEYS if entry.get("level") else ("level", *NPC_KEYS))
 
-    def build(self, rng: np.random.Generator, recipe: Recipe) -> Entry:
-        return Builder(rng, recipe, self.rules, self.rulings).build()
+    def generate(self, count: int, seed: np.random.SeedSequence, recipe: Recipe) -> pd.DataFrame:
+        return generated(count, seed, recipe, self.rules, self.rulings)
 
     def creation_rules(self) -> Any:
         return dict(self.rules), self.rulings.advance_points_keep, self.rulings.abilities_share_category
 
-    def neighbour(self, entry: Entry, rng: np.random.Generator, recipe: Recipe) -> Entry:
-        return Builder(rng, recipe, self.rules, self.rulings).neighbour(entry)
+    def neighbours(self, builds: pd.DataFrame, seed: np.random.SeedSequence, recipe: Recipe) -> pd.DataFrame:
+        return neighbours(builds, seed, recipe, self.rules, self.rulings)

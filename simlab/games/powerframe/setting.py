@@ -1,6 +1,6 @@
 """All of a scenario but its fighters."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,11 +11,12 @@ lazy import pandas as pd
 from simlab.engine.matchups import Matchups
 from simlab.errors import listed
 from simlab.games import contract
+from simlab.games.columns import Builds, Fields
 from simlab.games.powerframe.book.constants import book_of
 from simlab.games.powerframe.book.house_rules import Conditions
 from simlab.games.powerframe.builds.entries import Entry
 from simlab.games.powerframe.builds.generate import Recipe, generated, neighbour_of
-from simlab.games.powerframe.builds.sheets import idle_keys, sheet_of
+from simlab.games.powerframe.builds.sheets import idle_keys, sheet_columns
 from simlab.games.powerframe.players import RULESET
 from simlab.games.powerframe.rules.state import AIMS, Book
 from simlab.games.powerframe.rules.tallies import COLUMNS, DETAILED_COLUMNS, STEALTH_COLUMNS
@@ -32,8 +33,8 @@ class Setting(Conditions):
     hero = villain = Entry
     ruleset = RULESET
 
-    def sheet(self, entry: Entry) -> Mapping[str, Any]:
-        return sheet_of(entry, self)
+    def sheet_columns(self, builds: Builds) -> Fields:
+        return sheet_columns(builds, self)
 
     def book(self, sheets: NDArray[np.int16]) -> Book:
         return book_of(self, sheets)

@@ -14,10 +14,11 @@ from simlab.errors import InputError, Problem, Row, at, listed, printable, quote
 from simlab.files import lower_keys, validate
 from simlab.games.contract import MOST_PROBLEMS, Column, Setting
 from simlab.games.measures import MAX_FIGHTERS
-from simlab.games.rosters.cells import FORMULA, plain, text_in
+from simlab.games.rosters.cells import FORMULA, text_in
 from simlab.games.rosters.headings import heading
 from simlab.games.rosters.options import RosterOptions
 from simlab.games.rosters.sheet import RosterSheet
+from simlab.games.tables import records as records
 
 MAX_ROWS = 100_000
 Use = Literal["heroes", "villains", "builds", "tournament"]
@@ -27,15 +28,6 @@ class Roster(NamedTuple):
     rows: list[dict[str, Any]]
     notes: list[str]
     """What was assumed or left out."""
-
-
-def records(builds: pd.DataFrame) -> list[dict[str, Any]]:
-    """Each row in plain values, without its blank cells."""
-    names, blank = [str(name) for name in builds.columns], builds.isna().to_numpy().tolist()
-    return [
-        {name: plain(cell) for name, cell, empty in zip(names, row, blanks, strict=True) if not empty and cell != ""}
-        for row, blanks in zip(builds.to_numpy(object).tolist(), blank, strict=True)
-    ]
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:

@@ -4,11 +4,10 @@ import datetime
 import re
 from typing import Any
 
-import numpy as np
-
 from simlab.errors import InputError, quoted
 from simlab.games.contract import Column
 from simlab.games.rosters.spreadsheets import Unsaved
+from simlab.games.tables import plain
 
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 REMARK = re.compile(r"(?<=\d) ?(\([^()]*\)|\[[^][]*\])$")
@@ -27,11 +26,6 @@ _NO_NUMBER = {
 
 class BrokenCell(InputError):
     """One that the spreadsheet itself has no value for."""
-
-
-def plain(cell: Any) -> Any:
-    cell = cell.item() if isinstance(cell, np.generic) else cell
-    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
 
 
 def text_in(cell: Any) -> str:

@@ -13,10 +13,11 @@ from simlab.errors import InputError, Problem, Row, at, folded, printable, quote
 from simlab.files import to_inline
 from simlab.games.contract import MOST_PROBLEMS, Column
 from simlab.games.rosters import spreadsheets
-from simlab.games.rosters.cells import REMARK, BrokenCell, plain, text_in, value_of
+from simlab.games.rosters.cells import REMARK, BrokenCell, text_in, value_of
 from simlab.games.rosters.headings import HEADER_WITHIN, Headings, heading, some
 from simlab.games.rosters.options import RosterOptions
 from simlab.games.rosters.spreadsheets import Grid
+from simlab.games.tables import plain
 
 _SUMS = {"total", "totals", "grandtotal", "sum", "average", "mean"}
 

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from simlab.games.capes_vs_cloaks.book.house_rules import MAX_LEVEL
+from simlab.games.capes_vs_cloaks.builds.entries import PICKS
 from simlab.games.capes_vs_cloaks.builds.loadouts import pick_names
 from simlab.games.capes_vs_cloaks.builds.recipe import Recipe
-from simlab.games.capes_vs_cloaks.builds.rows import PICKS
 from simlab.games.capes_vs_cloaks.rules.actions import Effect
 from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.games.measures import Group, Population
-lazy from simlab.games.rosters import records
+from simlab.games.tables import records
 
 STRONG = "strong"
 NO_POWER = "no power"

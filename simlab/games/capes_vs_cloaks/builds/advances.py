@@ -3,7 +3,6 @@
 Strength is the damage that it deals over a fight's length against quick-start foes a few Levels below it.
 """
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +10,12 @@ from numpy.typing import NDArray
 
 from simlab.games.capes_vs_cloaks.book.house_rules import HouseRules
 from simlab.games.capes_vs_cloaks.book.powers import Power
-from simlab.games.capes_vs_cloaks.builds.loadouts import STATS, Loadouts
+from simlab.games.capes_vs_cloaks.builds.loadouts import STATS, Characters, Loadouts
 from simlab.games.capes_vs_cloaks.builds.repertoire import typical_damage
-from simlab.games.capes_vs_cloaks.builds.roster import Roster
 from simlab.games.capes_vs_cloaks.rules.actions import Effect
+from simlab.games.columns import Numbers
 from simlab.games.distinct import distinct
 
-Numbers = NDArray[np.int64]
 STRONG = -1
 _BUILDS_AT_ONCE = 1_024
 
@@ -42,7 +40,7 @@ def _strength(builds: _Builds, powers: list[Power], rules: HouseRules, upgrades:
     stats, armour = natural, np.zeros_like(natural[0])
     for power, has, raises, taken in zip(powers, builds.has, builds.raises, upgrades, strict=True):
         if power.effect == Effect.DAMAGE:
-            damaging += [(power, has, taken)] * bool(has.any())
+            damaging += [(power, has, taken)] if has.any() else []
         elif power.effect == Effect.STAT:
             stats = stats + raises[:, None] * (has * (power.amount + power.upgrade.amount * taken))
         else:
@@ -85,48 +83,49 @@ def _strongest(builds: _Builds, powers: list[Power], rules: HouseRules, cap: int
 
 
 def _strong(
-    roster: Roster, rules: HouseRules, rows: NDArray[np.intp], open_: Numbers, cap: int
+    characters: Characters, rules: HouseRules, rows: NDArray[np.intp], open_: Numbers, cap: int
 ) -> tuple[Numbers, NDArray[np.intp]]:
     """The upgrades of each different kind of build among those rows, by power, and each row's kind."""
-    loadouts = roster.loadouts
+    loadouts = characters.loadouts
     growing = [k for k, p in enumerate(loadouts.powers) if p.effect in (Effect.DAMAGE, Effect.STAT, Effect.ARMOUR)]
     powers, has, open_ = [loadouts.powers[k] for k in growing], loadouts.may_use.T[growing], open_.T[growing]
     none = np.zeros((len(STATS), len(loadouts)), np.int64)
     raises = np.array([loadouts.raises() if loadouts.powers[k].effect == Effect.STAT else none for k in growing])
     likeness = distinct(*has, *open_, *raises.reshape(-1, len(loadouts)))[1]
-    firsts, kind = distinct(likeness[roster.loadout[rows]], roster.level[rows], *roster.stats[rows].T)
+    firsts, kind = distinct(likeness[characters.loadout[rows]], characters.level[rows], *characters.stats[rows].T)
     upgrades = np.zeros((len(firsts), len(loadouts.powers)), np.int64)
     for start in range(0, len(firsts), _BUILDS_AT_ONCE):
         some = rows[firsts[start : start + _BUILDS_AT_ONCE]]
-        places = roster.loadout[some]
-        builds = _Builds(roster.stats[some].T, roster.level[some], *(c[..., places] for c in (has, open_, raises)))
+        places = characters.loadout[some]
+        builds = _Builds(
+            characters.stats[some].T, characters.level[some], *(c[..., places] for c in (has, open_, raises))
+        )
         upgrades[start : start + len(some), growing] = _strongest(builds, powers, rules, cap).T
     return upgrades, kind
 
 
 def with_chosen_advances(
-    roster: Roster, rules: HouseRules, unlisted: NDArray[np.bool_], wanted: Numbers | None = None
-) -> Roster:
-    """For each loadout: whether it lists none, and the advance that it takes whenever it can, or else `STRONG`."""
-    rows, loadouts = np.flatnonzero(unlisted[roster.loadout] & (roster.level > 0)), roster.loadouts
+    characters: Characters, rules: HouseRules, unlisted: NDArray[np.bool_], wanted: Numbers
+) -> Characters:
+    """For the builds that list none. `wanted` has each loadout's advance to take whenever it can, or `STRONG`."""
+    rows, loadouts = np.flatnonzero(unlisted & (characters.level > 0)), characters.loadouts
     if not len(rows):
-        return roster
-    wanted = np.full(len(loadouts), STRONG) if wanted is None else wanted
+        return characters
     open_ = loadouts.owns * np.array([power.is_upgradable for power in loadouts.powers])
-    cap = int(roster.level.max()) if rules.max_upgrades_per_power is None else rules.max_upgrades_per_power
+    cap = int(characters.level.max()) if rules.max_upgrades_per_power is None else rules.max_upgrades_per_power
     plans, plan = np.zeros((1, len(loadouts.powers)), np.int64), np.zeros(len(rows), np.intp)
-    if (strong := wanted[roster.loadout[rows]] == STRONG).any():
-        upgrades, kind = _strong(roster, rules, rows[strong], open_, cap)
+    if (strong := wanted[characters.loadout[rows]] == STRONG).any():
+        upgrades, kind = _strong(characters, rules, rows[strong], open_, cap)
         different, place = distinct(*upgrades.T)
         plans, plan[strong] = np.vstack([plans, upgrades[different]]), 1 + place[kind]
-    firsts, kind = distinct(roster.loadout[rows], roster.level[rows], plan)
-    places, level = roster.loadout[rows[firsts]], roster.level[rows[firsts]]
+    firsts, kind = distinct(characters.loadout[rows], characters.level[rows], plan)
+    places, level = characters.loadout[rows[firsts]], characters.level[rows[firsts]]
     named = open_[places] * (np.arange(len(loadouts.powers)) == wanted[places, None])
     chosen = plans[plan[firsts]] + named * np.minimum(level, cap)[:, None]
     chosen[:, 0] = level - chosen.sum(axis=1)
-    loadout = roster.loadout.copy()
+    loadout = characters.loadout.copy()
     loadout[rows] = len(loadouts) + kind
-    kits = [*loadouts.kits, *loadouts[places].kits]
+    power_sets = [*loadouts.power_sets, *loadouts[places].power_sets]
     used, loadout_now = distinct(loadout)
-    both = Loadouts(loadouts.powers, kits, np.vstack([loadouts.advances, chosen]))
-    return replace(roster, loadouts=both[loadout[used]], loadout=loadout_now)
+    both = Loadouts(loadouts.powers, power_sets, np.vstack([loadouts.advances, chosen]))
+    return characters._replace(loadouts=both[loadout[used]], loadout=loadout_now)

@@ -157,7 +157,7 @@ def generate(
     owned = np.array([number for number, _ in names.values()])[picks]
     columns: dict[str, Any] = dict(zip(STATS, stats.T, strict=True))
     columns |= {f"power {k + 1}": _categories(codes, tuple(names)) for k, codes in enumerate(picks.T)}
-    columns |= {"level": np.full(count, recipe.level), "advances": ""}
+    columns |= {"level": np.full(count, recipe.level), "advances": _categories(np.zeros(count, np.int64), ("",))}
     if not (isinstance(recipe.advances, str) and folded(recipe.advances) == "strong"):
         spent = _advances(for_advances, recipe, powers, owned, rules.max_upgrades_per_power)
         columns["advances"] = _advance_texts(powers, owned, spent)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,7 +40,7 @@ def read_pick(name: str, powers: Sequence[Power]) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Kit:
+class PowerSet:
     """A build apart from its numbers."""
 
     powers: Sequence[Power]
@@ -51,8 +52,6 @@ class Kit:
     """One for each pick of Super-Stat. Upgrades that name no stat go to the first."""
     never: frozenset[str]
     tactics: Tactics
-    style: int
-    """Its row among the weights that `auto` plays by."""
     later_upgrades: tuple[int, ...] = (0,) * len(STATS)
     """For each stat, the upgrades that name it, where its Super-Stat is not the first."""
 
@@ -82,14 +81,9 @@ class Kit:
         return [allowed[name] for name in dict.fromkeys(names) if name in allowed]
 
 
-def read_kit(
-    powers: Sequence[Power],
-    henchman: bool,
-    picks: Sequence[str],
-    never: Sequence[str],
-    tactics: Tactics,
-    style: int = 0,
-) -> Kit:
+def read_power_set(
+    powers: Sequence[Power], henchman: bool, picks: Sequence[str], never: Sequence[str], tactics: Tactics
+) -> PowerSet:
     def read(field: str, names: Sequence[str], reader: Callable[[str], str]) -> list[str]:
         with at(field):
             return [reader(name) for name in names]
@@ -105,10 +99,11 @@ def read_kit(
     actions = [power.name for power in powers if power.is_action and power.held_by != "nobody"]
     deniable = [*actions, *OPTIONS, *(power.name for power in powers if power.effect == Effect.FLIGHT)]
     never = read("never", never, lambda name: choose(name, deniable, "an action"))
-    listed = ["Blast"] * (not henchman and tactics.auto is None) if tactics.actions is None else tactics.actions
+    usual = [] if henchman or tactics.auto is not None else ["Blast"]
+    listed = usual if tactics.actions is None else tactics.actions
     listed = read("tactics, actions", listed, lambda name: choose(name, [*actions, BEST_ATTACK], "an action"))
     tactics = tactics.model_copy(update={"actions": listed})
-    return Kit(powers, henchman, tuple(picks), owned, raised, frozenset(never), tactics, style)
+    return PowerSet(powers, henchman, tuple(picks), owned, raised, frozenset(never), tactics)
 
 
 def read_advances(powers: Sequence[Power], advances: Sequence[str]) -> NDArray[np.int64]:
@@ -120,19 +115,23 @@ def read_advances(powers: Sequence[Power], advances: Sequence[str]) -> NDArray[n
     return np.bincount(np.array(chosen, np.int64), minlength=len(powers))
 
 
-def with_stats_upgraded(kit: Kit, advances: Sequence[str], at_every_level: bool = False) -> Kit:
+def with_stats_upgraded(power_set: PowerSet, advances: Sequence[str], at_every_level: bool = False) -> PowerSet:
     """Each upgrade of Super-Stat raises one stat: the one that it names."""
-    picks = {folded(name): pick for name, pick in pick_names(kit.powers).items()}
+    picks = {folded(name): pick for name, pick in pick_names(power_set.powers).items()}
     named = [picks[name] for name in map(folded, advances) if name in picks]
-    stats = [stat for number, stat in named if kit.powers[number].effect == Effect.STAT and kit.raised_stats]
-    if lacking := set(stats) - set(kit.raised_stats):
+    stats = [
+        stat for number, stat in named if power_set.powers[number].effect == Effect.STAT and power_set.raised_stats
+    ]
+    if lacking := set(stats) - set(power_set.raised_stats):
         cause = f"it has no Super-Stat for {STATS[min(lacking)].title()}"
         raise InputError(cause, fix="name the stat that it picked", place="advances")
-    if set(stats) <= set(kit.raised_stats[:1]):
-        return kit
+    if set(stats) <= set(power_set.raised_stats[:1]):
+        return power_set
     if at_every_level:
-        return replace(kit, raised_stats=tuple(dict.fromkeys((stats[0], *kit.raised_stats))))
-    return replace(kit, later_upgrades=tuple(stats.count(k) * (k != kit.raised_stats[0]) for k in range(len(STATS))))
+        return replace(power_set, raised_stats=tuple(dict.fromkeys((stats[0], *power_set.raised_stats))))
+    return replace(
+        power_set, later_upgrades=tuple(stats.count(k) * (k != power_set.raised_stats[0]) for k in range(len(STATS)))
+    )
 
 
 def advance_names(powers: Sequence[Power], advances: NDArray[np.int64]) -> list[str]:
@@ -146,43 +145,43 @@ def advance_names(powers: Sequence[Power], advances: NDArray[np.int64]) -> list[
 
 @dataclass(frozen=True)
 class Loadouts:
-    """Kits, each with some advances, in columns."""
+    """Power sets, each with some advances, in columns."""
 
     powers: Sequence[Power]
-    kits: Sequence[Kit]
+    power_sets: Sequence[PowerSet]
     advances: NDArray[np.int64]
 
     def __len__(self) -> int:
-        return len(self.kits)
+        return len(self.power_sets)
 
     def __getitem__(self, places: NDArray[np.intp]) -> Loadouts:
-        return Loadouts(self.powers, [self.kits[k] for k in places.tolist()], self.advances[places])
+        return Loadouts(self.powers, [self.power_sets[k] for k in places.tolist()], self.advances[places])
 
-    def by_kit(self, value: Callable[[Kit], object]) -> NDArray[np.int64]:
-        return np.array([value(kit) for kit in self.kits], np.int64)
+    def each(self, value: Callable[[PowerSet], object]) -> NDArray[np.int64]:
+        return np.array([value(power_set) for power_set in self.power_sets], np.int64)
 
     @cached_property
     def henchman(self) -> NDArray[np.bool_]:
-        return np.array([kit.henchman for kit in self.kits])
+        return np.array([power_set.henchman for power_set in self.power_sets])
 
     @cached_property
     def owns(self) -> NDArray[np.int64]:
         """By loadout and power."""
-        return self.by_kit(lambda kit: kit.owns)
+        return self.each(lambda its: its.owns)
 
     @cached_property
     def may_use(self) -> NDArray[np.int64]:
-        return self.by_kit(lambda kit: kit.may_use)
+        return self.each(lambda its: its.may_use)
 
     def raises(self) -> NDArray[np.int64]:
         """By stat and loadout, 1 for the stat of its first Super-Stat."""
-        raised = self.by_kit(lambda kit: (*kit.raised_stats, -1)[0])
+        raised = self.each(lambda its: (*its.raised_stats, -1)[0])
         return np.array([raised == stat for stat in range(len(STATS))], np.int64)
 
     def stat_bonuses(self, power: int) -> NDArray[np.int64]:
         """By stat and loadout, what Super-Stat adds. `power` is its number."""
-        picked = self.by_kit(lambda kit: [stat in kit.raised_stats for stat in range(len(STATS))]).T
-        later, record = self.by_kit(lambda kit: kit.later_upgrades).T, self.powers[power]
+        picked = self.each(lambda its: [stat in its.raised_stats for stat in range(len(STATS))]).T
+        later, record = self.each(lambda its: its.later_upgrades).T, self.powers[power]
         upgrades = later + self.raises() * (self.advances[:, power] - later.sum(axis=0))
         bonuses: NDArray[np.int64] = record.amount * picked + record.upgrade.amount * upgrades
         return bonuses
@@ -192,3 +191,13 @@ class Loadouts:
         record = self.powers[power]
         amounts: NDArray[np.int64] = record.amount + record.upgrade.amount * self.advances[:, power]
         return amounts * self.owns[:, power]
+
+
+class Characters(NamedTuple):
+    """Builds share few different loadouts, so all that follows from one is worked out once."""
+
+    loadouts: Loadouts
+    loadout: NDArray[np.intp]
+    """For each build, its place in `loadouts`."""
+    stats: NDArray[np.int64]
+    level: NDArray[np.int64]

@@ -9,10 +9,10 @@ import pandas as pd
 from simlab.errors import folded
 from simlab.games.capes_vs_cloaks.book.house_rules import HouseRules
 from simlab.games.capes_vs_cloaks.book.powers import Power
+from simlab.games.capes_vs_cloaks.builds.entries import names_in
 from simlab.games.capes_vs_cloaks.builds.generate import Spans, generate, spans_of
 from simlab.games.capes_vs_cloaks.builds.loadouts import STATS, STATS_ADVANCE
 from simlab.games.capes_vs_cloaks.builds.recipe import Recipe
-from simlab.games.capes_vs_cloaks.builds.rows import names_in
 
 Row = dict[Any, Any]
 

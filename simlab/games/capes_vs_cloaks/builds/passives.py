@@ -1,4 +1,4 @@
-"""Blank sheets: all that follows from a loadout, before a build's stats and Level are filled in."""
+"""The part of a sheet that follows from a loadout, before a build's stats and Level are filled in."""
 
 import functools
 from dataclasses import fields
@@ -8,21 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simlab.engine.records import SERIES_LENGTH, layout, write_fields
-from simlab.errors import Problem
 from simlab.games.capes_vs_cloaks.book.house_rules import MAX_DICE, MAX_POOL, HouseRules
 from simlab.games.capes_vs_cloaks.book.powers import Bonus
-from simlab.games.capes_vs_cloaks.builds.loadouts import STATS, Kit, Loadouts
+from simlab.games.capes_vs_cloaks.builds.loadouts import STATS, Characters, Loadouts, PowerSet
 from simlab.games.capes_vs_cloaks.builds.repertoire import repertoire
-from simlab.games.capes_vs_cloaks.builds.roster import Check, Roster
 from simlab.games.capes_vs_cloaks.players.sheet import Sheet
 from simlab.games.capes_vs_cloaks.rules.actions import Effect
+from simlab.games.columns import Builds, Numbers
 
-Numbers = NDArray[np.int64]
 _MOST_KEPT = 10_000
 
 
-def limit(name: str, size: Numbers, most: int = MAX_POOL) -> Check:
-    return size > most, lambda k: Problem(f"its {name} comes to {size[k]:,}", f"the limit is {most:,}")
+def limit(builds: Builds, name: str, size: Numbers, most: int = MAX_POOL) -> None:
+    builds.refuse(size > most, t"its {name} comes to {size:,}", f"the limit is {most:,}")
 
 
 def _total(loadouts: Loadouts, effect: Effect) -> Numbers:
@@ -59,19 +57,19 @@ def _passives(loadouts: Loadouts, flight_factor: int, stand_up_percent: int) -> 
     }
 
 
-def _limits(loadouts: Loadouts) -> list[Check]:
-    lengths, checks = loadouts.by_kit(lambda kit: len(kit.actions)), []
+def _check_limits(builds: Builds, characters: Characters) -> None:
+    loadouts, loadout = characters.loadouts, characters.loadout
     for power, upgrades in zip(loadouts.powers, loadouts.advances.T, strict=True):
         if power.is_action and power.held_by != "nobody":
             dice = power.dice + power.upgrade.dice * upgrades
             most = dice * power.sides + power.amount + power.upgrade.amount * upgrades
-            checks += [
-                limit(f"number of {power.name} dice", dice, MAX_DICE),
-                limit(f"highest result of {power.name}", most),
-                limit(f"range of {power.name}", power.range + power.upgrade.range * upgrades),
-            ]
+            limit(builds, f"number of {power.name} dice", dice[loadout], MAX_DICE)
+            limit(builds, f"highest result of {power.name}", most[loadout])
+            limit(builds, f"range of {power.name}", (power.range + power.upgrade.range * upgrades)[loadout])
+    actions = loadouts.each(lambda its: len(its.actions))[loadout]
     fix = f"at most {SERIES_LENGTH} fit, so drop a power or deny an action with never"
-    return [*checks, (lengths > SERIES_LENGTH, lambda k: Problem(f"it has {lengths[k]} actions to choose from", fix))]
+    builds.refuse(actions > SERIES_LENGTH, t"it has {actions} actions to choose from", fix)
+    builds.check()
 
 
 def _made(loadouts: Loadouts, reach: int, flight_factor: int, stand_up_percent: int) -> Numbers:
@@ -82,19 +80,24 @@ def _made(loadouts: Loadouts, reach: int, flight_factor: int, stand_up_percent: 
 
 
 @functools.lru_cache(16)
-def _kept(*made_from: object) -> dict[tuple[Kit, bytes], Numbers]:
+def _kept(*made_from: object) -> dict[tuple[PowerSet, bytes], Numbers]:
     """Studies pack thousands of tables that repeat the same loadouts, under house rules that seldom touch them."""
     return {}
 
 
-def blanks(roster: Roster, rules: HouseRules, reach: int) -> tuple[NDArray[np.int16], dict[str, Numbers]]:
-    """For each loadout, its blank sheet, and what it adds to each number of a `Bonus`."""
-    loadouts, numbers = roster.loadouts, (reach, rules.flight_factor_per_upgrade, rules.stand_up_percent)
+def loadout_sheets(
+    builds: Builds, characters: Characters, rules: HouseRules, reach: int
+) -> tuple[NDArray[np.int16], dict[str, Numbers]]:
+    """For each loadout, its part of a sheet, and what it adds to each number of a `Bonus`."""
+    loadouts, numbers = characters.loadouts, (reach, rules.flight_factor_per_upgrade, rules.stand_up_percent)
     kept = _kept(tuple(loadouts.powers), *numbers)
-    keys = [(kit, advances.tobytes()) for kit, advances in zip(loadouts.kits, loadouts.advances, strict=True)]
+    keys = [
+        (power_set, advances.tobytes())
+        for power_set, advances in zip(loadouts.power_sets, loadouts.advances, strict=True)
+    ]
     rows = [kept.get(key) for key in keys]
     if any(row is None for row in rows):
-        roster.refuse(*map(roster.of_builds, _limits(loadouts)))
+        _check_limits(builds, characters)
         table = _made(loadouts, *numbers)
         if len(kept) > _MOST_KEPT:
             kept.clear()

@@ -103,35 +103,34 @@ def _profile(loadouts: Loadouts, reach: int) -> dict[str, Any]:
 
 
 def repertoire(loadouts: Loadouts, reach: int) -> dict[str, Any]:
-    powers, by_kit = loadouts.powers, loadouts.by_kit
+    powers, each = loadouts.powers, loadouts.each
 
     armoured = loadouts.owns @ np.array([power.effect == Effect.ARMOUR for power in powers]) > 0
-    may_roll = by_kit(lambda kit: "Roll With the Punch" not in kit.never) & ~armoured
-    may_push = by_kit(lambda kit: "Push" not in kit.never)
-    auto = by_kit(lambda kit: kit.tactics.auto is not None)
+    may_roll = each(lambda its: "Roll With the Punch" not in its.never) & ~armoured
+    may_push = each(lambda its: "Push" not in its.never)
+    auto = each(lambda its: its.tactics.auto is not None)
     return _profile(loadouts, reach) | {
         "player": np.where(auto, AUTO, SCRIPT),
-        "listed": by_kit(lambda kit: len(kit.listed)),
+        "listed": each(lambda its: len(its.listed)),
         "may_push": may_push,
         "may_roll_with_punch": may_roll,
-        "style": by_kit(lambda kit: kit.style),
         "powers": _with_upgrades(
             loadouts,
-            by_kit(
-                lambda kit: [*dict.fromkeys([*kit.listed, *kit.actions.values()]), *[NOTHING] * SERIES_LENGTH][
+            each(
+                lambda its: [*dict.fromkeys([*its.listed, *its.actions.values()]), *[NOTHING] * SERIES_LENGTH][
                     :SERIES_LENGTH
                 ]
             ),
         ),
-        "punch": by_kit(lambda kit: kit.actions.get("Punch", NOTHING)),
-        "blast": _with_upgrades(loadouts, by_kit(lambda kit: kit.actions.get("Blast", NOTHING))),
-        "cheapest": by_kit(lambda kit: min((powers[k].cost for k in kit.listed), default=UNAFFORDABLE)),
-        "pushes": (auto | by_kit(lambda kit: kit.tactics.push)) & may_push,
-        "rolls_with_punch": (auto | by_kit(lambda kit: kit.tactics.roll_with_punch)) & may_roll,
-        "targets_weakest": by_kit(lambda kit: kit.tactics.target == "weakest"),
-        "targets_at_random": by_kit(lambda kit: kit.tactics.target == "random"),
-        "push_chance": by_kit(lambda kit: kit.tactics.push_percent),
-        "second_wind_below": by_kit(lambda kit: kit.tactics.second_wind_below),
-        "keep_distance": by_kit(lambda kit: kit.tactics.keep_distance),
-        "keep_height": by_kit(lambda kit: kit.tactics.keep_height),
+        "punch": each(lambda its: its.actions.get("Punch", NOTHING)),
+        "blast": _with_upgrades(loadouts, each(lambda its: its.actions.get("Blast", NOTHING))),
+        "cheapest": each(lambda its: min((powers[k].cost for k in its.listed), default=UNAFFORDABLE)),
+        "pushes": (auto | each(lambda its: its.tactics.push)) & may_push,
+        "rolls_with_punch": (auto | each(lambda its: its.tactics.roll_with_punch)) & may_roll,
+        "targets_weakest": each(lambda its: its.tactics.target == "weakest"),
+        "targets_at_random": each(lambda its: its.tactics.target == "random"),
+        "push_chance": each(lambda its: its.tactics.push_percent),
+        "second_wind_below": each(lambda its: its.tactics.second_wind_below),
+        "keep_distance": each(lambda its: its.tactics.keep_distance),
+        "keep_height": each(lambda its: its.tactics.keep_height),
     }

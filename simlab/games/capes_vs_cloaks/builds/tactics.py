@@ -8,8 +8,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from simlab.errors import InputError, at, choose
-from simlab.files import Model, from_inline, one_of, validate
+from simlab.errors import InputError, choose
+from simlab.files import Model, one_of
 from simlab.games.capes_vs_cloaks.book.house_rules import MAX_POOL
 
 MAX_WEIGHT = 100
@@ -39,6 +39,9 @@ class Tactics(Model):
     keep_distance: int = Field(0, ge=0, le=MAX_POOL)
     keep_height: int = Field(0, ge=0, le=MAX_POOL)
 
+    def __hash__(self) -> int:
+        return hash((self.target, self.push, *(self.actions or ())))
+
     @model_validator(mode="after")
     def _auto_or_script(self) -> Self:
         if self.auto is not None and (scripted := sorted(self.model_fields_set - {"auto"})):
@@ -62,13 +65,4 @@ def _by_name(tactics: Any) -> Any:
 
 
 NamedTactics = Annotated[Tactics, BeforeValidator(_by_name)]
-
-
-@functools.lru_cache(1_024)
-def read_tactics(cell: object) -> Tactics:
-    """A table's cell: empty, a style's name, or a script as TOML writes it in braces."""
-    with at("tactics"):
-        tactics = validate(Tactics, _by_name(from_inline(str(cell) or "auto")))
-        if tactics.auto:
-            raise InputError("a table of builds takes no weights", fix="put them in the setting, under auto")
-        return tactics
+AUTO = Tactics.model_construct(auto={})

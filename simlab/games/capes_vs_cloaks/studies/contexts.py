@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from simlab.files import one_of
 from simlab.games.capes_vs_cloaks.balance.populations import henchmen, named, with_powers
-from simlab.games.capes_vs_cloaks.builds.rows import PICKS
+from simlab.games.capes_vs_cloaks.builds.entries import PICKS
 from simlab.games.capes_vs_cloaks.studies.common import setting_of
 from simlab.games.measures import Group, Mix, Population
 from simlab.studies.lab import Lab, rungs_in_words

@@ -1,28 +1,27 @@
 """Advancement by milestones."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from simlab.errors import InputError, at
 from simlab.games.carpg.book.house_rules import HouseRules
 from simlab.games.carpg.book.rulings import Rulings
-from simlab.games.carpg.builds.entries import ABILITIES, MAX_ABILITY, Hero
+from simlab.games.carpg.builds.entries import ABILITIES, MAX_ABILITY
 
 _FOCUSES = ("attack focus", "defence focus")
+RANKS = {**{ability: ability for ability in ABILITIES}, **{focus: f"focus.{focus.split()[0]}" for focus in _FOCUSES}}
+"""The advances that raise a key, and those keys."""
 
 
 class Career:
     """A character, as its advances change it."""
 
-    def __init__(self, hero: Hero, rules: HouseRules, rulings: Rulings) -> None:
-        self.rules, self.rulings, self.powers = rules, rulings, len(hero.powers)
-        self.ranks = Counter({ability: getattr(hero, ability) for ability in ABILITIES})
+    def __init__(self, ranks: Mapping[str, int], powers: int, rules: HouseRules, rulings: Rulings) -> None:
+        self.rules, self.rulings, self.powers = rules, rulings, powers
+        self.ranks = Counter(ranks)
         """For each advance, what it has raised; or else how often it was taken."""
-        self.ranks.update(dict(zip(_FOCUSES, (hero.focus.attack, hero.focus.defence), strict=True)))
         self.points = self.milestone = 0
         self._last_taken: dict[str, int] = {}
-        for advances in hero.advances:
-            self.pass_milestone(advances)
 
     def pass_milestone(self, advances: Sequence[str] = ()) -> None:
         self.milestone += 1

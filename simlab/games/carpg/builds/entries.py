@@ -1,11 +1,10 @@
 """A `[[heroes]]` or `[[villains]]` table: a character, or with a `level`, a row of the enemy table."""
 
-from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from simlab.errors import InputError, Problem, choose, listed
+from simlab.errors import InputError, choose, listed
 from simlab.files import Model, Name, one_of
 from simlab.games import kit
 from simlab.games.carpg.book.house_rules import LEVELS, MAX_ACTIONS, MAX_DIFFICULTY, MAX_HARM, MAX_HEALING, MAX_HEALTH
@@ -93,7 +92,7 @@ def _table_or_auto(tactics: Any) -> Any:
     return {} if isinstance(tactics, str) else tactics
 
 
-class Hero(kit.Entry):
+class Entry(kit.Entry):
     accuracy: Ability = 2
     brawn: Ability = 2
     communication: Ability = 2
@@ -125,37 +124,3 @@ class Hero(kit.Entry):
     weapon: Weapon = Weapon()
     powers: list[Power] = Field(default_factory=list, max_length=MOST_POWERS)
     tactics: Annotated[Tactics, BeforeValidator(_table_or_auto)] = Tactics()
-
-    @model_validator(mode="after")
-    def _character_or_npc(self) -> Self:
-        keys = CHARACTER_KEYS if self.level else NPC_KEYS
-        if self.level:
-            fix = f"an entry with a level takes only {listed(('health', *NPC_KEYS))} as numbers"
-        else:
-            fix = "only a row of the enemy table has this; add a level, or take it out"
-        if misplaced := [key for key in keys if key in self.model_fields_set]:
-            raise InputError(*(Problem(_SPELLINGS.get(key, fix), place=(key,)) for key in misplaced))
-        return self
-
-    @property
-    def rolls(self) -> bool:
-        """Whether a player plays it."""
-        return self.level is None
-
-
-_SPELLINGS: Mapping[str, str] = {
-    "armour": "an entry with a level has a plain number, as in armor = 1",
-    "armor": 'a character wears armour = { weight = "medium", rating = 1 }; for a row of the enemy table, add a level',
-}
-
-
-class Villain(Hero):
-    @model_validator(mode="after")
-    def _says_what_it_is(self) -> Self:
-        if self.level is None and not self.model_fields_set & set(CHARACTER_KEYS):
-            raise InputError("level is missing", fix=f"give one from 1 to {LEVELS}, or a character's abilities")
-        return self
-
-    @property
-    def rolls(self) -> bool:
-        return False

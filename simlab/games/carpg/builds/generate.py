@@ -1,22 +1,26 @@
 """Generated characters and enemies. The rules let players decide their abilities, so a recipe gives the range."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from pydantic import Field, model_validator
+lazy import pandas as pd
 
 from simlab.errors import InputError, Problem
-from simlab.files import Model, one_of, validate
+from simlab.files import Model, one_of, to_inline
 from simlab.games.carpg.book.house_rules import LEVELS, HouseRules
 from simlab.games.carpg.book.rulings import Rulings
-from simlab.games.carpg.builds.advances import Career
-from simlab.games.carpg.builds.entries import GRADES, MAX_ABILITY, MAX_MERIT, MAX_MILESTONES, Hero
+from simlab.games.carpg.builds.advances import RANKS, Career
+from simlab.games.carpg.builds.entries import GRADES, MAX_ABILITY, MAX_MERIT, MAX_MILESTONES
 from simlab.games.carpg.rules.state import KINDS, WEIGHTS
-from simlab.games.contract import Entry
+from simlab.games.columns import Fields, Numbers
+from simlab.games.tables import inline_column
 
 _COMBAT_ABILITIES = ("accuracy", "brawn", "dexterity", "fighting", "willpower")
 _ROLLS = ("attack", "defence")
+_USES = (*_ROLLS, "weapon", "other")
 
 
 class Recipe(Model):
@@ -40,69 +44,90 @@ class Recipe(Model):
         return self
 
 
-class Builder:
-    def __init__(self, rng: np.random.Generator, recipe: Recipe, rules: HouseRules, rulings: Rulings) -> None:
-        self.rng, self.recipe, self.rules, self.rulings = rng, recipe, rules, rulings
+class _Dice:
+    """Each throw has dice of its own, so more builds leave the first ones as they were."""
 
-    def _pick[T](self, choices: Sequence[T]) -> T:
-        return choices[int(self.rng.random() * len(choices))]
+    def __init__(self, count: int, rng: np.random.Generator) -> None:
+        self.count, self.rng = count, rng
 
-    def _parts(self) -> dict[str, Callable[[], Any]]:
-        """How to draw each key."""
-        recipe, pick = self.recipe, self._pick
-        weapon = {"weapon": lambda: {"weight": pick(WEIGHTS), "kind": pick(KINDS)}}
-        if recipe.kind == "enemy":
-            levels = range(1, LEVELS + 1)
-            return {
-                "level": lambda: recipe.level or pick(levels),
-                "grade": lambda: recipe.grade or pick(GRADES),
-                **weapon,
-            }
-        ranks = range(recipe.least_ability, recipe.most_ability + 1)
-        plain = {**dict.fromkeys(_COMBAT_ABILITIES, lambda: pick(ranks)), **weapon, "armour": self._armour}
-        if recipe.kind == "plain":
-            return plain
-        focus = {"focus": lambda: {roll: pick((0, 1)) for roll in _ROLLS}}
-        return {**plain, **focus, "traits": self._traits, "merits": self._merits}
+    def below(self, sides: ArrayLike) -> Numbers:
+        return np.asarray(self.rng.spawn(1)[0].random(self.count) * np.asarray(sides), np.int64)
 
-    def _armour(self) -> dict[str, Any]:
-        weight = self._pick(WEIGHTS)
-        return {"weight": weight, "rating": self._pick(range(self.rules.named("best", weight, "armour") + 1))}
+    def pick(self, choices: Sequence[Any]) -> NDArray[Any]:
+        return np.array(choices, object if isinstance(choices[0], str) else int)[self.below(len(choices))]
 
-    def _traits(self) -> dict[str, int]:
-        uses = [self._pick((*_ROLLS, "other", "other")) for _ in range(self._pick((2, 3, 4)))]
-        return {roll: uses.count(roll) for roll in _ROLLS}
 
-    def _merits(self) -> list[dict[str, Any]]:
-        """All the points, with at most one Merit for each use in a fight."""
-        merits, points, uses = [], self.rules.merit_points, [*_ROLLS, "weapon", "other", "other", "other"]
-        while points:
-            rating, use = self._pick(range(1, min(points, MAX_MERIT) + 1)), self._pick(uses)
-            merits.append({"rating": rating, "use": use})
-            points, uses = points - rating, [each for each in uses if each == "other" or each != use]
-        return merits
+def _merits(dice: _Dice, points: int) -> NDArray[np.object_]:
+    """All the points, with at most one Merit for each use in a fight. Any other use is three times as likely."""
+    left, odds, merits = np.full(dice.count, points), np.tile([1, 1, 1, 3], (dice.count, 1)), []
+    for _ in range(points):
+        rating = np.minimum(1 + dice.below(np.minimum(left, MAX_MERIT)), left)
+        use = (odds.cumsum(axis=1) > dice.below(odds.sum(axis=1))[:, None]).argmax(axis=1)
+        merits.append(np.where(rating, use * MAX_MERIT + rating, 0))
+        odds[np.arange(dice.count), use] *= use == _USES.index("other")
+        left -= rating
 
-    def _advanced(self, entry: Entry) -> Entry:
-        """With its milestones, each spent at random on what bears on its fights."""
-        if not self.recipe.milestones:
-            return entry
-        career, milestones = Career(validate(Hero, entry), self.rules, self.rulings), []
-        aim = "fighting" if entry["weapon"]["kind"] == "melee" else "accuracy"
+    def written(codes: list[int]) -> list[dict[str, Any]]:
+        return [{"rating": (code - 1) % MAX_MERIT + 1, "use": _USES[(code - 1) // MAX_MERIT]} for code in codes if code]
+
+    return inline_column(np.sort(np.array(merits, np.int64).reshape(points, dice.count).T), written)
+
+
+def _drawn(dice: _Dice, recipe: Recipe, rules: HouseRules) -> Fields:
+    weapon = {"weapon.weight": dice.pick(WEIGHTS), "weapon.kind": dice.pick(KINDS)}
+    if recipe.kind == "enemy":
+        level, grade = dice.pick(range(1, LEVELS + 1)), dice.pick(GRADES)
+        return {"level": recipe.level or level, "grade": recipe.grade or grade, **weapon}
+    columns = {name: dice.pick(range(recipe.least_ability, recipe.most_ability + 1)) for name in _COMBAT_ABILITIES}
+    weight, best = dice.below(len(WEIGHTS)), np.array([rules.named("best", weight, "armour") for weight in WEIGHTS])
+    columns |= weapon | {
+        "armour.weight": np.array(WEIGHTS, object)[weight],
+        "armour.rating": dice.below(best[weight] + 1),
+    }
+    if recipe.kind == "plain":
+        return columns
+    columns |= {f"focus.{roll}": dice.below(2) for roll in _ROLLS}
+    traits = dice.pick((2, 3, 4))  # half of them are of no use in a fight
+    uses = np.array([np.where(k < traits, dice.below(2 * len(_ROLLS)), -1) for k in range(4)])
+    columns |= {f"traits.{roll}": (uses == k).sum(axis=0) for k, roll in enumerate(_ROLLS)}
+    return columns | {"merits": _merits(dice, rules.merit_points)}
+
+
+def _advanced(
+    builds: pd.DataFrame, rng: np.random.Generator, recipe: Recipe, rules: HouseRules, rulings: Rulings
+) -> pd.DataFrame:
+    """With their milestones, each spent at random on what bears on their fights."""
+
+    def advances(row: dict[Any, Any]) -> str:
+        career, milestones = Career({name: row.get(key, 0) for name, key in RANKS.items()}, 0, rules, rulings), []
+        aim = "fighting" if row["weapon.kind"] == "melee" else "accuracy"
         useful = (aim, "brawn", "dexterity", "willpower", "health", "attack focus", "defence focus")
-        for _ in range(self.recipe.milestones):
+        for _ in range(recipe.milestones):
             career.pass_milestone()
             taken = []
             while allowed := [advance for advance in useful if not career.objection(advance)]:
-                taken.append(self._pick(allowed))
+                taken.append(allowed[int(rng.random() * len(allowed))])
                 career.take(taken[-1])
             milestones.append(taken)
-        return {**entry, "advances": milestones}
+        return to_inline(milestones)
 
-    def build(self) -> Entry:
-        return self._advanced({key: draw() for key, draw in self._parts().items()})
+    return builds.assign(advances=list(map(advances, builds.to_dict("records")))) if recipe.milestones else builds
 
-    def neighbour(self, entry: Entry) -> Entry:
-        """With one key drawn again, and its advances too."""
-        key, draw = self._pick(list(self._parts().items()))
-        kept = {name: value for name, value in entry.items() if name != "advances" or not self.recipe.milestones}
-        return self._advanced({**kept, key: draw()})
+
+def generated(
+    count: int, seed: np.random.SeedSequence, recipe: Recipe, rules: HouseRules, rulings: Rulings
+) -> pd.DataFrame:
+    rng = np.random.default_rng(seed.generate_state(4))  # spawning from the seed itself would use it up
+    return _advanced(pd.DataFrame(_drawn(_Dice(count, rng), recipe, rules)), rng, recipe, rules, rulings)
+
+
+def neighbours(
+    builds: pd.DataFrame, seed: np.random.SeedSequence, recipe: Recipe, rules: HouseRules, rulings: Rulings
+) -> pd.DataFrame:
+    """With one key drawn again, and their advances too."""
+    rng = np.random.default_rng(seed.generate_state(4))
+    dice = _Dice(len(builds), rng)
+    drawn = _drawn(dice, recipe, rules)
+    changed = dice.pick(list(dict.fromkeys(column.partition(".")[0] for column in drawn)))
+    columns = {name: np.where(changed == name.partition(".")[0], drawn[name], builds[name]) for name in drawn}
+    return _advanced(builds.reset_index(drop=True).assign(**columns), rng, recipe, rules, rulings)

@@ -18,7 +18,7 @@ _FEWEST_ABILITIES = 3
 
 def scripts(fighter: Mapping[str, Any], setting: Setting) -> list[Any]:
     entry = validate(Entry, fighter)
-    possible = [aim for aim, refusal in aims(entry, setting).items() if refusal is None]
+    possible = [aim for aim, refusal in aims(entry.weapon.stuns, setting).items() if refusal is None]
     rerolls = [{"reroll": when} for when in _REROLLS] if entry.abilities.fortune > 0 else [{}]
     return [
         {"aim": aim, "target": target, **more} for aim, target, more in itertools.product(possible, TARGETS, rerolls)

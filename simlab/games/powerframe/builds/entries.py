@@ -121,9 +121,3 @@ class Entry(kit.Entry):
     stealth_margin: Rating | None = None
     tactics: Annotated[Script | None, BeforeValidator(_script_or_auto)] = None
     """None is `auto`."""
-
-    @model_validator(mode="after")
-    def _margin_needs_hiding(self) -> Self:
-        if self.stealth_margin is not None and not self.hidden:
-            raise InputError("stealth_margin does nothing unless hidden = true", fix="add that")
-        return self

@@ -1,19 +1,19 @@
-"""One fighter as the compiled rules take it, and what its designer should be told about it."""
+"""Fighters as the rules take them, and what their designer should be told about them."""
 
-from collections.abc import Iterator
-from typing import Any
+import numpy as np
 
 from simlab.errors import InputError, Key, Problem
+from simlab.games.columns import Builds, Fields
 from simlab.games.powerframe.book.house_rules import Conditions
-from simlab.games.powerframe.builds.entries import FIXED, REROLLS, Entry, Script
+from simlab.games.powerframe.builds.entries import FIXED, REROLLS, Abilities, ArmourTable, Entry, Script, Weapon
 from simlab.games.powerframe.rules.state import AIMS, DAMAGE_TYPES, HOLD_OFFS, PLAYERS, TARGETS
 
+_ABILITIES = (*Abilities.model_fields, FIXED)
 _UNSCRIPTED = Script(reroll=[])
 
 
-def aims(entry: Entry, setting: Conditions) -> dict[str, str | None]:
-    """For each aim, why this fighter can't take it, or None. The first that it can is its weapon's own."""
-    stuns = entry.weapon.stuns
+def aims(stuns: bool, setting: Conditions) -> dict[str, str | None]:
+    """For each aim, why a fighter can't take it, or None. The first that it can is its weapon's own."""
     return {
         "wound": 'a weapon that stuns can\'t wound; aim to "subdue"' if stuns else None,
         "subdue": None
@@ -24,62 +24,74 @@ def aims(entry: Entry, setting: Conditions) -> dict[str, str | None]:
     }
 
 
-def _problems(entry: Entry, setting: Conditions) -> Iterator[Problem]:
-    most = setting.rules.max_ability
-    for name, rating in vars(entry.abilities).items():
-        if rating > most:
-            yield Problem(
-                f"got {rating}", f"give at most {most}, or raise max_ability under [rules]", (Key("abilities"), name)
-            )
-    if entry.tactics and entry.tactics.aim and (refusal := aims(entry, setting)[entry.tactics.aim]):
-        yield Problem(refusal, place=(Key("tactics"), "aim"))
-    if setting.has_field and entry.speed is None:
-        yield Problem(
-            "with a distance or a [push] table, fighters move, and no post says how far",
-            "give hexes a turn",
-            ("speed",),
+def _weapon(weapon: Weapon, setting: Conditions) -> Fields:
+    rules, rulings = setting.rules, setting.rulings
+    if weapon.hold_off == "grapple" and not setting.grapple:
+        raise InputError(
+            Problem('"grapple" needs numbers for grappling', "add a [grapple] table", (Key("weapon"), "hold_off"))
         )
-    if entry.weapon.hold_off == "grapple" and not setting.grapple:
-        yield Problem('"grapple" needs numbers for grappling', "add a [grapple] table", (Key("weapon"), "hold_off"))
-
-
-def sheet_of(entry: Entry, setting: Conditions) -> dict[str, Any]:
-    if problems := list(_problems(entry, setting)):
-        raise InputError(*problems)
-    rules, rulings, weapon, script = setting.rules, setting.rulings, entry.weapon, entry.tactics or _UNSCRIPTED
-    ability = {**vars(entry.abilities), FIXED: 0}
     damage_type = weapon.type or getattr(rulings, f"{weapon.family}_type".replace("-", "_"))
-    aim = script.aim or ("subdue" if weapon.stuns else "wound")
-    values = {
-        **ability,
-        "health": entry.health or rules.health,
-        "fortune": max(ability["fortune"], 0) * rulings.rerolls_per_fortune,
-        "attack": ability[weapon.abilities.attacks_with],
-        "damage": ability[weapon.abilities.damages_with] + weapon.damage + (rules.dual_damage if weapon.dual else 0),
+    return {
+        "attacks_with": _ABILITIES.index(weapon.abilities.attacks_with),
+        "damages_with": _ABILITIES.index(weapon.abilities.damages_with),
+        "damage": weapon.damage + (rules.dual_damage if weapon.dual else 0),
         "damage_type": DAMAGE_TYPES.index(damage_type),
         "draws_blood": damage_type in rulings.bleeding_types,
         "wounds": not weapon.stuns,
         "subdues": weapon.stuns or rules.subdue_penalty is not None,
         "subdue_penalty": 0 if weapon.stuns else rules.subdue_penalty or 0,
-        "hidden": entry.hidden,
-        "stealth_is_rolled": entry.stealth_margin is None,
-        "stealth_margin": entry.stealth_margin or 0,
-        "speed": entry.speed or 0,
         "reach": weapon.reach,
         "hold_off": HOLD_OFFS.index(weapon.hold_off),
-        "player": PLAYERS.index("script" if entry.tactics else "auto"),
+    }
+
+
+def _tactics(tactics: Script | None, stuns: bool, setting: Conditions) -> Fields:
+    script = tactics or _UNSCRIPTED
+    aim = script.aim or ("subdue" if stuns else "wound")
+    if refusal := aims(stuns, setting)[aim]:
+        raise InputError(Problem(refusal, place=(Key("tactics"), "aim")))
+    return {
+        "player": PLAYERS.index("script" if tactics else "auto"),
         "aim": AIMS.index(aim),
         "target": TARGETS.index(script.target),
         **{f"rerolls_{when}": when in script.reroll for when in REROLLS},
     }
-    for kind, armour in vars(entry.armour).items():
-        rating = getattr(rules, f"{armour}_armour") if isinstance(armour, str) else armour
-        values[f"against_{kind}"] = ability["toughness"] + rating
+
+
+def _armour(armour: ArmourTable, setting: Conditions) -> Fields:
+    return {kind: getattr(setting.rules, f"{its}_armour") if isinstance(its, str) else its for kind, its in armour}
+
+
+def sheet_columns(builds: Builds, setting: Conditions) -> Fields:
+    rules, ability = setting.rules, {name: builds[f"abilities.{name}"] for name in Abilities.model_fields}
+    for name, rating in ability.items():
+        fix = f"give at most {rules.max_ability}, or raise max_ability under [rules]"
+        builds.refuse(rating > rules.max_ability, t"got {rating}", fix, f"abilities.{name}")
+    tactics = builds.fields(lambda script, stuns: _tactics(script, stuns, setting), "tactics", "weapon.stuns")
+    cause = "with a distance or a [push] table, fighters move, and no post says how far"
+    builds.refuse(setting.has_field & ~builds.has("speed"), cause, "give hexes a turn", "speed")
+    cause = "stealth_margin does nothing unless hidden = true"
+    builds.refuse(builds.has("stealth_margin") & ~builds["hidden"], cause, "add that")
+    weapon = builds.fields(lambda weapon: _weapon(weapon, setting), "weapon")
+    armour = builds.fields(lambda armour: _armour(armour, setting), "armour")
+    ability[FIXED] = np.zeros(len(builds), np.int64)
+    ratings, rows = np.array(list(ability.values())), np.arange(len(builds))
+    fields = {
+        **ability,
+        **weapon,
+        **tactics,
+        **{key: builds[key] for key in ("hidden", "stealth_margin", "speed")},
+        **{f"against_{kind}": ability["toughness"] + rating for kind, rating in armour.items()},
+        "health": builds.get("health", rules.health),
+        "fortune": np.maximum(ability["fortune"], 0) * setting.rulings.rerolls_per_fortune,
+        "attack": ratings[weapon["attacks_with"], rows],
+        "damage": ratings[weapon["damages_with"], rows] + weapon["damage"],
+        "stealth_is_rolled": ~builds.has("stealth_margin"),
+    }
     for name, manoeuvre in ("grapple", setting.grapple), ("push", setting.push):
-        used = vars(manoeuvre) if manoeuvre else {}
         for field, key in ("{}_attack", "attacks_with"), ("{}_force", "forces_with"), ("against_{}", "resisted_with"):
-            values[field.format(name)] = ability[used.get(key, FIXED)]
-    return values
+            fields[field.format(name)] = ability[getattr(manoeuvre, key, FIXED)]
+    return fields
 
 
 def idle_keys(entry: Entry, setting: Conditions) -> list[str]:

@@ -1,22 +1,40 @@
-"""A build as a row of a table, and as an entry of a scenario."""
+"""The keys of `[[heroes]]` and `[[villains]]`, and how they are written as a row of a table."""
 
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Annotated, Any
 
-from simlab.errors import folded
-from simlab.files import from_inline, lower_keys, to_inline
+from pydantic import Field
+
+from simlab.errors import at, folded
+from simlab.files import from_inline, lower_keys, one_of, to_inline
+from simlab.games import kit
 from simlab.games.capes_vs_cloaks.book.house_rules import MAX_LEVEL, MAX_STAT
 from simlab.games.capes_vs_cloaks.book.powers import Power
 from simlab.games.capes_vs_cloaks.builds.loadouts import STATS, STATS_ADVANCE, pick_names
-from simlab.games.capes_vs_cloaks.builds.tactics import STYLES
+from simlab.games.capes_vs_cloaks.builds.tactics import AUTO, STYLES, NamedTactics
 from simlab.games.contract import Column, Entry
+from simlab.games.tables import columns_of
 
 PICKS = tuple(f"power {k}" for k in range(1, 9))
-COLUMNS = ("name", *STATS, *PICKS, "level", "advances", "kind", "custom", "never", "tactics")
 OF_THE_NAMED = (*STATS, "powers", "level", "advances", "custom")
 """The keys that a henchman can't have."""
+
+
+class Character(kit.Entry):
+    kind: Annotated[str, one_of("named", "henchman")] = "named"
+    combat: int | None = Field(None, ge=0, le=MAX_STAT)
+    brawn: int | None = Field(None, ge=1, le=MAX_STAT)
+    reflex: int | None = Field(None, ge=0, le=MAX_STAT)
+    will: int | None = Field(None, ge=0, le=MAX_STAT)
+    powers: list[str] = Field(default_factory=list, max_length=32)
+    level: int = Field(0, ge=0, le=MAX_LEVEL)
+    advances: list[str] | None = Field(None, max_length=MAX_LEVEL)
+    """Without this, strong ones are chosen."""
+    custom: bool = False
+    never: list[str] = Field(default_factory=list, max_length=100)
+    tactics: NamedTactics = AUTO
 
 
 def columns(powers: Sequence[Power]) -> dict[str, Column]:
@@ -24,17 +42,19 @@ def columns(powers: Sequence[Power]) -> dict[str, Column]:
         known = set(map(folded, words))
         return Column(takes=lambda cell: set(map(folded, names_in(every_level(cell) or cell))) <= known)
 
+    declared = columns_of(Character)
     return {
-        "name": Column("name"),
-        **dict.fromkeys(STATS, Column("number", lambda stat: 0 <= stat <= MAX_STAT)),
+        **{name: declared[name] for name in ("name", *STATS)},
         **dict.fromkeys(PICKS, naming(*pick_names(powers))),
-        "level": Column("number", lambda level: 0 <= level <= MAX_LEVEL, 0),
+        "level": declared["level"],
         "advances": naming(STATS_ADVANCE, *(power.name for power in powers if power.is_upgradable)),
-        "kind": naming("named", "henchman"),
-        "custom": Column("flag"),
-        "never": Column(),
+        **{name: declared[name] for name in ("kind", "custom", "never")},
         "tactics": naming(*STYLES),
     }
+
+
+def key_of(column: str) -> str:
+    return "powers" if re.fullmatch(r"power [1-9]\d?", column) else column
 
 
 def names_in(cell: object) -> list[str]:
@@ -62,14 +82,15 @@ def to_row(entry: Entry) -> dict[str, Any]:
 def to_entry(row: Mapping[str, Any]) -> Entry:
     entry: Entry = {}
     for key, cell in row.items():
-        if key.startswith("power "):
-            entry.setdefault("powers", []).append(cell)
-        elif key == "advances" and every_level(cell):
-            entry[key] = [every_level(cell)] * row.get("level", 0)
+        if key_of(key) != key:
+            entry["powers"] = [row[pick] for pick in sorted(row, key=lambda k: (len(k), k)) if key_of(pick) != pick]
+        elif key == "advances" and every_level(cell) and "level" in row:
+            entry[key] = [every_level(cell)] * row["level"]
         elif key in ("advances", "never"):
             entry[key] = names_in(cell)
         else:
-            entry[key] = bool(cell) if key == "custom" else from_inline(cell) if key == "tactics" else cell
+            with at(key):
+                entry[key] = from_inline(cell) if key == "tactics" else cell
     return entry
 
 
@@ -78,9 +99,12 @@ def describe(entry: Entry) -> str:
     if entry.get("kind") == "henchman":
         return "henchman"
     taken: Counter[str] = Counter(entry.get("advances", []))
-    advances = ", ".join(name + f" ×{n}" * (n > 1) for name, n in taken.items())
-    build = f"{'/'.join(str(entry[stat]) for stat in STATS)} {' + '.join(entry.get('powers', []))}".strip()
-    return build + f", Level {entry.get('level')}" * bool(entry.get("level")) + f" ({advances})" * bool(advances)
+    words = f"{'/'.join(str(entry[stat]) for stat in STATS)} {' + '.join(entry.get('powers', []))}".strip()
+    if entry.get("level"):
+        words += f", Level {entry['level']}"
+    if taken:
+        words += f" ({', '.join(f'{name} ×{n}' if n > 1 else name for name, n in taken.items())})"
+    return words
 
 
 def changed(entry: Entry, key: str) -> Entry:
