@@ -115,6 +115,7 @@ class Table(Protocol):
     """Whatever is playing a fight in Python."""
 
     arena: AnyArena
+    falls_from: int
 
     def credit(self, seat: int, column: int, amount: int) -> None: ...
 
@@ -136,6 +137,11 @@ def this_arena() -> AnyArena:
 def credit(seat: int, column: int, amount: int = 1) -> None:
     """Add to one of a fighter's tallies, if they are being kept."""
     table.get().credit(seat, column, amount)
+
+
+def falls_from() -> int:
+    """The first tally of who goes down, or 0 if those aren't being kept. It is the same in every fight of a run."""
+    return table.get().falls_from
 
 
 def seated[R: Record](fighters: list[R]) -> Fighters[R]:

@@ -10,7 +10,7 @@ from numba.extending import intrinsic, register_jitable
 from numpy.typing import NDArray
 
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-SEATS, HEROES, COLUMNS, FAULT, LAST_OUTCOME, LAST_ROUND = range(6)
+SEATS, HEROES, COLUMNS, FALLS_FROM, FAULT, LAST_OUTCOME, LAST_ROUND = range(7)
 """The frame: what the rules are told, the check that failed, and how the last fight ended if that can't be."""
 BAD_ENDING = -1
 

@@ -29,6 +29,8 @@ class Matchups:
     longest: int
     """The most rounds that a fight can last."""
     tally_columns: tuple[str, ...]
+    falls_from: int = 0
+    """The first of the columns that `falls.watched` adds, or 0."""
 
     def __len__(self) -> int:
         return len(self.seats)

@@ -58,6 +58,7 @@ class Playthrough:
 
     def __init__(self, matchups: Matchups, number: int, seed: int = 0, matchup: int = 0, names: tuple[str, ...] = ()):
         self.matchups, self.over, self._begun = matchups, False, False
+        self.falls_from = matchups.falls_from
         self.tallies = np.zeros((matchups.seats.shape[1], len(matchups.tally_columns)), np.int64)
         fighter, fight = matchups.ruleset.records
         sheets = unpacked(matchups.ruleset.sheet, matchups.sheets[matchups.seats[matchup]])

@@ -25,6 +25,14 @@ class Series(tuple[Any, ...]):
         return super().__getitem__(index)
 
 
+class Gauge(NamedTuple):
+    """As in `Annotated[int, Gauge("Energy")]`: a fighter's field that replays show."""
+
+    label: str
+    is_place: bool = False
+    """It says where the fighter is, and not how much it has."""
+
+
 class Record:
     """Subclass this, and annotate each field as `int`, `bool`, `Real` or `Series`.
 

@@ -84,6 +84,7 @@ class _Run:
         kernel, width, seats = self.kernel, compiler.WIDTH, self.matchups.seats.shape[1]
         fight = layout(self.matchups.ruleset.records[1])
         ledger = np.zeros((width, *self.counts.tallies.shape[1:]), np.int64)
+        falls_from = self.matchups.falls_from * self.tallies
         return loop.Lanes(
             kernel.begin,
             kernel.step,
@@ -95,7 +96,7 @@ class _Run:
             _aligned(np.zeros((fight.words, width), np.int16)),
             self.book,
             ledger,
-            np.array([seats, self.matchups.heroes, ledger.shape[2], 0, 0, 0], np.int64),
+            np.array([seats, self.matchups.heroes, ledger.shape[2], falls_from, 0, 0, 0], np.int64),
             *np.zeros((3, width), np.int64),
         )
 
@@ -121,6 +122,15 @@ class _Run:
 
 def cores() -> int:
     return os.process_cpu_count() or 1
+
+
+def play_singly(matchups: Matchups, fights: range, seed: int = 0) -> Counts:
+    """Those fights of the first matchup, with a row of counts and tallies for each."""
+    run = _Run(matchups.repeated(matchups.streams[:1].repeat(len(fights))), range(1), seed, True, Halt())
+    digits = np.array(fights)[:, None] >> DIGIT_BITS * np.arange(run.keys.shape[1])
+    run.keys ^= (digits % (1 << DIGIT_BITS)).astype(np.int16)  # as dealing a fight mixes its number in
+    run.play(run.lanes(), range(len(fights)))
+    return run.counts
 
 
 def play(

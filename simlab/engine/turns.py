@@ -6,9 +6,10 @@ A ticket is `place * MAX_SEATS + seat`, so that the least of some tickets is the
 from collections.abc import Iterator
 from typing import Annotated
 
+from simlab.engine import falls
 from simlab.engine.arena import DRAW, HEROES_WIN, MAX_SEATS, NOBODY, VILLAINS_WIN, AnyArena, Fight, Fighters, credit
 from simlab.engine.dice import Moment, die, moment
-from simlab.engine.records import Record
+from simlab.engine.records import Gauge, Record
 from simlab.engine.rules import LARGEST, known_between, rule
 
 TICKETS = MAX_SEATS * MAX_SEATS
@@ -19,10 +20,10 @@ SURVIVED = 0
 _LOT_BEAT = -LARGEST
 
 
-class Combatant(Record):
+class Combatant(falls.Watched):
     """A fighter that takes turns. List it before the sheet, as in `class Fighter(Combatant, Sheet)`."""
 
-    hp: int
+    hp: Annotated[int, Gauge("HP")]
     """It is standing while this is above 0."""
     initiative: int
     tie_break: int
@@ -135,6 +136,7 @@ def hand_out_tickets(arena: AnyArena) -> None:
 @rule
 def pass_turn(arena: AnyArena, passing: bool = True) -> None:
     """Count who is standing and, if `passing` and both sides still are, go on to the next of them."""
+    falls.note_falls(arena)
     fight, wait, heroes_up, villains_up = arena.fight, TICKETS, 0, 0
     after = (fight.ticket + 1) & LAST_TICKET
     for fighter in arena.fighters:
@@ -183,6 +185,7 @@ def settle(fight: Skirmish, last_round: int) -> bool:
         return False
     fight.outcome = HEROES_WIN if not fight.villains_up else VILLAINS_WIN if not fight.heroes_up else DRAW
     fight.round = min(fight.round, last_round)
+    falls.note_ending(fight.outcome)
     return True
 
 

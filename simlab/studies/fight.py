@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 lazy import pandas as pd
 
 from simlab import stats
+from simlab.engine import falls
 from simlab.engine.arena import DRAW, OUTCOMES
-from simlab.engine.matchups import MAX_FIGHTS, Counts
+from simlab.engine.matchups import MAX_FIGHTS, Counts, Matchups
 from simlab.errors import InputError, whole
 from simlab.games.contract import Lineup
 from simlab.games.loading import Source, load
+from simlab.studies.falls import COLUMNS, Falls, Rows
 from simlab.studies.runner import Runner, Where
 
 _FIRST_LOOK = 20_000
@@ -66,11 +68,49 @@ class FightResult:
         """For each fighter, its survival rate, and the mean per fight of all else that the game tallies."""
         return pd.DataFrame(self._fighter_columns())
 
-    def _fighter_columns(self) -> dict[str, NDArray[Any]]:
+    @property
+    def has_falls(self) -> bool:
+        """Whether it has the next four tables: it needs tallies, and a game whose fighters have HP."""
+        return bool(self.counts.tallies.size) and falls.has_falls(self.lineup.matchups)
+
+    @property
+    def downs(self) -> pd.DataFrame:
+        """The chance that anyone on a side goes down, that each fighter does, and the median round of that."""
+        return self._of_falls("downs").astype({"median_round": "Int64"})
+
+    @property
+    def downs_by_round(self) -> pd.DataFrame:
+        """The chance that each first goes down in each round."""
+        return self._of_falls("downs_by_round")
+
+    @property
+    def standing(self) -> pd.DataFrame:
+        """The share of each side's wins that end with so many of it standing."""
+        return self._of_falls("standing")
+
+    @property
+    def after_win(self) -> pd.DataFrame:
+        """Over each side's wins: how many of it stand and their HP in all, and the same for each fighter."""
+        return self._of_falls("after_win")
+
+    def _fall_rows(self, table: str) -> Rows:
+        self._need_tallies()
+        if not self.has_falls:
+            raise InputError("this game's fighters have no HP, so nobody goes down", fix="see the table `fighters`")
+        rows: Rows = getattr(Falls(self.lineup, self.counts), table)()
+        return rows
+
+    def _of_falls(self, table: str) -> pd.DataFrame:
+        return pd.DataFrame(self._fall_rows(table), columns=list(COLUMNS[table]))
+
+    def _need_tallies(self) -> None:
         if not self.counts.tallies.size:
             raise InputError("these fights were played without tallies; pass tallies=True")
+
+    def _fighter_columns(self) -> dict[str, NDArray[Any]]:
+        self._need_tallies()
         totals: dict[str, Any] = {}
-        for column, total in zip(self.lineup.matchups.tally_columns, self.counts.tallies[0].T, strict=True):
+        for column, total in zip(self.lineup.matchups.tally_columns, self.counts.tallies[0].T, strict=False):
             totals[column] = totals.get(column, 0) + total
         seats = np.arange(len(self.lineup.names))
         return {
@@ -106,11 +146,17 @@ class FightResult:
             columns = self._fighter_columns()
             rows = zip(*(column.tolist() for column in columns.values()), strict=True)
             summary["fighters"] = [dict(zip(columns, row, strict=True)) for row in rows]
-        return summary
+        return summary | {table: self._fall_rows(table) for table in COLUMNS if self.has_falls}
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Every table that it has, by name."""
+        names = ["outcomes", "lengths", *["fighters"] * bool(self.counts.tallies.size), *[*COLUMNS] * self.has_falls]
+        return {name: getattr(self, name) for name in names}
 
     def _tables(self) -> list[pd.DataFrame]:
-        tables = [self.outcomes, *([self.fighters] if self.counts.tallies.size else [])]
-        return [rounded_table(table, 4) for table in tables]
+        brief = (table for name, table in self.tables.items() if name in ("outcomes", "fighters", "downs", "after_win"))
+        return [rounded_table(table.drop(columns="anyone", errors="ignore"), 4) for table in brief if len(table)]
 
     def __repr__(self) -> str:
         return "\n\n".join(table.to_string(index=False, float_format=_in_full) for table in self._tables())
@@ -123,13 +169,13 @@ class FightResult:
         return f"<p>{self.fights:,} fights; low and high bound 95% intervals.</p>" + "".join(tables)
 
 
-def _play_to_precision(runner: Runner, lineup: Lineup, margin: float, tallies: bool) -> Counts:
+def _play_to_precision(runner: Runner, matchups: Matchups, margin: float, tallies: bool) -> Counts:
     """Stop on the intervals' width alone: stopping on what they say would bias the answer."""
-    played, counts = _FIRST_LOOK, runner.play(lineup.matchups, range(_FIRST_LOOK), tallies=tallies)
+    played, counts = _FIRST_LOOK, runner.play(matchups, range(_FIRST_LOOK), tallies=tallies)
     while (widest := stats.rate(counts.outcomes[0], played).margin.max()) > margin:
         needed = math.ceil(played * (widest / margin) ** 2 / _FIRST_LOOK) * _FIRST_LOOK
         runner.announce("Playing", needed)
-        counts.add(runner.play(lineup.matchups, range(played, needed), tallies=tallies))
+        counts.add(runner.play(matchups, range(played, needed), tallies=tallies))
         played = needed
     return counts
 
@@ -150,10 +196,11 @@ def fight(
     if fights is not None:
         where["store"] = False
     lineup = load(scenario).lineup
+    matchups = falls.watched(lineup.matchups)
     with Runner(seed, **where) as runner:
         if fights is not None:
             runner.announce("Playing", whole("fights", fights, 1, MAX_FIGHTS))
-            return FightResult(lineup, runner.play(lineup.matchups, range(fights), tallies=tallies), runner.seed)
+            return FightResult(lineup, runner.play(matchups, range(fights), tallies=tallies), runner.seed)
         if not 0.001 <= precision <= 50:
             raise InputError(f"precision is {precision}; give from 0.001 to 50 points")
-        return FightResult(lineup, _play_to_precision(runner, lineup, precision / 100, tallies), runner.seed)
+        return FightResult(lineup, _play_to_precision(runner, matchups, precision / 100, tallies), runner.seed)

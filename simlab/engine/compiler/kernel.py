@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import llvmlite.binding as llvm
 from llvmlite import ir
 
-from simlab.engine.arena import MAX_SEATS, AnyArena, Arena, Ruleset, credit, this_arena
+from simlab.engine.arena import MAX_SEATS, AnyArena, Arena, Ruleset, credit, falls_from, this_arena
 from simlab.engine.book import Part
 from simlab.engine.compiler import masks
 from simlab.engine.compiler.calls import call
@@ -22,7 +22,7 @@ from simlab.engine.compiler.target import MACHINE
 from simlab.engine.compiler.values import Number, Truth
 from simlab.engine.compiler.views import open_book
 from simlab.engine.dice import next_moment, start_luck
-from simlab.engine.loop import COLUMNS, FAULT, HEROES, SEATS
+from simlab.engine.loop import COLUMNS, FALLS_FROM, FAULT, HEROES, SEATS
 from simlab.engine.records import layout
 from simlab.engine.rules import LARGEST, rule
 
@@ -99,6 +99,7 @@ def _write(module: Any, entry: Any, ruleset: Ruleset, book: Part, usage: Usage, 
     seats, code.active = given(SEATS, 1, MAX_SEATS), Number(bool, masks.from_bits(builder, lanes), True)
     memory = Memory(code, usage, fighters, fight, seats)
     reader.built_in[credit] = Ledger(code, tallies, seats, given(COLUMNS, 0, LARGEST)).credit
+    reader.built_in[falls_from] = lambda: given(FALLS_FROM, 0, LARGEST // 2)
     ended = write_entry(reader, entry, ruleset, memory, open_book(code, cells, book), given(HEROES, 1, MAX_SEATS))
     builder.ret(masks.to_bits(builder, code.cast(ended, bool, True)))
     builder.position_at_end(code.failed)

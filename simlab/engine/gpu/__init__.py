@@ -66,7 +66,8 @@ def play(
                 launched, size = time.perf_counter(), min(size, _MOST_JOBS)
                 batch = min(size, jobs - done)
                 a_warp = max(-(-batch // _WARPS), WARP)
-                numbers = seats, matchups.heroes, columns, matchups.longest, len(matchups), copies, each, done, batch
+                told = seats, matchups.heroes, columns, matchups.falls_from * tallies
+                numbers = *told, matchups.longest, len(matchups), copies, each, done, batch
                 card.launch(
                     kernel, -(-batch * WARP // (a_warp * BLOCK)), BLOCK, [*addresses, first], [*numbers, a_warp]
                 )

@@ -7,7 +7,7 @@ import llvmlite.binding as llvm
 from llvmlite import ir
 from numba.core import cgutils
 
-from simlab.engine.arena import MAX_SEATS, OUTCOMES, Ruleset, credit
+from simlab.engine.arena import MAX_SEATS, OUTCOMES, Ruleset, credit, falls_from
 from simlab.engine.book import Part
 from simlab.engine.compiler.code import INT, LONG, WORD, Fault, Function
 from simlab.engine.compiler.kernel import LUCK_WORDS, begin, in_range, optimised, step, write_entry
@@ -27,13 +27,13 @@ _IDLE_STEPS = 32
 _ENDED = -2
 """What `step` gives at a fight's end. Otherwise it gives 0, or the number of a check that failed."""
 
-Given = IntEnum("Given", "SEATS HEROES COLUMNS LONGEST MATCHUPS COPIES FIGHTS SKIPPED JOBS JOBS_A_WARP", start=0)
+Given = IntEnum("Given", "SEATS HEROES COLUMNS FALLS LONGEST MATCHUPS COPIES FIGHTS SKIPPED JOBS JOBS_A_WARP", start=0)
 """Job j is fight (SKIPPED + j) % FIGHTS of matchup (SKIPPED + j) // FIGHTS. Warps spread their counts over COPIES."""
 _ARRAYS = {"sheets": WORD, "seats": INT, "keys": WORD, "book": INT}
 _ARRAYS |= dict.fromkeys(("counts", "lengths", "tallies", "frame"), LONG)
 _KERNEL = ir.FunctionType(ir.VoidType(), [*(kind.as_pointer() for kind in _ARRAYS.values()), LONG, *[INT] * len(Given)])
 """The arrays, the number of the first fight, and what is `Given`."""
-_ENTRY = ir.FunctionType(INT, [*(kind.as_pointer() for kind in (INT, INT, WORD, INT, INT, LONG)), INT, INT, INT])
+_ENTRY = ir.FunctionType(INT, [*(kind.as_pointer() for kind in (INT, INT, WORD, INT, INT, LONG)), *[INT] * 4])
 
 
 def _write_entry(
@@ -42,12 +42,13 @@ def _write_entry(
     function = Function(module, _ENTRY, entry.__name__)
     function.linkage = "internal"
     function.attributes.add("alwaysinline")
-    *arrays, cells, tallies, seats, heroes, columns = function.args
+    *arrays, cells, tallies, seats, heroes, columns, falls = function.args
     reader = Reader(function, faults, ruleset.players, on_lanes=False)
     code, builder = reader.code, reader.code.builder
     seats = DUEL if room == DUEL else in_range(builder, seats, 1, room)
     memory = ThreadMemory(code, usage, changing, seats, *arrays)
     reader.built_in[credit] = ThreadLedger(code, tallies, seats, in_range(builder, columns, 0, LARGEST)).credit
+    reader.built_in[falls_from] = lambda: in_range(builder, falls, 0, LARGEST // 2)
     heroes = in_range(builder, heroes, 1, MAX_SEATS)
     ended = write_entry(reader, entry, ruleset, memory, open_book(code, cells, book), heroes)
     builder.ret(builder.select(code.cast(ended, bool, False), INT(_ENDED), INT(0)))
@@ -95,11 +96,11 @@ class _Loop:
         return builder.add(earlier, builder.zext(builder.load(self.matchup), LONG))
 
     def _play(self, entry: Function) -> Any:
-        seats, heroes, columns = self.given[: Given.LONGEST]
+        seats, heroes, columns, falls = self.given[: Given.LONGEST]
         seating = self._row("seats", self.builder.load(self.matchup), seats)
         tallies = self._row("tallies", self._counted_row(), seats, columns)
         memory = self.rows, self.fight, self.arrays["sheets"], seating, self.arrays["book"], tallies
-        result = self.builder.call(entry, [*memory, seats, heroes, columns])
+        result = self.builder.call(entry, [*memory, seats, heroes, columns, falls])
         self._stop_if(self.builder.icmp_signed(">", result, INT(0)), {FAULT: result})
         return result
 

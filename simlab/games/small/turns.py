@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from simlab.engine import turns
+from simlab.engine import falls, turns
 from simlab.engine.arena import DRAW, MAX_SEATS, AnyArena, credit, this_arena
 from simlab.engine.decisions import decision
 from simlab.engine.dice import name_moment, roll
@@ -88,6 +88,7 @@ def begin(start: Hook, arena: AnyArena) -> None:
         me.lot, me.is_hero, me.hp_tallied = (me.tie_break - 1) * MAX_SEATS + me.seat, turns.is_hero(arena, me), me.hp
         name_moment(arena.fight, 0, me.seat)
         me.initiative += roll(20, shown=False)
+    falls.note_falls(arena)  # who stands before `start`
     _open_round(arena, start, 0)
 
 

@@ -1,10 +1,10 @@
 """What an adventure keeps track of, and the numbers that it is played by."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from simlab.engine.arena import Arena, Fight
 from simlab.engine.book import Catalog
-from simlab.engine.records import Record, Series
+from simlab.engine.records import Gauge, Record, Series
 
 # The beats of a moment, and the purposes of a hero's dice. Action dice take the purposes from theirs up.
 HERO_BEAT, TEAM_UP_BEAT, ACT_BEAT, LOT_BEAT = range(4)
@@ -28,7 +28,7 @@ class Sheet(Record):
 
 
 class Hero(Sheet):
-    drive: int
+    drive: Annotated[int, Gauge("Drive")]
     tie_break: int
     """Its lot, by which groups form."""
     group: int

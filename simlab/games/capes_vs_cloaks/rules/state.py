@@ -1,11 +1,11 @@
 """What the rules read and write: each fighter, the fight, and the book of numbers."""
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from simlab.engine import arena, turns
 from simlab.engine.arena import NOBODY
 from simlab.engine.book import Catalog, Switch, Weights
-from simlab.engine.records import Record, Series
+from simlab.engine.records import Gauge, Record, Series
 from simlab.engine.rules import rule
 from simlab.games.capes_vs_cloaks.rules.actions import Action
 from simlab.games.capes_vs_cloaks.rules.numbers import Few, Numbers, Pool, Stat
@@ -48,10 +48,10 @@ class Character(Record):
 
 class Fighter(turns.Combatant, Character):
     hp_when_out: int
-    energy: Pool
+    energy: Annotated[Pool, Gauge("Energy")]
     winds_left: int
     uses_left: int
-    buffer: Pool
+    buffer: Annotated[Pool, Gauge("Force Field")]
     partner: int
     """The other fighter in its hold."""
     read: int
@@ -62,8 +62,8 @@ class Fighter(turns.Combatant, Character):
     creature_wounds: int
     engaged: int = NOBODY
     """The foe that its creatures are at."""
-    x: Pool
-    height: Pool
+    x: Annotated[Pool, Gauge("Feet along", is_place=True)]
+    height: Annotated[Pool, Gauge("Feet up", is_place=True)]
     held: bool
     """Whether it is the one held, while it has a partner."""
     dodging: bool

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 from simlab.engine import turns
 from simlab.engine.arena import Arena
 from simlab.engine.book import Catalog
-from simlab.engine.records import SERIES_LENGTH, Record, Series
+from simlab.engine.records import SERIES_LENGTH, Gauge, Record, Series
 from simlab.engine.rules import rule
 
 WEIGHTS = ("light", "medium", "heavy")
@@ -73,12 +73,12 @@ class Sheet(Record):
 
 
 class Fighter(turns.Combatant, Sheet):
-    mind: Pool
+    mind: Annotated[Pool, Gauge("Mental Health")]
     """Mental Health left."""
-    power: Pool
+    power: Annotated[Pool, Gauge("Power")]
     spent_powers: int
     """A bit for each that it can't use again."""
-    place: Stat
+    place: Annotated[Stat, Gauge("Moves along", is_place=True)]
     """In Moves from where the heroes start."""
     attack_type: int
     spare_die: Stat

@@ -1,10 +1,10 @@
 """What the rules read and write."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from simlab.engine import arena, turns
 from simlab.engine.book import Catalog
-from simlab.engine.records import Record
+from simlab.engine.records import Gauge, Record
 
 AIMS = ("wound", "subdue", "grapple", "push")
 WOUND, SUBDUE, GRAPPLE, PUSH = range(len(AIMS))
@@ -77,10 +77,10 @@ class Sheet(Record):
 
 
 class Fighter(turns.Combatant, Sheet):
-    stun: int
-    bleed: int
-    fortune_left: int
-    place: int
+    stun: Annotated[int, Gauge("Stun")]
+    bleed: Annotated[int, Gauge("Bleed")]
+    fortune_left: Annotated[int, Gauge("Fortune")]
+    place: Annotated[int, Gauge("Hexes along", is_place=True)]
     """In hexes, along a line."""
     held_turns: int
     held_by: int
