@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import pickle
 from pathlib import Path
 from unittest import mock
 
@@ -149,6 +150,20 @@ def test_a_rosters_builds_grow_with_the_level_gap():
     table = simlab.level_gap(system="d20", builds=roster, teams=[2], gaps=[2], precision=1)
     stated = {"health": 36, "attack": 6, "armour": 15, "damage_die": 12}
     assert table["score"][0] == pytest.approx(score(duel("d20", {"count": 2}, stated)), abs=0.02)
+
+
+@pytest.mark.parametrize("system", ["d20", "risk"])
+def test_its_rules_can_be_sent_to_a_cluster(system):
+    matchups = simlab.load(duel(system, {}, {})).lineup.matchups
+    assert pickle.loads(pickle.dumps(matchups)).ruleset.identity == matchups.ruleset.identity
+
+
+def test_a_build_may_be_an_entry(monkeypatch):
+    setting = games.find_game("d20").setting
+    monkeypatch.setattr(setting, "build", lambda self, rng, recipe: self.hero(health=33, potions=2))
+    table = simlab.builds(2, setting={"system": "d20"})
+    assert table[["health", "potions"]].values.tolist() == [[33, 2]] * 2
+    assert len(simlab.matchups(table, table, 10, setting={"system": "d20"}, store=False)) == 2
 
 
 def test_a_tactic_that_is_not_an_option_is_refused():

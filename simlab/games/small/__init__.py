@@ -48,8 +48,7 @@ def _choices(reached: list[Any], habits: Mapping[Any, Any]) -> dict[Decision[...
     return {
         each: Choice(
             each.__name__.lower(),
-            each.options,
-            each.chooser,
+            each,
             _taking(habits.get(each), *signature_of(each.options).parameters),
             kind_of_options(each.options),
         )
@@ -95,10 +94,11 @@ def small_game(
     player = Player({turns.target: weakest_foe, **answers}, any_option)
     steps = functools.partial(turns.begin, start), functools.partial(turns.step, turn, each_round)
     house_rules = create_model("HouseRules", __base__=Model, **setting.fields_of(rules.stats))
-    own = create_model("Setting", __base__=setting.Setting, rules=(house_rules, house_rules()))
-    own.hero = own.villain = setting.entry_model(fighter, choices)
-    own.ruleset, own.tally_columns = Ruleset(fighter, fighter, turns.Fight, *steps, (player,)), columns
-    own.fighter, own.house_rules, own.choices, own.hit_points, own.own_build = fighter, rules, choices, hp, build
+    its_setting = create_model("Setting", __base__=setting.Setting, rules=(house_rules, house_rules()))
+    its_setting.hero = its_setting.villain = setting.entry_model(fighter, choices)
+    its_setting.ruleset, its_setting.tally_columns = Ruleset(fighter, fighter, turns.Fight, *steps, (player,)), columns
+    its_setting.fighter, its_setting.house_rules, its_setting.choices = fighter, rules, choices
+    its_setting.hit_points, its_setting.custom_build = hp, build
     credit = " ".join((getattr(sys.modules.get(fighter.__module__), "__doc__", None) or "").split())
     more = {
         "recipe": setting.recipe_model(fighter, build is not None),
@@ -107,4 +107,4 @@ def small_game(
         "default_tactics": _play_in_words(choices),
     } | more
     starter = setting.starter(system, fighter, choices, hp, bool(more.get("symmetric", True)))
-    return kit.simple_game(system, title or system, credit, own, starter, **more)
+    return kit.simple_game(system, title or system, credit, its_setting, starter, **more)

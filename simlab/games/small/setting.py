@@ -43,9 +43,9 @@ def _grown(stat: Stat, value: int, levels: int, had: int = 0) -> int:
 
 def fields_of(stats: Mapping[str, Stat]) -> dict[str, Any]:
     return {
-        name: (bool, Field(stat.default, description=stat.meaning))
+        name: (bool, Field(stat.default, title=stat.label, description=stat.meaning))
         if type(stat.default) is bool
-        else (int, kit.number(stat.default, stat.meaning, stat.least, stat.most))
+        else (int, kit.number(stat.default, stat.meaning, stat.least, stat.most, label=stat.label))
         for name, stat in stats.items()
     }
 
@@ -67,10 +67,10 @@ def entry_model(fighter: type[Fighter], choices: Sequence[Choice]) -> type[kit.E
             if not isinstance(table, Mapping):
                 return table
             table = lower_keys(table)
-            own = table.get("built_at") or table.get("level")
-            if type(own) is not int or not level.least <= own <= level.most:
+            at = table.get("built_at") or table.get("level")
+            if type(at) is not int or not level.least <= at <= level.most:
                 return table
-            return {name: _grown(stat, stat.default, own - level.default) for name, stat in stats.items()} | table
+            return {name: _grown(stat, stat.default, at - level.default) for name, stat in stats.items()} | table
 
     tactics: Any = create_model("Tactics", __base__=Model, **ways)
     return create_model(
@@ -82,12 +82,12 @@ def entry_model(fighter: type[Fighter], choices: Sequence[Choice]) -> type[kit.E
     )
 
 
-def recipe_model(fighter: type[Fighter], own_builds: bool) -> type[Model]:
+def recipe_model(fighter: type[Fighter], custom_builds: bool) -> type[Model]:
     """Its `kind` is what captions say of the builds."""
     gains = [
         f"{stat.per_level:g} {name.replace('_', ' ')}" for name, stat in growing(fighter).items() if stat.per_level
     ]
-    kind = f"generated (each Level adds {listed(gains)})" if gains and not own_builds else "generated"
+    kind = f"generated (each Level adds {listed(gains)})" if gains and not custom_builds else "generated"
     level = fields_of({"level": fighter.stats["level"]})
     return create_model("Recipe", __base__=Model, kind=(Annotated[str, one_of(kind)], kind), **level)
 
@@ -97,7 +97,7 @@ class Setting(kit.Setting):
     house_rules: ClassVar[type[Rules]]
     choices: ClassVar[Sequence[Choice]]
     hit_points: ClassVar[str]
-    own_build: ClassVar[Callable[[np.random.Generator, int], Mapping[str, Any]] | None]
+    custom_build: ClassVar[Callable[[np.random.Generator, int], Mapping[str, Any]] | None]
     rules: Any
 
     def sheet(self, entry: Any) -> Mapping[str, Any]:
@@ -109,8 +109,8 @@ class Setting(kit.Setting):
         tactics = [choice.way_and_wish(getattr(entry.tactics, choice.name)) for choice in self.choices]
         ways, wishes = zip(*tactics, *[(AUTO, 0)] * (SERIES_LENGTH - len(tactics)), strict=True)
         starts = {name: field.start for name, field in layout(self.fighter).fields.items()}
-        own = {"level": entry.level, "hp": stats[self.hit_points], "tactic_ways": ways, "tactic_wishes": wishes}
-        return starts | stats | own
+        derived = {"level": entry.level, "hp": stats[self.hit_points], "tactic_ways": ways, "tactic_wishes": wishes}
+        return starts | stats | derived
 
     def book(self, sheets: Any) -> Book:
         starts = {name: field.start for name, field in layout(self.house_rules).fields.items()}
@@ -152,8 +152,8 @@ class Setting(kit.Setting):
     def build(self, rng: np.random.Generator, recipe: Any) -> Entry:
         """For each stat that is its spread above the usual, another is its spread below."""
         level = {"level": recipe.level, "built_at": recipe.level}
-        if own_build := type(self).own_build:
-            return level | dict(own_build(rng, recipe.level))
+        if custom_build := type(self).custom_build:
+            return level | dict(custom_build(rng, recipe.level))
         stats, gained = growing(self.fighter), recipe.level - self.fighter.stats["level"].default
         usual = {name: _grown(stat, stat.default, gained) for name, stat in stats.items()}
         spreads, built = {name: stat.spread for name, stat in stats.items() if stat.spread}, dict(usual)

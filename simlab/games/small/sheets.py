@@ -19,6 +19,7 @@ class Stat(NamedTuple):
     most: int = 1
     per_level: float | None = None
     spread: int | None = None
+    label: str | None = None
 
 
 def number(
@@ -29,6 +30,7 @@ def number(
     *,
     per_level: float | None = None,
     spread: int | None = None,
+    label: str | None = None,
 ) -> Any:
     """A stat or a house rule. A stat gains `per_level` a Level, and generated builds trade `spread` of it."""
     if any(type(each) is not int for each in (default, least, most, spread or 0)) or not isinstance(meaning, str):
@@ -37,12 +39,12 @@ def number(
     if not LEAST <= least <= default <= most <= LARGEST:
         fix = f"give the least and the most after the meaning, within ±{LARGEST:,}"
         raise mistake(f"{default:,} can't be given a range of {least:,} to {most:,}", fix)
-    return Stat(default, meaning, least, most, per_level, spread)
+    return Stat(default, meaning, least, most, per_level, spread, label)
 
 
-def flag(default: bool, meaning: str) -> Any:
+def flag(default: bool, meaning: str, *, label: str | None = None) -> Any:
     """A stat or a house rule that is true or false."""
-    return Stat(bool(default), meaning, spread=0)
+    return Stat(bool(default), meaning, spread=0, label=label)
 
 
 class Declared(Record):
@@ -54,10 +56,10 @@ class Declared(Record):
     def __init_subclass__(cls) -> None:
         if "__init__" in vars(cls):
             raise mistake(f"{cls.__name__} can't have an __init__", "list each field in the class, as in rage = 0")
-        own = {name: value for name, value in vars(cls).items() if not name.startswith("__")}
+        members = {name: value for name, value in vars(cls).items() if not name.startswith("__")}
         super().__init_subclass__()
-        stats = {name: value for name, value in own.items() if isinstance(value, Stat)}
-        starts = {name: stats[name].default if name in stats else value for name, value in own.items()}
+        stats = {name: value for name, value in members.items() if isinstance(value, Stat)}
+        starts = {name: stats[name].default if name in stats else value for name, value in members.items()}
         kinds = inspect.get_annotations(cls, eval_str=True)
         for name, start in starts.items():
             if name in stats and (name in _KEPT or name != name.lower() or name.startswith(("_", "model_"))):
@@ -83,7 +85,7 @@ Declared.__annotations__, Declared.stats, Declared.may_restate = {}, {}, ()
 class Fighter(Declared, Combatant):
     """Subclass this. It is standing while its `hp` is above 0."""
 
-    level = number(1, "Stats that aren't stated grow with it", 1, 20, spread=0)
+    level = number(1, "Stats that aren't stated grow with it", 1, 20, spread=0, label="Level")
     is_hero: bool
     hp_tallied: int
     tactic_ways: Series
@@ -97,4 +99,4 @@ Fighter.may_restate = "hp", "initiative"
 class Rules(Declared):
     """Subclass this for the house rules."""
 
-    round_limit = number(50, "A fight still going after this round is a draw", 1, MAX_ROUNDS)
+    round_limit = number(50, "A fight still going after this round is a draw", 1, MAX_ROUNDS, label="Round limit")

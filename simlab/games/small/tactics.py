@@ -1,12 +1,13 @@
 """A small game's decisions, the `tactics` that a file may give for each, and the player that follows them."""
 
 import functools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import Any, NamedTuple
 
 from simlab.engine import turns
 from simlab.engine.arena import NOBODY, credit, this_arena
+from simlab.engine.decisions import Decision
 from simlab.engine.rules import LARGEST, LEAST, rule
 from simlab.errors import choose, whole
 from simlab.games.small.sheets import Fighter
@@ -19,8 +20,7 @@ class Choice(NamedTuple):
     """One decision, as its player needs to know it."""
 
     name: str
-    options: Callable[..., Iterator[Any]]
-    chooser: int
+    decision: Decision[..., Any]
     habit: Callable[..., Any] | None
     """The game's own way to choose."""
     kind: type
@@ -73,7 +73,7 @@ def weakest(fighters: Iterable[Fighter]) -> Any:
 @rule
 def _chosen(choice: Choice, place: int, *arguments: Any) -> Any:
     """What the file names, or else the game's habit; and where neither is on offer, any option."""
-    me, options, habit = arguments[choice.chooser], choice.options, choice.habit
+    me, options, habit = arguments[choice.decision.chooser], choice.decision.options, choice.habit
     way = me.tactic_ways[place]
     assert any(True for _ in options(*arguments)), "there is nothing to choose from; test for that before asking"
     if choice.kind is Fighter:
@@ -98,7 +98,7 @@ def _chosen(choice: Choice, place: int, *arguments: Any) -> Any:
 def _answer(choice: Choice, place: int, tallies: tuple[tuple[int, int], ...], *arguments: Any) -> Any:
     chosen = _chosen(choice, place, *arguments)
     for column, option in tallies:
-        credit(arguments[choice.chooser].seat, column, chosen == option)
+        credit(arguments[choice.decision.chooser].seat, column, chosen == option)
     return chosen
 
 
