@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 lazy import pandas as pd
 
 from simlab.engine.matchups import Matchups
-from simlab.errors import InputError
 from simlab.files import Model
 from simlab.games.measures import Bands, Claim, Group, Population
 
@@ -117,17 +116,17 @@ class Setting(Model):
         """A sweep has just changed this key of an entry: make the rest fit."""
         return entry
 
+    @abstractmethod
     def generate(self, count: int, seed: np.random.SeedSequence, recipe: Any) -> pd.DataFrame:
         """`count` legal builds, one a row. A larger count gives the same builds, and more."""
-        raise InputError(f"{self.system} can't generate builds", fix="give a scenario or a roster")
 
     def creation_rules(self) -> Any:
         """All of the setting that `generate` depends on, in plain values. Studies share builds where it is equal."""
         return self.model_dump()
 
+    @abstractmethod
     def neighbours(self, builds: pd.DataFrame, seed: np.random.SeedSequence, recipe: Any) -> pd.DataFrame:
         """For each of those generated builds, one like it that the recipe allows too. Searches climb by these."""
-        return self.generate(len(builds), seed, recipe)
 
 
 class Scenario(Setting):

@@ -49,6 +49,8 @@ class Setting(contract.Setting):
     """None for a game in which the opposition has no numbers."""
     ruleset: ClassVar[Ruleset]
     tally_columns: ClassVar[tuple[str, ...]] = ("survived",)
+    to_row = staticmethod(tables.to_row)
+    to_entry = staticmethod(tables.to_entry)
 
     def sheet_columns(self, builds: Builds) -> Fields:
         """Each field of the ruleset's sheet, as arithmetic on the builds' columns. It may refuse some of them.
@@ -78,6 +80,13 @@ class Setting(contract.Setting):
     @abstractmethod
     def longest(self) -> int:
         """The most rounds that a fight can last."""
+
+    def ruleset_for(self, book: Any) -> Ruleset:
+        return self.ruleset
+
+    def tallies(self, book: Any) -> tuple[str, ...]:
+        """In place of `tally_columns`, where they depend on the setting."""
+        return self.tally_columns
 
     def vocabulary(self) -> dict[str, Sequence[str]]:
         """See `Lineup`."""
@@ -112,19 +121,13 @@ class Setting(contract.Setting):
         self, sheets: NDArray[np.int16], seats: NDArray[np.int32], heroes: int, streams: NDArray[np.int64]
     ) -> Matchups:
         book = self.book(sheets)
-        return Matchups(self.ruleset, book, sheets, seats, heroes, streams, self.longest(), self.tally_columns)
+        return Matchups(
+            self.ruleset_for(book), book, sheets, seats, heroes, streams, self.longest(), self.tallies(book)
+        )
 
     def columns(self) -> Mapping[str, Column]:
         columns = tables.columns_of(self.villain or Entry) | tables.columns_of(self.hero)
         return {name: column for name, column in columns.items() if name != "count"}
-
-    @staticmethod
-    def to_row(entry: contract.Entry) -> dict[str, Any]:
-        return tables.to_row(entry)
-
-    @staticmethod
-    def to_entry(row: Mapping[str, Any]) -> contract.Entry:
-        return tables.to_entry(row)
 
     @staticmethod
     def key_of(column: str) -> str:

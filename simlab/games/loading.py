@@ -81,8 +81,8 @@ class _Sides(NamedTuple):
         with at(side):
             rows, notes = read_roster(entry, setting, self.folder, side)
         self.notes.extend(notes)
-        own = {key: value for key, value in entry.items() if key not in ("roster", *option_keys(entry, setting))}
-        return [over(setting.to_entry(row), own) for row in rows]
+        stated = {key: value for key, value in entry.items() if key not in ("roster", *option_keys(entry, setting))}
+        return [over(setting.to_entry(row), stated) for row in rows]
 
 
 def load(source: Source | Scenario) -> Scenario:

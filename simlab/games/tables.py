@@ -157,7 +157,7 @@ def _coded(column: pd.Series[Any]) -> Coded:
 
 def _typed(cell: Any, column: Column) -> Any:
     """One bad cell makes pandas keep its whole column as text."""
-    if column.kind == "number" and isinstance(cell, str) and re.fullmatch(r"-?\d{1,18}(\.0)?", cell):
+    if column.kind != "name" and isinstance(cell, str) and re.fullmatch(r"-?\d{1,18}(\.0)?", cell):
         return int(cell.removesuffix(".0"))
     return _TRUTHS.get(cell, cell) if column.kind == "flag" else cell
 
@@ -194,7 +194,8 @@ class TableForm(NamedTuple):
 def _plan(form: TableForm, columns: tuple[str, ...]) -> tuple[Model, list[tuple[str, Callable[..., Model], list[str]]]]:
     """An entry of defaults, and for each part of an entry that is checked alone, its key, reader and columns."""
     keys, entry = {column: form.key_of(column) for column in columns}, form.entry
-    parts = [("", entry, list(keys))] if form.whole or _has_validators(entry) else _parts(entry, keys)
+    played = {column: key for column, key in keys.items() if key != "name"}  # names all differ, and no sheet has one
+    parts = [("", entry, list(keys))] if form.whole or _has_validators(entry) else _parts(entry, played)
     return entry.model_construct(), [(key, _reader(form, key, part, tuple(names)), names) for key, part, names in parts]
 
 

@@ -1,7 +1,6 @@
 """From a file's keys to the numbers that the rules play by, and generated heroes."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,6 @@ from pydantic import Field
 lazy import pandas as pd
 
 from simlab.engine.book import Catalog, constants
-from simlab.engine.matchups import Matchups
 from simlab.engine.records import SERIES_LENGTH, unpack
 from simlab.errors import InputError
 from simlab.games import contract, kit
@@ -37,34 +35,21 @@ class Setting(kit.Setting):
 
     def _earned(self, dice: int | list[int]) -> list[int]:
         if (most := max(choices_in(dice))) > self.rules.most_dice:
-            raise InputError(
-                f"got {most}",
-                fix=f"give at most {self.rules.most_dice}, or raise most_dice under [rules]",
-                place="dice",
-            )
+            fix = f"give at most {self.rules.most_dice}, or raise most_dice under [rules]"
+            raise InputError(f"got {most}", fix=fix, place="dice")
         return choices_in(dice)
 
     def _habits(self, dice: int | list[int]) -> Fields:
         earned = self._earned(dice)
         return {"habits": len(earned), "habits_up_to": np.bincount(earned, minlength=SERIES_LENGTH).cumsum()}
 
-    def _tactics(self, tactics: Tactics) -> Fields:
-        full = self.rules.full_drive
-        if tactics.rest_at is not None and tactics.rest_at >= full:
-            raise InputError(
-                f"got {tactics.rest_at}", fix=f"give less than full Drive, which is {full}", place="tactics, rest_at"
-            )
-        if (act := tactics.rest_before_act or 0) > self.acts:
-            raise InputError(
-                f"there is no act {act}", fix="name an earlier one, or raise acts", place="tactics, rest_before_act"
-            )
-        return dict(tactics) | {
-            "rest_below": 0 if tactics.rest_at is None else tactics.rest_at + 1,
-            "rest_before_act": act,
-        }
-
     def sheet_columns(self, builds: Builds) -> Fields:
-        return builds.fields(self._habits, "dice") | builds.fields(self._tactics, "tactics")
+        tactics, full = {key: builds[f"tactics.{key}"] for key in Tactics.model_fields}, self.rules.full_drive
+        drive, act, habits = tactics["rest_at"], tactics["rest_before_act"], builds.fields(self._habits, "dice")
+        builds.refuse(drive >= full, t"got {drive}", f"give less than full Drive, which is {full}", "tactics.rest_at")
+        fix = "name an earlier one, or raise acts"
+        builds.refuse(act > self.acts, t"there is no act {act}", fix, "tactics.rest_before_act")
+        return habits | tactics | {"rest_below": builds.get("tactics.rest_at", -1) + 1}
 
     def book(self, sheets: NDArray[np.int16]) -> Book:
         paces = choices_in(self.rolls_per_act)
@@ -80,10 +65,8 @@ class Setting(kit.Setting):
     def longest(self) -> int:
         return self.acts * int(max(choices_in(self.rolls_per_act)))
 
-    def matchups(
-        self, sheets: NDArray[np.int16], seats: NDArray[np.int32], heroes: int, streams: NDArray[np.int64]
-    ) -> Matchups:
-        return replace(super().matchups(sheets, seats, heroes, streams), tally_columns=tally_columns(self.acts))
+    def tallies(self, book: Book) -> tuple[str, ...]:
+        return tally_columns(self.acts)
 
     def vocabulary(self) -> dict[str, Sequence[str]]:
         return {"result": _RESULTS}

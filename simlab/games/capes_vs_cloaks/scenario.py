@@ -14,7 +14,7 @@ from simlab.files import Model
 from simlab.games import kit
 from simlab.games.capes_vs_cloaks.book.house_rules import MAX_LEVEL, MAX_POOL
 from simlab.games.capes_vs_cloaks.builds.entries import Character
-from simlab.games.capes_vs_cloaks.builds.loadouts import STATS, Characters, advance_names
+from simlab.games.capes_vs_cloaks.builds.loadouts import STATS, STATS_ADVANCE, Characters
 from simlab.games.capes_vs_cloaks.builds.tactics import BEST_ATTACK
 from simlab.games.capes_vs_cloaks.players.sheet import Sheet
 from simlab.games.capes_vs_cloaks.rules.actions import Effect
@@ -84,11 +84,12 @@ class Scenario(Setting, kit.Scenario):
 
     def _remarks(self, builds: Builds, characters: Characters) -> Iterator[str]:
         loadouts, inert = characters.loadouts[characters.loadout], set()
+        names = np.array([STATS_ADVANCE, *(power.name for power in self.catalog[1:])])
         chosen = (characters.level > 0) & ~builds.has("advances")
         for row, its in enumerate(loadouts.power_sets):
             place, tactics, owned = builds.place(row), its.tactics, [self.catalog[k] for k in its.owned]
             if chosen[row]:
-                advances = ", ".join(advance_names(self.catalog, loadouts.advances[row]))
+                advances = ", ".join(sorted(names.repeat(loadouts.advances[row])))
                 yield f"{place}: simlab picked the advances {advances}."
             if len(its.raised_stats) > 1 and characters.level[row]:
                 first = STATS[its.raised_stats[0]].title()

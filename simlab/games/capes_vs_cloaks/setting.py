@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pydantic import Field, model_validator
 lazy import pandas as pd
 
-from simlab.engine.matchups import Matchups
+from simlab.engine.arena import Ruleset
 from simlab.engine.records import unpack
 from simlab.errors import InputError, folded
 from simlab.games import contract, kit
@@ -45,11 +45,19 @@ class Setting(kit.Setting):
     to_row = staticmethod(entries.to_row)
     to_entry = staticmethod(entries.to_entry)
     key_of = staticmethod(entries.key_of)
+    describe = staticmethod(entries.describe)
+    changed = staticmethod(entries.changed)
 
-    distance: int = Field(30, ge=0, le=MAX_POOL, description="Feet between the sides at the start; 0 is close quarters")
-    length: int = Field(120, ge=1, le=MAX_POOL, description="The field's length in feet; the sides start centred")
-    ceiling: int = Field(40, ge=0, le=MAX_POOL, description="How high a flier can go, in feet")
-    round_limit: int = Field(100, ge=1, le=kit.MAX_ROUNDS, description="A fight still going after this round is a draw")
+    distance: int = kit.number(
+        30, "Feet between the sides at the start; 0 is close quarters", 0, MAX_POOL, label="Starting distance, in feet"
+    )
+    length: int = kit.number(
+        120, "The field's length in feet; the sides start centred", 1, MAX_POOL, label="Length of the field, in feet"
+    )
+    ceiling: int = kit.number(40, "How high a flier can go, in feet", 0, MAX_POOL, label="Ceiling, in feet")
+    round_limit: int = kit.number(
+        100, "A fight still going after this round is a draw", 1, kit.MAX_ROUNDS, label="Rounds before a draw"
+    )
     rules: HouseRules = Field(default_factory=HouseRules)
     rulings: Rulings = Field(default_factory=Rulings)
     powers: CustomPowers = Field(default_factory=list)
@@ -94,21 +102,17 @@ class Setting(kit.Setting):
     def longest(self) -> int:
         return self.round_limit * len(self.distances())
 
-    def matchups(
-        self, sheets: NDArray[np.int16], seats: NDArray[np.int32], heroes: int, streams: NDArray[np.int64]
-    ) -> Matchups:
-        book, columns = self.book(sheets), (*COLUMNS, *(f"used {power.name}" for power in self.catalog))
-        ruleset = WITH_AUTO if book.full else SCRIPTS_ALONE
-        return Matchups(ruleset, book, sheets, seats, heroes, streams, self.longest(), columns)
+    def ruleset_for(self, book: Book) -> Ruleset:
+        return WITH_AUTO if book.full else SCRIPTS_ALONE
+
+    def tallies(self, book: Book) -> tuple[str, ...]:
+        return (*COLUMNS, *(f"used {power.name}" for power in self.catalog))
 
     def columns(self) -> Mapping[str, contract.Column]:
         return entries.columns(self.catalog)
 
     def scales_with_foes(self) -> bool:
         return bool(self.rules.villain_hp_per_hero or self.rules.villain_actions_per_hero)
-
-    def describe(self, entry: contract.Entry) -> str:
-        return entries.describe(entry)
 
     def unplayed(self) -> Sequence[str]:
         return [power.name for power in self.catalog if power.effect == Effect.NO_COMBAT_RULES]
@@ -118,9 +122,6 @@ class Setting(kit.Setting):
 
     def takes(self, entry: contract.Entry, key: str) -> bool:
         return key not in entries.OF_THE_NAMED or folded(str(entry.get("kind"))) != "henchman"
-
-    def changed(self, entry: contract.Entry, key: str) -> contract.Entry:
-        return entries.changed(entry, key)
 
     def generate(self, count: int, seed: np.random.SeedSequence, recipe: Recipe) -> pd.DataFrame:
         return generate(count, seed, recipe, self.rules, self.catalog)

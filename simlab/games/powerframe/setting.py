@@ -1,14 +1,12 @@
 """All of a scenario but its fighters."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 lazy import pandas as pd
 
-from simlab.engine.matchups import Matchups
 from simlab.errors import listed
 from simlab.games import contract
 from simlab.games.columns import Builds, Fields
@@ -42,13 +40,8 @@ class Setting(Conditions):
     def longest(self) -> int:
         return self.round_limit
 
-    def matchups(
-        self, sheets: NDArray[np.int16], seats: NDArray[np.int32], heroes: int, streams: NDArray[np.int64]
-    ) -> Matchups:
-        seated = super().matchups(sheets, seats, heroes, streams)
-        detailed = DETAILED_COLUMNS if seated.rules.detailed else ()
-        stealth = STEALTH_COLUMNS if seated.rules.any_hidden else ()
-        return replace(seated, tally_columns=COLUMNS + detailed + stealth)
+    def tallies(self, book: Book) -> tuple[str, ...]:
+        return COLUMNS + (DETAILED_COLUMNS if book.detailed else ()) + (STEALTH_COLUMNS if book.any_hidden else ())
 
     def vocabulary(self) -> dict[str, Sequence[str]]:
         return {"aim": AIMS}

@@ -31,17 +31,17 @@ def _words(text: str) -> list[str]:
 
 def _sounds_like(title: str, name: str, column: Column) -> bool:
     """As "levle", "Lvl" and "Hero Level" do for `level`, and "HP" for a column that means "Hit points"."""
-    short, own = heading(title)[:100], name.rpartition(".")[2]
+    short, key = heading(title)[:100], name.rpartition(".")[2]
     if any(
         difflib.SequenceMatcher(None, short, heading(each)).ratio() > 0.74
-        for each in (name, own, column.meaning or name)
+        for each in (name, key, column.meaning or name)
     ):
         return True
     initials = "".join(word[0] for word in _words(column.meaning))
     return (
-        set(_words(own)) <= set(_words(title))
+        set(_words(key)) <= set(_words(title))
         or (len(short) > 1 and short == initials)
-        or (column.kind == "number" and len(short) > 2 and own.startswith(short))
+        or (column.kind == "number" and len(short) > 2 and key.startswith(short))
     )
 
 
@@ -60,20 +60,20 @@ class Headings:
 
     def __init__(self, columns: Mapping[str, Column], options: RosterOptions) -> None:
         self.columns, self.options = columns, options
-        self.own = {heading(name): name for name in columns}
+        self.by_heading = {heading(name): name for name in columns}
         self.mapped: dict[str, str] = {}
         for title, name in options.columns.items():
-            if heading(name) not in self.own:
-                fix = "put your heading first" if heading(title) in self.own else suggestion(name, columns)
+            if heading(name) not in self.by_heading:
+                fix = "put your heading first" if heading(title) in self.by_heading else suggestion(name, columns)
                 raise InputError(f"{quoted(name)} is not a column of the game", fix=fix, place="columns")
-            self.mapped[heading(title)] = self.own[heading(name)]
+            self.mapped[heading(title)] = self.by_heading[heading(name)]
         self.unplayed = set(map(heading, options.unplayed))
         if both := [title for title in options.columns if heading(title) in self.unplayed]:
             raise InputError(f"{quoted(both[0])} is under columns too", fix="keep one", place="unplayed")
 
     def header(self, grid: Grid) -> tuple[int, int, int]:
         """Of the row that names the most columns: how many, how many cells it fills, and its place."""
-        known = {*self.own, *self.mapped, *self.unplayed}
+        known = {*self.by_heading, *self.mapped, *self.unplayed}
         rows = [[each for each in map(heading, cells) if each] for cells in grid[:HEADER_WITHIN]]
         scores = [(len(known & set(row)), len(row), place) for place, row in enumerate(rows)]
         return max(scores, key=lambda score: score[:2], default=(0, 0, 0))
@@ -89,7 +89,7 @@ class Headings:
                     raise InputError(
                         *(Problem(f"no heading is {quoted(each)}", suggestion(each, titles)) for each in absent)
                     )
-        names = {k: name for k, name in self.own.items() if name not in self.mapped.values()} | self.mapped
+        names = {k: name for k, name in self.by_heading.items() if name not in self.mapped.values()} | self.mapped
         played = {place: names[each] for place, each in enumerate(seen) if each in names and each not in self.unplayed}
         if repeated := {name for name in played.values() if list(played.values()).count(name) > 1}:
             raise InputError(*(f"two columns are called {name}" for name in sorted(repeated)), fix="keep one")

@@ -23,7 +23,8 @@ def scripts(fighter: Mapping[str, Any], scenario: Setting) -> list[Any]:
     places: list[dict[str, int]] = [{}]
     if scenario.distance:
         places += [{"keep_distance": scenario.rules.blast_range}]
-        places += [{"keep_height": scenario.ceiling}] * any(power.effect == Effect.FLIGHT for power in owned)
+        if any(power.effect == Effect.FLIGHT for power in owned):
+            places += [{"keep_height": scenario.ceiling}]
     return [
         {"actions": actions, "push": push, "roll_with_punch": rolls, **place}
         for actions, push, rolls, place in itertools.product([*lists, ["Dodge"]], (False, True), (False, True), places)

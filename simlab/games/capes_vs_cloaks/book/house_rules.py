@@ -2,20 +2,13 @@
 
 from typing import Any
 
-from pydantic import Field
-
 from simlab.files import Model
 from simlab.games.capes_vs_cloaks.rules.numbers import MAX_LEVEL as MAX_LEVEL
 from simlab.games.capes_vs_cloaks.rules.numbers import MAX_POOL as MAX_POOL
+from simlab.games.kit import number
 
 MAX_STAT = 5_000
 MAX_DICE = 200
-
-
-def number(
-    default: int | None, meaning: str, least: int = 0, most: int = 1_000, *, label: str | None = None, rule: str = ""
-) -> Any:
-    return Field(default, title=label, description=meaning, ge=least, le=most, json_schema_extra={"rule": rule})
 
 
 def _cost(default: int, action: str) -> Any:

@@ -5,7 +5,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from simlab.files import Model, one_of
-from simlab.games.capes_vs_cloaks.book.house_rules import MAX_STAT, number
+from simlab.games.capes_vs_cloaks.book.house_rules import MAX_STAT
+from simlab.games.kit import number
 
 
 def _ruling(default: bool | str, other_meaning: str, label: str) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from simlab.errors import at
+from simlab.errors import at, folded
 from simlab.games.capes_vs_cloaks.book.house_rules import HouseRules
 from simlab.games.capes_vs_cloaks.book.powers import Power, outlines
 from simlab.games.capes_vs_cloaks.builds.advances import STRONG, with_chosen_advances
@@ -16,7 +16,7 @@ from simlab.games.capes_vs_cloaks.builds.loadouts import (
     Characters,
     Loadouts,
     PowerSet,
-    read_advances,
+    read_advance,
     read_pick,
     read_power_set,
     with_stats_upgraded,
@@ -37,25 +37,26 @@ class _Names:
         self.advances = functools.lru_cache(8_192)(self._advances)
 
     def _pick(self, column: str, name: object) -> None:
-        if isinstance(name, str) and name:
+        if name not in (None, ""):
             with at(column):
-                read_pick(name, self.powers)
+                read_pick(str(name), self.powers)
 
-    def _advances(self, names: tuple[str, ...]) -> Numbers:
-        """The count of each advance, and last, the one that it takes at every Level, or `STRONG`."""
-        if len(names) == 1 and (name := every_level(names[0])):
-            return np.append(read_advances(self.powers, []), read_advances(self.powers, [name]).argmax())
-        return np.append(read_advances(self.powers, names), STRONG)
+    def _advances(self, names: tuple[str, ...]) -> tuple[Numbers, list[int]]:
+        """The count of each, and last the one that it takes at every Level, or `STRONG`. Then the stats they name."""
+        always = every_level(names[0]) if len(set(names)) == 1 else None
+        if always and all(folded(power.name) != folded(names[0]) for power in self.powers):
+            number, stat = read_advance(self.powers, always)
+            return np.append(np.zeros(len(self.powers), np.int64), number), [] if stat is None else [stat]
+        advances = [read_advance(self.powers, name) for name in names]
+        counts = np.bincount(np.array([number for number, _ in advances], np.int64), minlength=len(self.powers))
+        return np.append(counts, STRONG), [stat for _, stat in advances if stat is not None]
 
     def loadout(
         self, kind: str, picks: list[str], never: list[str], tactics: Tactics, advances: list[str] | None
     ) -> tuple[PowerSet, Numbers]:
         power_set = self.power_set(kind == "henchman", tuple(picks), tuple(never), tactics)
-        counts = self.advances(tuple(advances or ()))
-        if advances and power_set.raised_stats and any("(" in name for name in advances):
-            names = [every_level(name) or name for name in advances]
-            power_set = with_stats_upgraded(power_set, names, names != advances)
-        return power_set, counts
+        counts, stats = self.advances(tuple(advances or ()))
+        return with_stats_upgraded(power_set, stats, counts[-1] != STRONG) if stats else power_set, counts
 
     def refuse_misspelt(self, builds: Builds) -> None:
         """`loadout` stops at a build's first bad name, so this looks at each cell alone."""
@@ -86,10 +87,8 @@ def _refuse_illegal(builds: Builds, characters: Characters, rules: HouseRules, s
     for stat, value in zip(STATS, characters.stats.T, strict=True):
         fix = f"keep it from {rules.stat_min} to {rules.stat_max}, {_OR_CUSTOM}"
         builds.refuse(bought & ((value < rules.stat_min) | (value > rules.stat_max)), t"{stat} is {value}", fix)
-    picks, fix = (
-        loadouts.each(lambda its: len(its.picks))[loadout],
-        f"pick exactly {rules.powers_per_hero}, {_OR_CUSTOM}",
-    )
+    picks = loadouts.each(lambda its: len(its.picks))[loadout]
+    fix = f"pick exactly {rules.powers_per_hero}, {_OR_CUSTOM}"
     builds.refuse(bought & (picks != rules.powers_per_hero), t"there are {picks}", fix, "powers")
     too_often = loadouts.each(lambda its: len(its.raised_stats))[loadout] > 1 + super_stat_twice
     fix = f"pick another power, set super_stat_twice = true under [rulings] for two, {_OR_CUSTOM}"

@@ -23,18 +23,17 @@ OF_THE_NAMED = (*STATS, "powers", "level", "advances", "custom")
 
 
 class Character(kit.Entry):
-    kind: Annotated[str, one_of("named", "henchman")] = "named"
-    combat: int | None = Field(None, ge=0, le=MAX_STAT)
-    brawn: int | None = Field(None, ge=1, le=MAX_STAT)
-    reflex: int | None = Field(None, ge=0, le=MAX_STAT)
-    will: int | None = Field(None, ge=0, le=MAX_STAT)
-    powers: list[str] = Field(default_factory=list, max_length=32)
-    level: int = Field(0, ge=0, le=MAX_LEVEL)
-    advances: list[str] | None = Field(None, max_length=MAX_LEVEL)
-    """Without this, strong ones are chosen."""
-    custom: bool = False
-    never: list[str] = Field(default_factory=list, max_length=100)
-    tactics: NamedTactics = AUTO
+    kind: Annotated[str, one_of("named", "henchman")] = Field("named", description="A henchman has no stats or powers")
+    combat: int | None = kit.number(None, "Combat", 0, MAX_STAT)
+    brawn: int | None = kit.number(None, "Brawn", 1, MAX_STAT)
+    reflex: int | None = kit.number(None, "Reflex", 0, MAX_STAT)
+    will: int | None = kit.number(None, "Will", 0, MAX_STAT)
+    powers: list[str] = Field([], max_length=32, description="Its picks of powers")
+    level: int = kit.number(0, "Level", 0, MAX_LEVEL)
+    advances: list[str] | None = Field(None, max_length=MAX_LEVEL, description="One for each Level; else strong ones")
+    custom: bool = Field(False, description="Free of the point buy and the number of picks")
+    never: list[str] = Field([], max_length=100, description="Actions and options that it is denied")
+    tactics: NamedTactics = Field(AUTO, description="How it is played")
 
 
 def columns(powers: Sequence[Power]) -> dict[str, Column]:
@@ -62,7 +61,7 @@ def names_in(cell: object) -> list[str]:
 
 
 def every_level(cell: object) -> str | None:
-    """The advance in a cell such as "all Blast"."""
+    """The advance in "all Blast", or the like."""
     found = re.fullmatch(r"(?i)\s*all\s+(.+)", str(cell))
     return found[1] if found else None
 
@@ -83,9 +82,7 @@ def to_entry(row: Mapping[str, Any]) -> Entry:
     entry: Entry = {}
     for key, cell in row.items():
         if key_of(key) != key:
-            entry["powers"] = [row[pick] for pick in sorted(row, key=lambda k: (len(k), k)) if key_of(pick) != pick]
-        elif key == "advances" and every_level(cell) and "level" in row:
-            entry[key] = [every_level(cell)] * row["level"]
+            entry["powers"] = [str(row[k]) for k in sorted(row, key=lambda k: (len(k), k)) if key_of(k) != k]
         elif key in ("advances", "never"):
             entry[key] = names_in(cell)
         else:

@@ -7,17 +7,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from simlab.errors import InputError, folded
 from simlab.games.capes_vs_cloaks.book.house_rules import HouseRules
 from simlab.games.capes_vs_cloaks.book.powers import Power
-from simlab.games.capes_vs_cloaks.builds.loadouts import STATS, STATS_ADVANCE, pick_names, read_advances, read_pick
+from simlab.games.capes_vs_cloaks.builds.loadouts import STATS, STATS_ADVANCE, pick_names, read_advance, read_pick
 from simlab.games.capes_vs_cloaks.builds.recipe import Recipe
+from simlab.games.columns import Numbers
 from simlab.games.distinct import distinct
 
 Spans = list[tuple[int, int]]
-Numbers = NDArray[np.int64]
 
 
 def _uniform(count: int, rng: np.random.Generator, spans: Spans, total: int) -> Numbers:
@@ -110,7 +109,7 @@ def _advances(
     pattern = [recipe.advances] if isinstance(recipe.advances, str) else recipe.advances
     if not pattern:
         raise InputError("the list is empty", fix='name at least one, or give "random"', place="advances")
-    wanted = [None if folded(name) == "random" else read_advances(powers, [name]).argmax() for name in pattern]
+    wanted = [None if folded(name) == "random" else read_advance(powers, name)[0] for name in pattern]
     for level, dice in enumerate(rng.spawn(recipe.level)):
         open_ = (spent < (np.inf if cap is None else cap)) | (options == 0)
         number = wanted[level % len(wanted)]

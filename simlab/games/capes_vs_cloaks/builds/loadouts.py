@@ -106,41 +106,26 @@ def read_power_set(
     return PowerSet(powers, henchman, tuple(picks), owned, raised, frozenset(never), tactics)
 
 
-def read_advances(powers: Sequence[Power], advances: Sequence[str]) -> NDArray[np.int64]:
-    """How many upgrades each power has. Place 0, which is no power's, counts the stats advances."""
-    numbers = {STATS_ADVANCE: 0} | {p.name: k for k, p in enumerate(powers) if p.is_upgradable}
-    numbers |= {name: number for name, (number, _) in pick_names(powers).items()}
+def read_advance(powers: Sequence[Power], name: str) -> tuple[int, int | None]:
+    """Its power's number, or 0, which is no power's, for stats. Then the stat, if it is a Super-Stat that names one."""
+    advances: dict[str, tuple[int, int | None]] = {STATS_ADVANCE: (0, None)}
+    advances |= {power.name: (k, None) for k, power in enumerate(powers) if power.is_upgradable}
+    advances |= {pick: its for pick, its in pick_names(powers).items() if pick not in advances}
     with at("advances"):
-        chosen = [numbers[choose(name, numbers, "an advance")] for name in advances]
-    return np.bincount(np.array(chosen, np.int64), minlength=len(powers))
+        return advances[choose(name, advances, "an advance")]
 
 
-def with_stats_upgraded(power_set: PowerSet, advances: Sequence[str], at_every_level: bool = False) -> PowerSet:
+def with_stats_upgraded(power_set: PowerSet, stats: Sequence[int], at_every_level: bool) -> PowerSet:
     """Each upgrade of Super-Stat raises one stat: the one that it names."""
-    picks = {folded(name): pick for name, pick in pick_names(power_set.powers).items()}
-    named = [picks[name] for name in map(folded, advances) if name in picks]
-    stats = [
-        stat for number, stat in named if power_set.powers[number].effect == Effect.STAT and power_set.raised_stats
-    ]
-    if lacking := set(stats) - set(power_set.raised_stats):
+    raised = power_set.raised_stats
+    if not raised or set(stats) <= {raised[0]}:
+        return power_set
+    if lacking := set(stats) - set(raised):
         cause = f"it has no Super-Stat for {STATS[min(lacking)].title()}"
         raise InputError(cause, fix="name the stat that it picked", place="advances")
-    if set(stats) <= set(power_set.raised_stats[:1]):
-        return power_set
     if at_every_level:
-        return replace(power_set, raised_stats=tuple(dict.fromkeys((stats[0], *power_set.raised_stats))))
-    return replace(
-        power_set, later_upgrades=tuple(stats.count(k) * (k != power_set.raised_stats[0]) for k in range(len(STATS)))
-    )
-
-
-def advance_names(powers: Sequence[Power], advances: NDArray[np.int64]) -> list[str]:
-    """The reverse of `read_advances`."""
-    return sorted(
-        name
-        for name, count in zip([STATS_ADVANCE, *(p.name for p in powers[1:])], advances, strict=True)
-        for _ in range(count)
-    )
+        return replace(power_set, raised_stats=tuple(dict.fromkeys((stats[0], *raised))))
+    return replace(power_set, later_upgrades=tuple(stats.count(k) * (k != raised[0]) for k in range(len(STATS))))
 
 
 @dataclass(frozen=True)

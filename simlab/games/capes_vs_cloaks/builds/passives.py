@@ -91,10 +91,7 @@ def loadout_sheets(
     """For each loadout, its part of a sheet, and what it adds to each number of a `Bonus`."""
     loadouts, numbers = characters.loadouts, (reach, rules.flight_factor_per_upgrade, rules.stand_up_percent)
     kept = _kept(tuple(loadouts.powers), *numbers)
-    keys = [
-        (power_set, advances.tobytes())
-        for power_set, advances in zip(loadouts.power_sets, loadouts.advances, strict=True)
-    ]
+    keys = list(zip(loadouts.power_sets, map(np.ndarray.tobytes, loadouts.advances), strict=True))
     rows = [kept.get(key) for key in keys]
     if any(row is None for row in rows):
         _check_limits(builds, characters)

@@ -10,15 +10,15 @@ from simlab.engine.records import SERIES_LENGTH
 from simlab.engine.rules import LARGEST
 from simlab.games.capes_vs_cloaks.book.house_rules import MAX_POOL, HouseRules
 from simlab.games.capes_vs_cloaks.book.powers import Power
-from simlab.games.capes_vs_cloaks.builds.loadouts import Loadouts
+from simlab.games.capes_vs_cloaks.builds.loadouts import Loadouts, PowerSet
 from simlab.games.capes_vs_cloaks.players.sheet import AUTO, EIGHTHS, SCRIPT
 from simlab.games.capes_vs_cloaks.rules.actions import NOTHING, UNAFFORDABLE, UPGRADES_SHIFT, Effect
+from simlab.games.columns import Numbers
 
-Column = NDArray[np.int64]
 _TYPICAL_WILL = 45
 
 
-def mean_damage(power: Power, upgrades: Column) -> NDArray[np.float64]:
+def mean_damage(power: Power, upgrades: Numbers) -> NDArray[np.float64]:
     return (
         (power.dice + power.upgrade.dice * upgrades) * (power.sides + 1) / 2
         + power.amount
@@ -26,7 +26,7 @@ def mean_damage(power: Power, upgrades: Column) -> NDArray[np.float64]:
     )
 
 
-def typical_damage(power: Power, upgrades: Column, combat: Column, rules: HouseRules) -> NDArray[np.float64]:
+def typical_damage(power: Power, upgrades: Numbers, combat: Numbers, rules: HouseRules) -> NDArray[np.float64]:
     """What one use does to an ordinary foe, counting misses and Fly Back."""
     mean = mean_damage(power, upgrades)
     if "fly_back" not in power.ignores:
@@ -40,13 +40,13 @@ def typical_damage(power: Power, upgrades: Column, combat: Column, rules: HouseR
     return typical
 
 
-def _with_upgrades(loadouts: Loadouts, actions: Column) -> Column:
+def _with_upgrades(loadouts: Loadouts, actions: Numbers) -> Numbers:
     upgrades = np.take_along_axis(loadouts.advances, actions.reshape(len(actions), -1), axis=1).reshape(actions.shape)
     return np.where(actions == NOTHING, NOTHING, actions | upgrades << UPGRADES_SHIFT)
 
 
 def with_best_attack_first(
-    lists: NDArray[np.int16], powers: Sequence[Power], combat: Column, rules: HouseRules
+    lists: NDArray[np.int16], powers: Sequence[Power], combat: Numbers, rules: HouseRules
 ) -> NDArray[np.int16]:
     """Those lists of actions, with their attacks sorted among the same places by what they do with that Combat."""
     numbers, upgrades = lists % (1 << UPGRADES_SHIFT), (lists >> UPGRADES_SHIFT).astype(np.int64)
@@ -102,6 +102,11 @@ def _profile(loadouts: Loadouts, reach: int) -> dict[str, Any]:
     return profile
 
 
+def _in_order(its: PowerSet) -> list[int]:
+    actions = dict.fromkeys([*its.listed, *its.actions.values()])
+    return [*actions, *[NOTHING] * (SERIES_LENGTH - len(actions))]
+
+
 def repertoire(loadouts: Loadouts, reach: int) -> dict[str, Any]:
     powers, each = loadouts.powers, loadouts.each
 
@@ -114,14 +119,7 @@ def repertoire(loadouts: Loadouts, reach: int) -> dict[str, Any]:
         "listed": each(lambda its: len(its.listed)),
         "may_push": may_push,
         "may_roll_with_punch": may_roll,
-        "powers": _with_upgrades(
-            loadouts,
-            each(
-                lambda its: [*dict.fromkeys([*its.listed, *its.actions.values()]), *[NOTHING] * SERIES_LENGTH][
-                    :SERIES_LENGTH
-                ]
-            ),
-        ),
+        "powers": _with_upgrades(loadouts, each(_in_order)),
         "punch": each(lambda its: its.actions.get("Punch", NOTHING)),
         "blast": _with_upgrades(loadouts, each(lambda its: its.actions.get("Blast", NOTHING))),
         "cheapest": each(lambda its: min((powers[k].cost for k in its.listed), default=UNAFFORDABLE)),

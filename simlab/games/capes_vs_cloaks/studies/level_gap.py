@@ -51,8 +51,8 @@ def _variants_chart(table: pd.DataFrame, gaps: pd.DataFrame, team: int) -> Chart
     gaps = gaps.assign(
         case=gaps["variant"].where(~later, gaps["variant"] + " (Level " + gaps["hero_level"].astype(str) + ")")
     )
-    own = gaps[gaps["team"] == team].sort_values("even_gap")
-    ends = (f"{gap_in_words(own['even_gap'].iloc[k], table)} ({own['case'].iloc[k]})" for k in (0, -1))
+    of_team = gaps[gaps["team"] == team].sort_values("even_gap")
+    ends = (f"{gap_in_words(of_team['even_gap'].iloc[k], table)} ({of_team['case'].iloc[k]})" for k in (0, -1))
     title = "For {}, the even gap runs from {} to {}".format(heroes_in_words(team), *ends)
 
     def draw(figure: Figure) -> None:
