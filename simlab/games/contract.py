@@ -16,7 +16,7 @@ lazy import pandas as pd
 
 from simlab.engine.matchups import Matchups
 from simlab.files import Model
-from simlab.games.measures import Bands, Claim, Group, Population
+from simlab.games.measures import Attack, Bands, Claim, Group, Population
 
 MOST_PROBLEMS = 10_000
 """The check of a table stops after about this many."""
@@ -194,6 +194,8 @@ class Game:
     """Whether a mirror match is even."""
     scripts: Callable[[Entry, Any], Sequence[Any]] | None = None
     """Given an entry and its scenario, the `tactics` values that a search should try for it."""
+    attacks: Callable[[Any, int, int], Iterable[Attack]] | None = None
+    """Given a scenario and the seats of two foes, each attack of the first on the second."""
     fitting: Callable[[], WeightFitting] | None = None
     ladders: Callable[[Any], Mapping[str, Iterable[Sequence[Group]]]] | None = None
     """Given a setting, kinds of opposition, each as ever harder sides. Even fights are sought among them."""

@@ -6,6 +6,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, Field
 
+from simlab.engine.matchups import Matchups
 from simlab.errors import InputError
 from simlab.files import Model
 
@@ -53,6 +54,14 @@ Mix = Sequence[tuple[float, Population]]
 
 def mix_of(given: Population | Mix | None) -> Mix:
     return [] if given is None else [(1.0, given)] if isinstance(given, Population) else given
+
+
+class Attack(NamedTuple):
+    """One attack on one foe, as a fight of its own: the heroes win if it lands, and its length is the damage."""
+
+    name: str
+    harms: bool
+    duel: Matchups
 
 
 class Tally(NamedTuple):

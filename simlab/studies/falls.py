@@ -32,7 +32,7 @@ class _Side(NamedTuple):
     wins: int
 
 
-def _plain(estimate: stats.Estimate, name: str) -> dict[str, float]:
+def plain(estimate: stats.Estimate, name: str) -> dict[str, float]:
     return {key: float(value) for key, value in estimate.named(name).items()}
 
 
@@ -62,7 +62,7 @@ class Falls:
                 yield {"side": side.name, "name": name, "anyone": False}, own
 
     def _rate(self, count: ArrayLike) -> dict[str, float]:
-        return _plain(stats.rate(count, self.counts.outcomes.sum()), "rate")
+        return plain(stats.rate(count, self.counts.outcomes.sum()), "rate")
 
     def downs(self) -> Rows:
         rows = []
@@ -80,7 +80,7 @@ class Falls:
         for side in (side for side in self._sides() if side.wins):
             counts = side.tallies[:, falls.SO_MANY_STAND]
             rows += [
-                {"side": side.name, "standing": standing, **_plain(stats.rate(count, side.wins), "rate")}
+                {"side": side.name, "standing": standing, **plain(stats.rate(count, side.wins), "rate")}
                 for standing, count in enumerate([side.wins - counts.sum(), *counts])
                 if standing or count  # in some games, a side can win as its last fighter falls
             ]
@@ -99,7 +99,7 @@ class Falls:
             whole = f"All the {side.name}", True, many, stats.Estimate(*np.sum(hps, axis=0))
             stand = (stats.rate(count, side.wins) for count in tallies[falls.STANDS])
             rows += [
-                {"side": side.name, "name": name, "anyone": anyone, **_plain(up, "standing"), **_plain(hp, "hp")}
+                {"side": side.name, "name": name, "anyone": anyone, **plain(up, "standing"), **plain(hp, "hp")}
                 for name, anyone, up, hp in [whole, *zip(side.names, [False] * len(sizes), stand, hps, strict=True)]
             ]
         return rows

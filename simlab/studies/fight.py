@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Unpack
 
 import numpy as np
@@ -13,8 +14,9 @@ from simlab.engine import falls
 from simlab.engine.arena import DRAW, OUTCOMES
 from simlab.engine.matchups import MAX_FIGHTS, Counts, Matchups
 from simlab.errors import InputError, whole
-from simlab.games.contract import Lineup
+from simlab.games.contract import Lineup, Scenario
 from simlab.games.loading import Source, load
+from simlab.studies.attacks import ATTACK_COLUMNS, attack_rows
 from simlab.studies.falls import COLUMNS, Falls, Rows
 from simlab.studies.runner import Runner, Where
 
@@ -37,9 +39,13 @@ def rounded_table(table: pd.DataFrame, digits: int) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class FightResult:
-    lineup: Lineup
+    scenario: Scenario
     counts: Counts
     seed: int
+
+    @property
+    def lineup(self) -> Lineup:
+        return self.scenario.lineup
 
     @property
     def fights(self) -> int:
@@ -92,6 +98,22 @@ class FightResult:
     def after_win(self) -> pd.DataFrame:
         """Over each side's wins: how many of it stand and their HP in all, and the same for each fighter."""
         return self._of_falls("after_win")
+
+    @cached_property
+    def attack_rows(self) -> dict[str, Rows]:
+        """The next two tables, in plain values. They are worked out when first asked for, apart from the fights."""
+        return attack_rows(self.scenario, self.seed)
+
+    @property
+    def attacks(self) -> pd.DataFrame:
+        """Each attack's chance to hit each foe, and the damage of a hit. It is empty if the game can't tell."""
+        table = pd.DataFrame(self.attack_rows["attacks"], columns=list(ATTACK_COLUMNS["attacks"]))
+        return table.astype(dict.fromkeys(("least", "p10", "median", "p90", "most"), "Int64"))
+
+    @property
+    def damage(self) -> pd.DataFrame:
+        """The share of each attack's hits that deal each amount."""
+        return pd.DataFrame(self.attack_rows["damage"], columns=list(ATTACK_COLUMNS["damage"]))
 
     def _fall_rows(self, table: str) -> Rows:
         self._need_tallies()
@@ -150,7 +172,7 @@ class FightResult:
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
-        """Every table that it has, by name."""
+        """Every table of the fights themselves, by name."""
         names = ["outcomes", "lengths", *["fighters"] * bool(self.counts.tallies.size), *[*COLUMNS] * self.has_falls]
         return {name: getattr(self, name) for name in names}
 
@@ -195,12 +217,12 @@ def fight(
     """
     if fights is not None:
         where["store"] = False
-    lineup = load(scenario).lineup
-    matchups = falls.watched(lineup.matchups)
+    loaded = load(scenario)
+    matchups = falls.watched(loaded.lineup.matchups)
     with Runner(seed, **where) as runner:
         if fights is not None:
             runner.announce("Playing", whole("fights", fights, 1, MAX_FIGHTS))
-            return FightResult(lineup, runner.play(matchups, range(fights), tallies=tallies), runner.seed)
+            return FightResult(loaded, runner.play(matchups, range(fights), tallies=tallies), runner.seed)
         if not 0.001 <= precision <= 50:
             raise InputError(f"precision is {precision}; give from 0.001 to 50 points")
-        return FightResult(lineup, _play_to_precision(runner, matchups, precision / 100, tallies), runner.seed)
+        return FightResult(loaded, _play_to_precision(runner, matchups, precision / 100, tallies), runner.seed)

@@ -3,6 +3,7 @@
 import importlib
 from pathlib import Path
 
+from simlab.games.capes_vs_cloaks.balance.attacks import attacks
 from simlab.games.capes_vs_cloaks.balance.claims import claims
 from simlab.games.capes_vs_cloaks.balance.populations import ladders, specialities
 from simlab.games.capes_vs_cloaks.balance.searches import scripts
@@ -25,6 +26,7 @@ GAME = Game(
     search_space={"kind": "uniform"},
     specialities=specialities,
     scripts=scripts,
+    attacks=attacks,
     fitting=lambda: importlib.import_module(f"{__name__}.balance.fitting"),  # pandas is slow to import
     ladders=ladders,
     claims=claims,
