@@ -42,14 +42,14 @@ class Cluster:
     def __init__(self, scheduler: Any) -> None:
         """`scheduler` is an address, or a `distributed.Client`, which is left open."""
         try:
-            self._own = not isinstance(scheduler, distributed.Client)
+            self._made_client = not isinstance(scheduler, distributed.Client)
         except ImportError:
             raise InputError("scheduler: Dask is not installed; run pip install 'simlab[cluster]'") from None
         self.client: Any = scheduler
-        if self._own and not (isinstance(scheduler, str) and scheduler.strip()):
+        if self._made_client and not (isinstance(scheduler, str) and scheduler.strip()):
             raise InputError(f"scheduler: got {quoted(scheduler)}; give tcp://HOST:PORT, or a distributed.Client")
         try:
-            if self._own:
+            if self._made_client:
                 self.client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
         except OSError, ValueError, TypeError:
             fix = "start one with dask scheduler, and give the address that it prints"
@@ -82,7 +82,7 @@ class Cluster:
             raise InputError(f"scheduler: the cluster failed ({type(error).__name__}); {fix}") from error
 
     def close(self) -> None:
-        if self._own:
+        if self._made_client:
             self.client.close()
 
     def play(

@@ -86,8 +86,8 @@ def comparison(a: Source, b: Source, study: Source | None = None, **keys: Any) -
             table = {"system": base["system"], **table}
             if game_of(table) is not game_of(base):
                 raise InputError(f"it is for {table['system']}, not {base['system']}", fix="compare within a game")
-            own = setting_keys(table) if source in with_studies else table
-            settings.append(over(over(setting_keys(base), own), setting_keys({"system": base["system"], **keys})))
+            stated = setting_keys(table) if source in with_studies else table
+            settings.append(over(over(setting_keys(base), stated), setting_keys({"system": base["system"], **keys})))
             load_setting(settings[-1])
     return read_plan(Recorded(base | settings[1] | {"before": settings[0], "title": "What the change of rules does"}))
 

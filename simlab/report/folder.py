@@ -33,22 +33,22 @@ def digest(content: bytes) -> str:
 
 def _own_files(folder: Path) -> set[str]:
     """Those unchanged since a run wrote them, even one that was killed while it moved them into place."""
-    written, own = set(), set()
+    written, ours = set(), set()
     for manifest in folder / MANIFEST, *folder.glob(f"{_STAGING}*/{MANIFEST}"):
         with contextlib.suppress(InputError):
             written |= {(name, str(hashed)) for name, hashed in read_manifest(manifest)["files"].items()}
-            own |= {MANIFEST} if manifest.parent == folder else set()
+            ours |= {MANIFEST} if manifest.parent == folder else set()
     names = {name for name, _ in written}
     files = (file for file in folder.glob("*") if file.name in names and file.is_file() and not file.is_symlink())
-    return own | {file.name for file in files if (file.name, digest(file.read_bytes())) in written}
+    return ours | {file.name for file in files if (file.name, digest(file.read_bytes())) in written}
 
 
 def check_free(folder: Path, names: Iterable[str]) -> None:
     if not next(path for path in (folder, *folder.resolve().parents) if path.exists()).is_dir():
         raise InputError(f"{folder}: a file is in the way of that folder; give another with --out")
-    own = _own_files(folder)
+    ours = _own_files(folder)
     if taken := [
-        name for name in names if name not in own and ((folder / name).exists() or (folder / name).is_symlink())
+        name for name in names if name not in ours and ((folder / name).exists() or (folder / name).is_symlink())
     ]:
         fix = "simlab didn't write it, or it has been edited since; move it, or give another folder with --out"
         raise InputError(*(f"{folder / name}: {fix}" for name in taken))
@@ -72,8 +72,10 @@ def _numbered(first: Path, question: Question) -> Path:
     series = re.compile(rf"{re.escape(first.name)}(-\d+)?")
     for folder in sorted(each for each in first.parent.glob("*") if series.fullmatch(each.name)):
         held = _answered_in(folder)
-        own = held is not None and (question.is_same(held) or (held.asked is not None and held.asked == question.asked))
-        if own and not _inputs_in(folder, question):
+        same = held is not None and (
+            question.is_same(held) or (held.asked is not None and held.asked == question.asked)
+        )
+        if same and not _inputs_in(folder, question):
             return folder
     names = (first if k == 1 else first.with_name(f"{first.name}-{k}") for k in itertools.count(1))
     return next(folder for folder in names if not folder.is_file() and not (folder / MANIFEST).exists())

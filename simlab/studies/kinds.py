@@ -19,12 +19,12 @@ _OF_EVERY_GAME: tuple[type[Study], ...] = (Claims, Sweep, Worth, Compare, Tourna
 
 def studies_of(game: Game, *more: type[Study]) -> dict[str, type[Study]]:
     """A game's own study replaces a general one of the same kind."""
-    own: Sequence[Any] = game.studies() if callable(game.studies) else game.studies
-    for study in own:
+    added: Sequence[Any] = game.studies() if callable(game.studies) else game.studies
+    for study in added:
         if not (isinstance(study, type) and issubclass(study, Study) and {"kind", "section"} <= set(dir(study))):
             fix = "give a subclass of Study that sets kind and section"
             raise InputError(f"{getattr(study, '__name__', study)} is no study", fix=fix, place=game.system)
-    return {study.kind: study for study in (*_OF_EVERY_GAME, *more, *own)}
+    return {study.kind: study for study in (*_OF_EVERY_GAME, *more, *added)}
 
 
 def read_study(table: Mapping[str, Any], kinds: Mapping[str, type[Study]], as_target: bool = False) -> Study:
