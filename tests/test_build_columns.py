@@ -66,6 +66,10 @@ class Entry(kit.Entry):
     gear: Gear = Gear()
     marks: list[int] = []  # noqa: RUF012
 
+    @property
+    def might(self):
+        return self.health * self.gear.damage
+
 
 class ByName(kit.Setting):
     hero = villain = Entry
@@ -109,6 +113,18 @@ def test_both_ways_to_state_a_sheet(setting):
     assert refusals(setting, [{"helth": 3}]) == ['unknown column "helth"; did you mean health?']
     assert "did you mean damage?" in refusals(setting, [{"gear.damge": 3}])[0]
     assert refusals(setting, {"health": [-(2**63), 2**63 - 1]})[1].endswith("give at most 20")
+
+
+def test_a_whole_table_and_a_property_have_each_rows_values():
+    class Setting(ByName):
+        def sheet_columns(self, builds):
+            return {
+                "health": builds["might"] + builds.map(lambda gear: gear.damage, "gear"),
+                "brave": builds.given("gear"),
+            }
+
+    sheets = packed(Setting(system="x"), [{"health": 7}, {"gear.damage": 3}])
+    assert unpack(Sheet, sheets, "health").tolist() == [8, 18] and unpack(Sheet, sheets, "brave").tolist() == [0, 1]
 
 
 def test_an_entrys_own_validators_hold_for_a_table():

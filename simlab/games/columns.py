@@ -3,6 +3,8 @@
 A column holds each different value once, so whatever plain Python works out from a value is worked out once.
 """
 
+import functools
+import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from string.templatelib import Template
@@ -12,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from simlab.errors import InputError, Key, Problem
+from simlab.files import Model
 from simlab.games.contract import MOST_PROBLEMS
 from simlab.games.distinct import distinct
 
@@ -56,9 +59,11 @@ class Builds:
     cells: Mapping[str, Coded] = field(default_factory=dict)
     """A table's columns as they were written, with None or "" for a blank."""
     columns: dict[str, Coded] = field(default_factory=dict)
-    """Those that have been read. Under "" are the entries, in which any other key is looked up."""
+    """Those that have been read. Under "" are the whole entries."""
     holders: dict[str, Coded] = field(default_factory=dict)
-    """For a key that was checked apart from the rest of its entry, a model that holds just that key."""
+    """For a key that was checked apart from the rest of its entry, a model that holds it."""
+    split: Mapping[str, type[Model]] = field(default_factory=dict)
+    """The tables whose keys were so checked."""
     notes: list[str] = field(default_factory=list)
     _problems: list[tuple[int, Problem]] = field(default_factory=list)
 
@@ -76,8 +81,16 @@ class Builds:
         table, _, name = key.rpartition(".")
         return self.holders.get(key) or self.column(table), name
 
+    def _within(self, key: str) -> dict[str, str]:
+        return {name: f"{key}.{name}".removeprefix(".") for name in self.split[key].model_fields}
+
     def column(self, key: str) -> Coded:
-        if key not in self.columns:
+        if key not in self.columns and key in self.split:
+            keys, model = self._within(key), self.split[key]
+            self.columns[key] = self.each(
+                lambda *values: model.model_construct(**dict(zip(keys, values, strict=True))), *keys.values()
+            )
+        elif key not in self.columns:
             (tables, codes), name = self._holder(key)
             self.columns[key] = Coded([None if each is None else getattr(each, name) for each in tables], codes)
         return self.columns[key]
@@ -96,12 +109,10 @@ class Builds:
 
     def given(self, key: str) -> Truths:
         """Whether the user wrote it, or a key within it."""
+        if key in self.split:
+            return functools.reduce(operator.or_, map(self.given, self._within(key).values()))
         tables, name = self._holder(key)
-        given: Truths = tables.array(lambda table: table is not None and name in table.model_fields_set)
-        for inner in self.holders:
-            if inner.startswith(f"{key}."):
-                given |= self.given(inner)
-        return given
+        return tables.array(lambda table: table is not None and name in table.model_fields_set)
 
     def _coded(self, source: Source) -> Coded:
         if isinstance(source, np.ndarray):

@@ -111,24 +111,6 @@ def _has_validators(model: type[Model]) -> bool:
     return bool(found.field_validators or found.model_validators.keys() - usual.model_validators.keys())
 
 
-def _parts(
-    model: type[Model], keys: Mapping[str, str], prefix: str = ""
-) -> Iterator[tuple[str, type[Model], list[str]]]:
-    """Each key that is checked alone, a model of just that key, and its columns. `keys` has each column's key."""
-    for name, field in model.model_fields.items():
-        key, inner = prefix + name, field.default
-        columns = [column for column, its_key in keys.items() if f"{its_key}.".startswith(f"{key}.")]
-        is_plain_table = type(inner) is field.annotation and isinstance(inner, Model) and not inner.model_fields_set
-        if (
-            is_plain_table
-            and not (field.metadata or _has_validators(type(inner)))
-            and all(keys[column].removeprefix(f"{key}.") in type(inner).model_fields for column in columns)
-        ):
-            yield from _parts(type(inner), keys, f"{key}.")
-        elif columns or field.is_required():
-            yield key, _model_of_key(model, name), columns
-
-
 @functools.cache
 def _model_of_key(model: type[Model], name: str) -> type[Model]:
     declared: dict[str, Any] = {name: (model.model_fields[name].annotation, model.model_fields[name])}
@@ -190,13 +172,40 @@ class TableForm(NamedTuple):
     """Whether the game wants whole entries, and not only columns."""
 
 
-@functools.lru_cache(256)
-def _plan(form: TableForm, columns: tuple[str, ...]) -> tuple[Model, list[tuple[str, Callable[..., Model], list[str]]]]:
-    """An entry of defaults, and for each part of an entry that is checked alone, its key, reader and columns."""
-    keys, entry = {column: form.key_of(column) for column in columns}, form.entry
-    played = {column: key for column, key in keys.items() if key != "name"}  # names all differ, and no sheet has one
-    parts = [("", entry, list(keys))] if form.whole or _has_validators(entry) else _parts(entry, played)
-    return entry.model_construct(), [(key, _reader(form, key, part, tuple(names)), names) for key, part, names in parts]
+class _Plan:
+    """How to read tables that have these columns. An entry is split into its keys, as far as they stand alone."""
+
+    def __init__(self, form: TableForm, columns: tuple[str, ...]) -> None:
+        self.form = form
+        self.split: dict[str, type[Model]] = {}
+        self.readers: list[tuple[str, Callable[..., Model], Sequence[str]]] = []
+        """For each key that has columns."""
+        self.defaults: dict[str, Model] = {}
+        """For each of the others, a model that holds its default."""
+        if form.whole or _has_validators(form.entry):
+            self.readers.append(("", _reader(form, "", form.entry, columns), columns))
+        else:  # names all differ, and no sheet has one
+            self._split("", form.entry, {column: form.key_of(column) for column in columns if column != "name"})
+
+    def _split(self, table: str, model: type[Model], keys: Mapping[str, str]) -> None:
+        self.split[table], defaults = model, model.model_construct()
+        for name, field in model.model_fields.items():
+            key, inner = f"{table}.{name}".removeprefix("."), field.default
+            columns = tuple(column for column, its_key in keys.items() if f"{its_key}.".startswith(f"{key}."))
+            is_table = type(inner) is field.annotation and isinstance(inner, Model) and not inner.model_fields_set
+            if (
+                is_table
+                and not (field.metadata or _has_validators(type(inner)))
+                and all(keys[column].removeprefix(f"{key}.") in type(inner).model_fields for column in columns)
+            ):
+                self._split(key, type(inner), keys)
+            elif columns or field.is_required():
+                self.readers.append((key, _reader(self.form, key, _model_of_key(model, name), columns), columns))
+            else:
+                self.defaults[key] = defaults
+
+
+_plan = functools.lru_cache(256)(_Plan)
 
 
 def _place(table: pd.DataFrame, row: int) -> Row:
@@ -222,9 +231,11 @@ def read_table(
         raise InputError("a table of builds has no column count", fix="give a row for each, or a group's count")
     if unknown:
         raise InputError(*(Problem(f"unknown column {quoted(name)}", suggestion(name, known())) for name in unknown))
-    builds = Builds(np.full(len(table), villains), foes, functools.partial(_place, table), cells)
-    defaults, parts = _plan(form, tuple(cells))
-    builds.columns[""] = Coded([defaults], np.zeros(len(table), np.intp))
-    for key, read, names in parts:
-        (builds.holders if key else builds.columns)[key] = builds.each(read, *(cells[name] for name in names))
+    plan, alike = _plan(form, tuple(cells)), np.zeros(len(table), np.intp)
+    holders = {key: Coded([model], alike) for key, model in plan.defaults.items()}
+    builds = Builds(
+        np.full(len(table), villains), foes, functools.partial(_place, table), cells, {}, holders, plan.split
+    )
+    for key, read, names in plan.readers:
+        (holders if key else builds.columns)[key] = builds.each(read, *(cells[name] for name in names))
     return builds
