@@ -27,7 +27,7 @@ _NAMES = {
     "studies.level_gap": "even_gaps",
     "search.fit": "fit",
     "plans.questions": "study compare",
-    "report.notebook": "chart charts findings",
+    "report.notebook": "chart charts chart_file findings",
     "report.publish": "write_report write_csv",
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}

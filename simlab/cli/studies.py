@@ -33,6 +33,8 @@ def report(
     quick: Flag = False,
     deep: Flag = False,
     seed: int | None = None,
+    theme: str | None = None,
+    size: str | None = None,
     running: Running = HERE,
 ) -> None:
     """Run studies, and write a report with their answers, charts and tables.
@@ -44,10 +46,12 @@ def report(
         quick: Fewer studies, to ±4 points.
         deep: Search for strong builds anew, which takes minutes.
         seed: Replaces the files' own.
+        theme: Of the page and its charts: light or dark.
+        size: Of the charts' files: page, blog (1,200 pixels wide) or phone.
     """
     game = game or (None if files else next(iter(register(running.module)), None))
     print_report(
-        simlab.write_report(*files, out=out, game=game, quick=quick, deep=deep, seed=seed, **running.where), brief=True
+        simlab.write_report(*files, out=out, game=game, quick=quick, deep=deep, seed=seed, theme=theme, size=size, **running.where), brief=True
     )
 
 

@@ -214,6 +214,8 @@ class Game:
     """Its full study file. Without one, the report plays its starter, studies its builds and sweeps its rules."""
     strong_builds: Path | None = None
     """What `search.strong` found under the printed rules."""
+    glossary: Mapping[str, str] = field(default_factory=dict)
+    """Words that its reports use and its book doesn't, each with its meaning. In one, # stands for any number."""
 
     def starter_table(self) -> dict[str, Any]:
         return tomllib.loads(self.starter())

@@ -22,6 +22,7 @@ from simlab.games.reference import rules
 from simlab.games.rosters import Use, option_keys, read_roster, records
 from simlab.games.rosters.options import in_place_of_path
 from simlab.plans.kinds import kinds_of
+from simlab.sections.parts import Look
 from simlab.studies.kinds import read_study
 from simlab.studies.lab import ROUGH_FROM, Terms
 from simlab.studies.level_gap import starting_level
@@ -34,7 +35,7 @@ _MAX_DEPTH = 20
 _MAX_RANGE = 100_000
 
 
-class _Head(Terms):
+class _Head(Terms, Look):
     title: Name | None = None
     studies: list[dict[str, Any]] = Field(default_factory=list, max_length=200)
     before: dict[str, Any] | None = None

@@ -14,6 +14,7 @@ from simlab.games.rosters import warn
 from simlab.plans.reading import Plan, unused_builds
 from simlab.search import strong
 from simlab.search.budget import Search
+from simlab.sections.parts import Look
 from simlab.studies import scenarios
 from simlab.studies.about import about, rules_in_words
 from simlab.studies.compare import compare_rules
@@ -79,12 +80,14 @@ def run(plan: Plan, **where: Unpack[Where]) -> Results:
                     inputs["studies"][k]["fights"] = study.fights
                     runner.announce(study.kind, runner.fights + study.fights)
                 tables.append(table := study.run(lab))
-                table.attrs = study.about(lab) | {"kind": study.kind, "title": study.title}
+                table.attrs = study.about(lab) | study.wording()
                 table.attrs |= {"budget": study.fights} if isinstance(study, Search) else {}
         if unused := sorted(plan.terms.builds.keys() - lab.sampler.generated.heeded):
             if plan.strict:
                 raise unused_builds(unused)
             lab.notes.add(f"No study here makes use of the builds' {listed(unused)}.")
+    for table in tables:
+        table.attrs |= {"look": {key: inputs[key] for key in Look.model_fields if key in inputs}}
     found = strong.as_table(lab.found) if plan.terms.deep else None
     return Results(plan.game, inputs, tables, lab.fights, _notes(plan, lab), found)
 

@@ -3,15 +3,20 @@
 import contextlib
 import functools
 import io
+import itertools
 import logging
 import re
 import textwrap
+import threading
+import unicodedata
 import warnings
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.rcsetup import cycler
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
@@ -19,9 +24,22 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
 
 from simlab.errors import printable
-from simlab.sections.parts import Chart
+from simlab.sections import plots
+from simlab.sections.parts import Chart, Look
 
-WIDTH = 6.0
+USUAL = Look()
+_SIZES = {"page": (plots.USUAL_WIDTH, 130), "blog": (1_200 / 180, 180), "phone": (3.6, 300)}
+"""Each one's width in inches, and a PNG's pixels to the inch."""
+# Okabe and Ito's colours, which stay apart under colour blindness; for a dark ground, lighter ones of the same hues.
+_THEMES = {
+    "light": ("#ffffff", "#1b1b1b", "#ebebeb", "#0072B2 #D55E00 #009E73 #CC79A7 #E69F00 #000000 #56B4E9 #777777"),
+    "dark": ("#16181d", "#e8e8e8", "#2c2f36", "#4DA3E0 #FF8340 #2CC79B #E39BC4 #F0C040 #FFFFFF #A8DCFF #9A9A9A"),
+}
+"""The ground, the ink, the grid and the lines."""
+_LEAST_PANEL, _LEAST_CELL = 1.35, 0.27
+"""In inches: the height of a panel of curves, and the width of a heat map's cell."""
+_DRAWING = threading.RLock()
+"""Matplotlib's settings are shared by all threads."""
 _FONT = "DejaVu Sans"
 _STYLE: dict[Any, Any] = {
     "font.size": 9,
@@ -31,7 +49,7 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.grid": True,
     "axes.axisbelow": True,
-    "grid.color": "0.92",
+    "legend.handlelength": 2.6,
     "legend.frameon": False,
     "legend.columnspacing": 1,
     "legend.handletextpad": 0.2,
@@ -63,16 +81,29 @@ def _fonts(letters: frozenset[str]) -> list[str]:
     return [*families, "sans-serif"]
 
 
+def _settings(look: Look) -> dict[Any, Any]:
+    ground, ink, grid, lines = _THEMES[look.theme]
+    inked = "text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"
+    return _STYLE | {
+        **dict.fromkeys(("figure.facecolor", "axes.facecolor"), ground),
+        **dict.fromkeys(inked, ink),
+        "grid.color": grid,
+        "axes.prop_cycle": cycler(color=lines.split()),
+        "figure.figsize": (_SIZES[look.size][0], 4),
+    }
+
+
 @contextlib.contextmanager
-def _styled(chart: Chart, caption: str) -> Iterator[None]:
+def _styled(chart: Chart, caption: str, look: Look) -> Iterator[None]:
     words = chart.data.select_dtypes(exclude=["number", "bool"])
-    texts = [chart.title, caption, *chart.data.columns, *(cell for name in words for cell in words[name].unique())]
+    texts = [chart.title, caption, chart.x_label, chart.y_label, *chart.labels.values(), *chart.data.columns]
+    texts += [cell for name in words for cell in words[name].unique()]
     letters = frozenset(letter for text in texts for letter in str(text) if not letter.isascii())
     logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # a fallback font may have no bold
-    with matplotlib.rc_context(), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")
+    with _DRAWING, matplotlib.rc_context(), warnings.catch_warnings(), plots.RENAMED.set(chart.labels):
+        warnings.filterwarnings("ignore", "Glyph|constrained_layout not applied")
         matplotlib.rcdefaults()
-        matplotlib.rcParams.update(_STYLE | {"font.family": _fonts(letters)})
+        matplotlib.rcParams.update(_settings(look) | {"font.family": _fonts(letters)})
         yield
 
 
@@ -91,26 +122,60 @@ def _saved(figure: Figure, kind: str, **options: Any) -> bytes:
     return file.getvalue()
 
 
-def _lines(text: str, width: int) -> list[str]:
-    wide = sum(letter >= "\u1100" and letter != "−" for letter in text)
-    return textwrap.wrap(text, max(width // 2, width - wide), max_lines=12, placeholder="…")
+def _lines(text: str, width: float) -> list[str]:
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+    return textwrap.wrap(text, int(max(width / 2, width - wide)))
 
 
-def draw(chart: Chart, caption: str) -> Picture:
-    title, footer = _lines(chart.title, 60), _lines(caption, 104)
-    above, below = 0.14 + 0.19 * len(title), 0.12 + 0.125 * len(footer)
-    height = above + chart.height + below
-    with _styled(chart, caption):
-        figure = Picture((WIDTH, height))
-        figure.body, room = (above, chart.height), chart.height
+def _label_axes(chart: Chart, figure: Figure) -> None:
+    """The user's labels go wherever the first panel's own are. A long one is wrapped."""
+    panels = [ax for ax in figure.axes if ax.get_subplotspec()]
+    across = max((ax.get_gridspec().ncols for ax in panels), default=1)  # type: ignore[union-attr]
+    for name, own, width in ("xaxis", chart.x_label, 46 // across), ("yaxis", chart.y_label, 60 if plots.is_narrow() else 36):
+        labels = [getattr(ax, name).label for ax in panels]
+        first = next((label.get_text() for label in labels if label.get_text()), "")
+        for label in labels:
+            text = own if own and label.get_text() == first else label.get_text()
+            label.set_text(plots.wrapped(text.replace("\n", " "), width + 10 * (across > 1)))
+
+
+def _height_lacking(ax: Axes) -> float:
+    """In inches, for its rows' labels to stand clear of each other."""
+    labels = [label.get_text() for label in ax.get_yticklabels()]
+    lines = [1 + label.count("\n") for label in labels]
+    rows = len(labels) * (0.07 * max(map(sum, itertools.pairwise(lines * 2)), default=0) + 0.04)
+    return float((rows if ax.yaxis_inverted() else _LEAST_PANEL) - ax.bbox.height / ax.figure.dpi)
+
+
+def _laid_out(figure: Picture, above: float, body: float, below: float) -> float:
+    """Returns how much taller its body should be."""
+    height, room = above + body + below, body
+    figure.set_figheight(height)
+    figure.body = above, body
+    for key in figure.legends:
+        key.set_bbox_to_anchor((0, 0, 1, 1 - above / height), figure.transFigure)
+        room -= key.get_window_extent().height / figure.dpi
+    ConstrainedLayoutEngine(w_pad=0.06, rect=(0, below / height, 1, max(room, 0.1) / height)).execute(figure)
+    grids = ((ax, ax.get_gridspec()) for ax in figure.axes)
+    return max((_height_lacking(ax) * grid.nrows for ax, grid in grids if grid), default=0)
+
+
+def draw(chart: Chart, caption: str, look: Look = USUAL) -> Picture:
+    width = _SIZES[look.size][0]
+    title, footer = _lines(chart.title, 10 * width), _lines(caption, 15.6 * width)
+    above, body, below = 0.14 + 0.19 * len(title), chart.height, 0.12 + 0.137 * len(footer)
+    with _styled(chart, caption, look):
+        figure = Picture((width, body))
         FigureCanvasAgg(figure)
         chart.draw(figure)
-        for key in figure.legends:
-            key.set_bbox_to_anchor((0, 0, 1, 1 - above / height), figure.transFigure)
-            room -= key.get_window_extent().height / figure.dpi
+        _label_axes(chart, figure)
+        for _ in range(4):
+            if (lacking := _laid_out(figure, above, body, below)) < 0.03:
+                break
+            body += lacking
+        height = figure.get_figheight()
         figure.text(0.015, 1 - 0.08 / height, "\n".join(title), va="top", size=11, weight="bold")
-        figure.text(0.015, 0.06 / height, "\n".join(footer), va="bottom", size=7.2, color="0.25")
-        ConstrainedLayoutEngine(w_pad=0.06, rect=(0, below / height, 1, room / height)).execute(figure)
+        figure.text(0.015, 0.06 / height, "\n".join(footer), va="bottom", size=8, alpha=0.8)
     return figure
 
 
@@ -119,6 +184,8 @@ class Images(NamedTuple):
     png: bytes
     bare_svg: bytes
     """Without the title and the caption, which the page sets as text."""
+    phone_svg: bytes | None
+    """The same, drawn narrow. A map with too many columns for that has none."""
 
 
 def _compact(svg: bytes) -> bytes:
@@ -136,11 +203,36 @@ def _with_palette(png: bytes) -> bytes:
     return file.getvalue()
 
 
-def images(chart: Chart, caption: str) -> Images:
-    figure = draw(chart, caption)
-    with _styled(chart, caption):
-        svg = _compact(_saved(figure, "svg", metadata={"Date": None, "Creator": None}))
-        png = _with_palette(_saved(figure, "png", dpi=130, pil_kwargs={"compress_level": 0}))
+def _svg(figure: Picture) -> bytes:
+    return _compact(_saved(figure, "svg", metadata={"Date": None, "Creator": None}))
+
+
+def _png(figure: Picture, look: Look) -> bytes:
+    return _with_palette(_saved(figure, "png", dpi=_SIZES[look.size][1], pil_kwargs={"compress_level": 0}))
+
+
+def _bare(svg: bytes, figure: Picture) -> bytes:
     top, height = (72 * inches for inches in figure.body)
-    frame = f'height="{height:.1f}pt" viewBox="0 {top:.1f} {72 * WIDTH:g} {height:.1f}"'
-    return Images(svg, png, re.sub(rb'height="[^"]*" viewBox="[^"]*"', frame.encode(), svg, count=1))
+    frame = f'height="{height:.1f}pt" viewBox="0 {top:.1f} {72 * figure.get_figwidth():g} {height:.1f}"'
+    return re.sub(rb'height="[^"]*" viewBox="[^"]*"', frame.encode(), svg, count=1)
+
+
+def _cells_fit(figure: Figure) -> bool:
+    maps = (ax for ax in figure.axes if ax.images)
+    return all(ax.bbox.width / figure.dpi >= _LEAST_CELL * len(ax.get_xticks()) for ax in maps)
+
+
+def image(chart: Chart, caption: str, kind: str, look: Look = USUAL) -> bytes:
+    """`kind` is "svg" or "png"."""
+    with _styled(chart, caption, look):
+        figure = draw(chart, caption, look)
+        return _svg(figure) if kind == "svg" else _png(figure, look)
+
+
+def images(chart: Chart, caption: str, look: Look = USUAL) -> Images:
+    page, phone = (look.model_copy(update={"size": size}) for size in ("page", "phone"))
+    with _styled(chart, caption, look):
+        figure, narrow = draw(chart, caption, look), draw(chart, caption, phone)
+        svg, shown = _svg(figure), figure if look == page else draw(chart, caption, page)
+        bare = _bare(svg if shown is figure else _svg(shown), shown)
+        return Images(svg, _png(figure, look), bare, _bare(_svg(narrow), narrow) if _cells_fit(narrow) else None)

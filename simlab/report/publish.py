@@ -107,6 +107,8 @@ def write_report(
     quick: bool = False,
     deep: bool = False,
     seed: int | None = None,
+    theme: str | None = None,
+    size: str | None = None,
     **where: Unpack[Where],
 ) -> Report:
     """Run study files, scenarios or manifests (paths or dicts) into one report. With none, the game's full study.
@@ -114,7 +116,8 @@ def write_report(
     Without `out`, each question gets a folder of its own.
     """
     system = find_game(game or DEFAULT_GAME).system
-    by_source = [_plans(source, quick, seed=seed, deep=deep or None) for source in files or [{"system": system}]]
+    changes = {"seed": seed, "deep": deep or None, "theme": theme, "size": size}
+    by_source = [_plans(source, quick, **changes) for source in files or [{"system": system}]]
     if not all(by_source):
         raise InputError(f"{files[by_source.index([])]}: it lists no study; give a report's manifest.json")
     plans, firsts = [plan for each in by_source for plan in each], [each[0] for each in by_source]

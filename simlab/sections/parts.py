@@ -1,13 +1,27 @@
 """What a study puts in a report."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any
 
 import pandas as pd
 lazy from matplotlib.figure import Figure
 
-from simlab.sections.words import some
+from simlab.files import Model, one_of
+from simlab.sections import words
+
+
+class Wording(Model):
+    """A user's own words for one chart. What is left out stays as it is."""
+
+    title: words.Line | None = None
+    x_label: words.Line | None = None
+    y_label: words.Line | None = None
+
+
+class Look(Model):
+    theme: Annotated[str, one_of("light", "dark")] = "light"
+    size: Annotated[str, one_of("page", "blog", "phone")] = "page"
 
 
 @dataclass(frozen=True)
@@ -24,6 +38,13 @@ class Chart:
     """In inches, without the title and the caption."""
     fights: int | None = None
     """Where rows share fights, so that their `fights` column doesn't add up to the number played."""
+    x_label: str | None = None
+    y_label: str | None = None
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """These three are the user's, and replace what `draw` writes."""
+
+    def worded(self, wording: Wording) -> Chart:
+        return replace(self, **wording.model_dump(include=set(Wording.model_fields), exclude_none=True))
 
 
 @dataclass(frozen=True)
@@ -60,9 +81,9 @@ class Section:
 
 
 def caption(chart: Chart, about: Mapping[Any, Any]) -> str:
-    names = about["assumed"]
-    assumed = f" It rests on assumed rules: {some(names, 3)}." if names else ""
+    count = len(about["assumed"])
+    assumed = f" It rests on {words.counted(count, 'assumption')} about rules that are unclear." if count else ""
     return (
-        f"{chart.shows} {about['game']}. Builds: {about['builds']}. Tactics: {about['tactics']}. {about['rules']}."
-        f"{assumed} {chart.fights or int(chart.data['fights'].sum()):,} fights, seed {about['seed']}."
+        f"{chart.shows} {about['game']}. Builds: {about['builds']}. Tactics: {words.play(about['tactics'])}. "
+        f"{about['rules']}.{assumed} {chart.fights or int(chart.data['fights'].sum()):,} fights, seed {about['seed']}."
     )

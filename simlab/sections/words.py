@@ -1,18 +1,22 @@
 """Numbers as the report writes them."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
+from pydantic import AfterValidator, Field
 
-from simlab.errors import listed
-from simlab.games.loading import SIDES
+from simlab.errors import listed, printable
+from simlab.games.labels import capital
 from simlab.stats import interval, rounded
 from simlab.stats import percent as percent
 
 Row = Mapping[Any, Any] | pd.Series
-_CONTAINERS = ("builds", "set", "rules", "rulings", "abilities")
+Line = Annotated[str, Field(min_length=1, max_length=300), AfterValidator(printable)]
+"""A user's title or label."""
+sentence = capital
 
 
 def bare_percent(share: float) -> str:
@@ -22,7 +26,7 @@ def bare_percent(share: float) -> str:
 
 def number(value: float, digits: int = 3) -> str:
     """It may be a rate, so it is never rounded to 1."""
-    text = f"{value:.{digits}g}"
+    text = np.format_float_positional(value, digits, fractional=False, trim="-")
     return str(rounded(value, digits)) if text == "1" and value < 1 else text
 
 
@@ -61,14 +65,25 @@ def some(items: Iterable[object], most: int = 4, last: str = "and") -> str:
     return listed(items if len(items) <= most + 1 else [*items[:most], f"{len(items) - most} more"], last)
 
 
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def cases(items: Iterable[str], most: int = 3) -> str:
+    """Phrases that may hold commas of their own."""
+    items = list(items)
+    return "; ".join(items if len(items) <= most + 1 else [*items[:most], f"and {len(items) - most} more"])
 
 
-def path_in_words(path: str) -> str:
-    """As in "villains' family" for `villains.builds.family`."""
-    first, *rest = [step for step in path.split(".") if step not in _CONTAINERS] or [path]
-    return " ".join([f"{first}'" if first in SIDES and rest else first, *rest]).replace("_", " ")
+def about(value: float) -> str:
+    """A mean, as one would say it."""
+    return "none" if not value else "almost none" if abs(value) < 0.01 else f"about {number(value, 3 if value >= 100 else 2)}"
+
+
+def play(tactics: str) -> str:
+    return re.sub(r"\bauto\b", "skilled play", tactics)
+
+
+def slug(text: str, most: int = 60) -> str:
+    """For a file's name: whole words, as far as they fit."""
+    text = "-".join(re.findall(r"[^\W_]+", text.lower().replace("'", "")))
+    return text if len(text) <= most else text[: most + 1].rpartition("-")[0] or text[:most]
 
 
 def widest(table: pd.DataFrame, column: str) -> float:

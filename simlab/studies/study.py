@@ -4,12 +4,15 @@ from collections.abc import Callable, Collection
 from typing import Any, ClassVar
 
 import pandas as pd
+from pydantic import Field
 
 from simlab.errors import InputError
 from simlab.files import Model, Name
 from simlab.games.measures import Measure
 from simlab.sections import Section
-from simlab.studies.about import about
+from simlab.sections.parts import Wording
+from simlab.sections.words import Line
+from simlab.studies.about import about, plain_case
 from simlab.studies.lab import Lab
 
 
@@ -27,6 +30,22 @@ class Study(Model):
     as_target: ClassVar[dict[str, Any]] = {}
     """Narrower defaults, for when it is a target of house-rule tuning."""
     title: Name | None = None
+    chart: Wording | None = None
+    """The user's own words for its first chart."""
+    charts: dict[str, Wording] = Field(default_factory=dict)
+    """And for any chart, by its name."""
+    labels: dict[str, Line] = Field(default_factory=dict)
+    """The user's own labels, by the path, measure or label that each stands for."""
+
+    def wording(self) -> dict[str, Any]:
+        """For its table's `attrs`."""
+        charts = ({"": self.chart} if self.chart else {}) | self.charts
+        own = {name: wording.model_dump() for name, wording in charts.items()}
+        return {"kind": self.kind, "title": self.title, "charts": own, "labels": self.labels}
+
+    def case_in_words(self, lab: Lab, measure: Measure) -> str:
+        """One of its rows, as a phrase that can stand alone."""
+        return plain_case(measure)
 
     def unused(self, builds: Collection[str]) -> set[str]:
         """Those keys of the file's `builds` that make no difference to it."""
