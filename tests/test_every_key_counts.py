@@ -194,6 +194,7 @@ OF_CAPES = {
         DUEL_ONLY | {"fields": ["close quarters"], "stat_points": False},
         {"contexts": ["against henchmen"], "fields": ["open sky"], "stat_points": True},
     ),
+    "best-case": ({"powers": ["Flight"]}, {"powers": ["Blink"], "good_from": 40}),
     "power-pairs": ({}, {"context": "against henchmen", "field": "open sky"}),
     "upgrade-value": (DUEL_ONLY, {"contexts": ["against henchmen"], "field": "open sky"}),
     "stat-value": ({"step": 90}, {"step": 45}),
@@ -245,13 +246,13 @@ def studies_of(system):
 
 
 STUDIES = [(system, *study) for system in GAMES for study in studies_of(system)]
-IN_THE_ANSWER = {"title", "measure", "tolerance", "score", "within", "notes"}
+IN_THE_ANSWER = {"title", "measure", "tolerance", "score", "within", "notes", "good_from"}
 
 
 def test_no_key_of_a_study_is_left_untried():
     for kind, model in (each for system in GAMES for each in kinds_of(find_game(system)).items()):
         tried = {key for _, each, _, others in STUDIES if each == kind for key in others}
-        assert set(model.model_fields) - tried == {"title"}, kind
+        assert set(model.model_fields) - tried == {"title", "chart", "charts", "labels"}, kind
     shared = {"seed", "precision", "headline_precision", "builds", "tactics", "bands", "deep"}
     assert set(Terms.model_fields) == shared
 

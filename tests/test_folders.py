@@ -26,7 +26,7 @@ RELEASED = Path(__file__).parent / "cases" / "report-0.1.0"
 @pytest.fixture(autouse=True)
 def _in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(page, "images", lambda chart, caption: Images(*[chart.title.encode()] * 3))
+    monkeypatch.setattr(page, "images", lambda chart, caption, look: Images(*[chart.title.encode()] * 4))
     yield
     assert not list(tmp_path.rglob(".simlab-staging-*"))
 

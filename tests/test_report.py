@@ -106,7 +106,7 @@ def test_every_chart_of_the_full_study_is_drawn_captioned_and_saved(tmp_path):
     shown = Page(tmp_path / "index.html")
     images = [attributes for tag, attributes in shown.tags if tag == "img"]
     charts = [chart.name for section in report.sections for chart in section.charts]
-    assert len(report.sections) == 8 and len(images) == len(charts) >= 14
+    assert len(report.sections) == 9 and len(images) == len(charts) >= 14
     assert all(image["alt"] and image["src"].startswith("data:") for image in images)
     assert all((tmp_path / f"{name}.{kind}").stat().st_size for name in charts for kind in ("svg", "png", "csv"))
     assert sum("Tactics: blaster" in text and " fights, seed 0" in text for text in shown.texts) == len(charts)

@@ -32,7 +32,7 @@ def test_compared_rules_lie_over_the_scenarios_own():
     table = simlab.compare(CASES / "printed.toml", CASES / "tough.toml", CASES / "over-duel-30.toml")
     tough = simlab.fight(DUEL | {"rules": {"henchman_hp": 90}}, 20_000).score.value
     assert table["b"][0] == pytest.approx(tough, abs=0.03) and table["change"][0] < -0.8
-    assert "The scenario's own henchman_hp of 30 gives way to 90 in B." in table.attrs["notes"]
+    assert "A henchman's HP, and its Brawn: the scenario's 30 gives way to 90 after the change." in table.attrs["notes"]
 
 
 def test_a_studys_tactics_reach_its_scenario():
@@ -104,7 +104,7 @@ def test_a_search_plays_the_studys_setting_and_tactics():
     table = simlab.even(party, distance=0, tactics="blaster", fights=2_000, within=20)
     assert all("distance = 0" in text and text.count('"blaster"') >= 2 for text in table["scenario"])
     assert [note[:31] for note in table.attrs["notes"]] == [
-        "The scenario's own distance of ",
+        "Starting distance, in feet: the",
         "heroes #1: simlab picked the ad",
     ]
 

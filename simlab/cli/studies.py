@@ -51,7 +51,10 @@ def report(
     """
     game = game or (None if files else next(iter(register(running.module)), None))
     print_report(
-        simlab.write_report(*files, out=out, game=game, quick=quick, deep=deep, seed=seed, theme=theme, size=size, **running.where), brief=True
+        simlab.write_report(
+            *files, out=out, game=game, quick=quick, deep=deep, seed=seed, theme=theme, size=size, **running.where
+        ),
+        brief=True,
     )
 
 

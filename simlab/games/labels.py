@@ -34,7 +34,7 @@ def label_of(name: str, field: FieldInfo | None = None) -> str:
 
 
 def field_at(game: Game, path: str) -> FieldInfo | None:
-    """The declaration of a path such as `rules.blast_cost`, `heroes.2.combat` or `villains.builds.level`."""
+    """The declaration of a path such as `rules.round_limit`, `heroes.2.combat` or `villains.builds.level`."""
     models: list[type[Model]] = [game.scenario]
     field = None
     for step in path.lower().split("."):
@@ -45,7 +45,11 @@ def field_at(game: Game, path: str) -> FieldInfo | None:
 
 def in_a_sentence(label: str) -> str:
     """Without its capital, unless that may belong to a game's term."""
-    ordinary = r"(The|An?|How|What|Feet|Sides|Dice|Damage|Range|Rounds|Starting|Extra|Bonus|Most|Least|Chance)\b"
+    if re.match("Heroes'|Villains'|Number of", label):
+        return f"the {label[:1].lower()}{label[1:]}"
+    ordinary = (
+        r"(The|An?|How|What|Feet|Sides|Dice|Enemies|Damage|Range|Rounds|Starting|Extra|Bonus|Most|Least|Chance)\b"
+    )
     return label[:1].lower() + label[1:] if re.match(ordinary, label) else label
 
 
@@ -65,7 +69,8 @@ def label(game: Game, path: str, names: Mapping[str, str] = {}) -> str:
     if rest[-1].lower() == "count":
         return f"Number of {side}" if owner == side else f"Number of “{owner}”"
     key = " ".join(step for step in rest if step.lower() not in _CONTAINERS) or rest[-1]
-    return f"{capital(possessive(owner))} {in_a_sentence(label_of(key, field))}"
+    of_key = label_of(key, field) if field and (field.title or field.description) else spelt_out(key)
+    return f"{capital(possessive(owner))} {in_a_sentence(of_key)}"
 
 
 def possessive(owner: str) -> str:

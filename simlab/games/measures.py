@@ -88,6 +88,8 @@ class Measure:
     """Measure it to the finer precision."""
     spread: bool = False
     """Also measure how far single matchups lie apart."""
+    name: str = ""
+    """The row in words, where its labels don't say enough."""
 
     @property
     def result(self) -> str:

@@ -33,5 +33,7 @@ def section_of(table: pd.DataFrame) -> Section:
             charts[name] = charts[name].worded(Wording(**wording))
         else:  # which charts there are depends on the results, so this can't be refused beforehand
             known = listed(charts) or "none"
-            logging.getLogger("simlab").warning(printable(f"There is no chart {name} to reword; this study has {known}."))
+            logging.getLogger("simlab").warning(
+                printable(f"There is no chart {name} to reword; this study has {known}.")
+            )
     return dataclasses.replace(section, title=about["title"] or section.title, charts=list(charts.values()))

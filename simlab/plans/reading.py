@@ -148,16 +148,16 @@ def _lists_fighters(table: Mapping[str, Any]) -> bool:
 def _as_studies(table: dict[str, Any], game: Game) -> dict[str, Any]:
     """With its studies listed under `studies`, however the file gives them."""
     shared = {key: value for key, value in table.items() if key in (*game.setting.model_fields, *_Head.model_fields)}
-    own = {key: value for key, value in table.items() if key not in shared}
+    particular = {key: value for key, value in table.items() if key not in shared}
     if "studies" in table:
         return table
-    if own.get("kind") == "worth" and _lists_fighters(own):
-        scenario = {key: own.pop(key) for key in game.scenario.model_fields if key in own}
-        own["scenario"] = {"system": game.system, **scenario}
-    if "kind" in own:
-        return shared | {"studies": [own]}
-    if "heroes" in own:
-        study = {"kind": "sweep", "title": "The scenario", "scenario": {"system": game.system, **own}}
+    if particular.get("kind") == "worth" and _lists_fighters(particular):
+        scenario = {key: particular.pop(key) for key in game.scenario.model_fields if key in particular}
+        particular["scenario"] = {"system": game.system, **scenario}
+    if "kind" in particular:
+        return shared | {"studies": [particular]}
+    if "heroes" in particular:
+        study = {"kind": "sweep", "title": "The scenario", "scenario": {"system": game.system, **particular}}
         return shared | {"studies": [study]}
     return merged(_own_studies(game), table)
 
@@ -168,7 +168,9 @@ def _of_kind(table: dict[str, Any], kind: str) -> dict[str, Any]:
     if not isinstance(studies, list) or not studies or not all(isinstance(study, Mapping) for study in studies):
         return table  # its check says what is wrong
     kinds = [str(lower_keys(study).get("kind", kind)) for study in studies]
-    if not (kept := [study for study, own in zip(studies, kinds, strict=True) if folded(own) == folded(kind)]):
+    if not (
+        kept := [study for study, its_kind in zip(studies, kinds, strict=True) if folded(its_kind) == folded(kind)]
+    ):
         cause = f"it asks for {listed(dict.fromkeys(kinds))}, not {kind}"
         raise InputError(cause, fix="run it as a report, or give a file that holds only the setting")
     return table | ({"studies": kept} if "studies" in table else {"kind": kind})

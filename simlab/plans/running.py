@@ -17,7 +17,7 @@ from simlab.search.budget import Search
 from simlab.sections.parts import Look
 from simlab.studies import scenarios
 from simlab.studies.about import about, rules_in_words
-from simlab.studies.compare import compare_rules
+from simlab.studies.compare import before_and_after, compare_rules
 from simlab.studies.lab import Lab
 from simlab.studies.runner import Runner, Where
 
@@ -49,7 +49,7 @@ def _compared(plan: Plan, after: Lab) -> pd.DataFrame:
     after.runner.announce("Comparing")
     table = compare_rules(before, after, plan.studies)
     after.notes |= before.sampler.notes
-    rules = f"A: {rules_in_words(before.setting)}. B: {rules_in_words(after.setting)}"
+    rules = before_and_after(rules_in_words(before.setting), rules_in_words(after.setting))
     table.attrs = about(after) | {"kind": "compare", "title": None, "rules": rules}
     return table
 
@@ -80,14 +80,14 @@ def run(plan: Plan, **where: Unpack[Where]) -> Results:
                     inputs["studies"][k]["fights"] = study.fights
                     runner.announce(study.kind, runner.fights + study.fights)
                 tables.append(table := study.run(lab))
-                table.attrs = study.about(lab) | study.wording()
+                table.attrs = {**study.about(lab), **study.wording()}
                 table.attrs |= {"budget": study.fights} if isinstance(study, Search) else {}
         if unused := sorted(plan.terms.builds.keys() - lab.sampler.generated.heeded):
             if plan.strict:
                 raise unused_builds(unused)
             lab.notes.add(f"No study here makes use of the builds' {listed(unused)}.")
     for table in tables:
-        table.attrs |= {"look": {key: inputs[key] for key in Look.model_fields if key in inputs}}
+        table.attrs["look"] = {key: inputs[key] for key in Look.model_fields if key in inputs}
     found = strong.as_table(lab.found) if plan.terms.deep else None
     return Results(plan.game, inputs, tables, lab.fights, _notes(plan, lab), found)
 

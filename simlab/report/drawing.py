@@ -16,11 +16,11 @@ from typing import Any, NamedTuple
 import matplotlib
 from matplotlib import font_manager
 from matplotlib.axes import Axes
-from matplotlib.rcsetup import cycler
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.rcsetup import cycler
 from PIL import Image
 
 from simlab.errors import printable
@@ -131,11 +131,14 @@ def _label_axes(chart: Chart, figure: Figure) -> None:
     """The user's labels go wherever the first panel's own are. A long one is wrapped."""
     panels = [ax for ax in figure.axes if ax.get_subplotspec()]
     across = max((ax.get_gridspec().ncols for ax in panels), default=1)  # type: ignore[union-attr]
-    for name, own, width in ("xaxis", chart.x_label, 46 // across), ("yaxis", chart.y_label, 60 if plots.is_narrow() else 36):
+    for name, chosen, width in (
+        ("xaxis", chart.x_label, 46 // across),
+        ("yaxis", chart.y_label, 60 if plots.is_narrow() else 36),
+    ):
         labels = [getattr(ax, name).label for ax in panels]
         first = next((label.get_text() for label in labels if label.get_text()), "")
         for label in labels:
-            text = own if own and label.get_text() == first else label.get_text()
+            text = chosen if chosen and label.get_text() == first else label.get_text()
             label.set_text(plots.wrapped(text.replace("\n", " "), width + 10 * (across > 1)))
 
 

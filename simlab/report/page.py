@@ -82,11 +82,11 @@ def _told_apart(sections: Sequence[Section]) -> list[Section]:
     same_title, same_name = Counter(chart.title for _, chart in charts), Counter(chart.name for _, chart in charts)
     titles = iter(numbered([f"{s.title}. {c.title}" if same_title[c.title] > 1 else c.title for s, c in charts]))
 
-    def own(section: Section, chart: Chart) -> Chart:
+    def first_met(section: Section, chart: Chart) -> Chart:
         name = slug(f"{slug(section.title)} {chart.name}", 90) if same_name[chart.name] > 1 else chart.name
         return replace(chart, title=next(titles), name=name)
 
-    return [replace(section, charts=[own(section, chart) for chart in section.charts]) for section in sections]
+    return [replace(section, charts=[first_met(section, chart) for chart in section.charts]) for section in sections]
 
 
 def _chart_files(files: _Files, chart: Chart, about: dict[Any, Any]) -> dict[str, Any]:
@@ -120,7 +120,7 @@ def report_files(results: Sequence[Results], sections: Sequence[Section], asked:
     games = list({each.game.system: each.game for each in results}.values())
     shown = [_section_files(files, *pair) for pair in zip(tables, _told_apart(sections), strict=True)]
     terms = explained(games, shown)
-    shown = [section | {"terms": own} for section, own in zip(shown, terms[1:], strict=True)]
+    shown = [section | {"terms": first_met} for section, first_met in zip(shown, terms[1:], strict=True)]
     values = {
         "title": (len(results) == 1 and results[0].inputs.get("title"))
         or f"{' and '.join(g.title for g in games)}: a balance report",

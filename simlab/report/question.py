@@ -13,7 +13,19 @@ from simlab.errors import InputError
 from simlab.files import read_toml
 
 Inputs = Sequence[Mapping[str, Any]]
-_EFFORT = ("seed", "precision", "headline_precision", "fights", "seconds", "quick", "theme", "size", "chart", "charts", "labels")
+_EFFORT = (
+    "seed",
+    "precision",
+    "headline_precision",
+    "fights",
+    "seconds",
+    "quick",
+    "theme",
+    "size",
+    "chart",
+    "charts",
+    "labels",
+)
 """These say how well to answer a question, or how to show the answer, and are no part of it."""
 
 

@@ -17,8 +17,9 @@ from simlab.games.measures import Group, Measure, Population, fixed
 from simlab.games.tables import records
 from simlab.search.budget import Budget, Search
 from simlab.search.race import Numbers, Outcomes, race
-from simlab.sections import Section, Table, words
+from simlab.sections import Section, words
 from simlab.sections.charts import RATES, scores_chart
+from simlab.sections.ranks import leaders, ranked_table
 from simlab.sections.words import percent
 from simlab.studies.about import about, builds_in_words
 from simlab.studies.lab import Lab
@@ -136,13 +137,19 @@ def _section(table: pd.DataFrame) -> Section:
     first = table.iloc[0]
     title = f"The strongest build found, {first['build']}, scores {percent(first['score'])}"
     findings = [f"{title}: {words.rate(first)} on dice that the search never met."]
+    if len(tied := leaders(table, "score")) > 1:
+        title = (
+            f"{words.sentence(words.spelt(len(tied)))} builds tie as the strongest found, with scores of up "
+            f"to {percent(first['score'])}"
+        )
+        findings = [f"{title} on dice that the search never met: {words.cases(tied['build'])}."]
     if idle := [name for name in table.attrs["unplayed"] if table["build"].str.contains(name, regex=False).any()]:
         findings.append(f"No combat rules, so as good as an empty pick: {listed(idle)}.")
     shown = table.assign(build=numbered(list(table["build"])))
     chart = scores_chart(
         "best-builds", title, "The best build of each kind, scored again on fresh dice.", shown, "build", None
     )
-    builds = Table.of("The builds", table, {"Build": "build", **RATES}, "Intervals are 95%.")
+    builds = ranked_table("The builds", table, {"Build": "build", **RATES}, "score", most=len(table))
     return Section("The strongest builds", findings, [chart], [builds], {"best-roster.csv": own_columns(table)})
 
 
@@ -177,7 +184,8 @@ class Best(Search):
     def about(self, lab: Lab) -> dict[str, Any]:
         foes = "the scenario's villains" if self.scenario and self.scenario.get("villains") else None
         foes = foes or " and ".join(
-            f"{g.count} × {builds_in_words(lab, g.builds)}" for g in self._population(lab).villains
+            f"{words.counted(g.count, 'foe')} ({builds_in_words(lab, g.builds)})"
+            for g in self._population(lab).villains
         )
         space = builds_in_words(lab, merged(lab.game.search_space, self.among))
         return about(lab, self._population(lab).changes or None) | {

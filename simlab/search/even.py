@@ -22,7 +22,7 @@ from simlab.search.race import Numbers, Outcomes, race
 from simlab.sections import Section, Table, words
 from simlab.sections.charts import RATES, scores_chart
 from simlab.sections.words import counted, percent
-from simlab.studies.about import about
+from simlab.studies.about import about, names_in
 from simlab.studies.lab import Lab, first_true
 
 _FRESH_SHARE = 0.2
@@ -81,12 +81,15 @@ def _section(table: pd.DataFrame) -> Section:
     aim, hits = f"a score of {100 * wanted:g}%, within {100 * within:g} points", table[table["hits"]]
     shown = hits if len(hits) else table[:1]
     shown = shown.assign(file=[f"{'even' if len(hits) else 'nearest'}-{k + 1}.toml" for k in range(len(shown))])
-    title = f"{counted(len(hits), 'opposition gives', 'oppositions give')} this party {aim}"
+    party = table.attrs["names"].get("heroes", "this party")
+    title = f"{counted(len(hits), 'opposition gives', 'oppositions give')} {party} {aim}"
     if hits.empty:
-        title = f"Nothing found gives this party {aim}; the nearest gives {words.rate(table.iloc[0])}"
+        title = f"Nothing found gives {party} {aim}; the nearest gives {words.rate(table.iloc[0])}"
     findings = [f"{title}."]
     for row in shown[shown["stalls"]].to_dict("records"):
-        findings.append(f"{row['file']} stalls: {percent(row['draw'])} of its fights are draws.")
+        findings.append(
+            f"The fight against {row['opposition']} stalls: {percent(row['draw'])} of its fights are draws."
+        )
     shows = "The party's score against the nearest opposition of each kind, on fresh dice; grey is the aim."
     chart = scores_chart(
         "even-fights", title, shows, table.drop(columns="scenario"), "opposition", (wanted - within, wanted + within)
@@ -114,8 +117,13 @@ class Even(Search):
 
     def about(self, lab: Lab) -> dict[str, Any]:
         words = {"builds": "the party as listed, and the villains proposed", "tactics": "as listed; auto for villains"}
+        words |= {} if lab.terms.tactics is None else {"tactics": about(lab)["tactics"]}
         changes = as_groups(lab, self.scenario).changes
-        return about(lab, changes or None) | words | {"wanted": self.score / 100, "within": self.within / 100}
+        return (
+            about(lab, changes or None)
+            | words
+            | {"names": names_in(self.scenario), "wanted": self.score / 100, "within": self.within / 100}
+        )
 
     def _ladders(self, lab: Lab) -> dict[str, list[Population]]:
         if lab.game.ladders is None:

@@ -129,11 +129,15 @@ def _section(table: pd.DataFrame) -> Section:
     mix = table.drop_duplicates("name")
     first, about = mix.iloc[0], table.attrs
     title = (
-        f"The metagame is a mix of {counted(len(mix), 'build')}, led by {first['build']} at {percent(first['weight'])}"
+        f"Players who duel to win would settle on {counted(len(mix), 'build')}; "
+        f"{percent(first['weight'])} would pick {first['build']}"
     )
-    settled = "It has settled" if first["settled"] else "The budget ran out before it settled"
-    reply = f"the last best reply gains {words.gain(first, 'reply_gain')} points on the mix"
-    findings = [f"{title}.", f"{settled}: of a pool of {first['pool']}, {reply}."]
+    settled = "The search has settled" if first["settled"] else "The budget ran out before the search settled"
+    reply = (
+        "the best new build that it found against this mix beats an even score by "
+        f"{words.gain(first, 'reply_gain')} points"
+    )
+    findings = [f"{title}.", f"{settled}: after {first['pool']} contenders, {reply}."]
     draws = (table["draw"] * table["weight"] * table["foe"].map(mix.set_index("name")["weight"])).sum()
     stalls = ", so it stalls" if draws > stats.STALLS_ABOVE else ""
     findings.append(f"{words.sentence(percent(draws))} of the fights within the mix are draws{stalls}.")
@@ -141,9 +145,12 @@ def _section(table: pd.DataFrame) -> Section:
         option for cell in own_columns(mix).drop(columns="name").to_numpy().ravel() for option in str(cell).split(", ")
     }
     if unused := [option for option in about["options"] if option not in taken]:
-        findings.append(f"No build in the mix takes {listed(unused, 'or')}.")
+        findings.append(
+            f"No build in the mix takes {listed(unused, 'or')}. That is about duels between the strongest "
+            "builds on this field alone; other fights may favour them."
+        )
     if about["unplayed"]:
-        findings.append(f"No combat rules, so not judged: {listed(about['unplayed'])}.")
+        findings.append(f"With no combat rules, {listed(about['unplayed'])} can't be judged.")
 
     def countered_by(row: words.Row) -> str:
         foes = table[(table["name"] == row["name"]) & (table["score_high"] < words.band(table)[0])].sort_values("score")

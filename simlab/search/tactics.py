@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from simlab import stats
 from simlab.engine.matchups import Matchups
 from simlab.errors import InputError, listed
-from simlab.files import lower_keys, merged, one_of, to_inline, to_toml
+from simlab.files import lower_keys, merged, one_of, to_toml
 from simlab.games.contract import Entry, Scenario, WeightFitting
+from simlab.games.labels import value_in_words
 from simlab.games.loading import SIDES, load
 from simlab.search.budget import Budget, Search
 from simlab.search.evolve import Weights, evolve
@@ -116,8 +117,8 @@ def _habits(table: pd.DataFrame) -> list[str]:
 
 def _way(tactics: object) -> str:
     if isinstance(tactics, dict):
-        return "auto, with weights fitted to this fight" if "auto" in tactics else f"the script {to_inline(tactics)}"
-    return str(tactics or "as before")
+        return "with skill, fitted to this fight" if "auto" in tactics else f"by a script ({value_in_words(tactics)})"
+    return "with skill" if tactics == "auto" else str(tactics or "as before")
 
 
 def _section(table: pd.DataFrame) -> Section:
@@ -135,7 +136,7 @@ def _section(table: pd.DataFrame) -> Section:
             for k, entry in enumerate(entries)
         ]
         findings, files = [f"{title}.", words.sentence(f"{listed(ways)}.")], {"better-play.toml": found["scenario"]}
-        findings += [f"In the mean fight, each fighter now {listed(habits)}."] if (habits := _habits(table)) else []
+        findings += [f"In an average fight, each fighter now {listed(habits)}."] if (habits := _habits(table)) else []
     trust = "Allow that much for players who know this fight well."
     if found["gain_high"] < _TRUSTED_BELOW:
         trust = "The odds as given are sound, as far as this search can tell."

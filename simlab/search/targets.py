@@ -78,5 +78,7 @@ class Target:
 
     def in_words(self) -> str:
         if self.aim.within:
-            return f"all within {self.aim.within:g} points"
-        return f"from {self.band[0] * 100:g} to {self.band[1] * 100:g}"
+            return f"all within {self.aim.within:g} points of each other"
+        least, most = 100 * self.band
+        said = {"score": f"a score of {least:g}% to {most:g}%", "gain": f"a gain of {least:g} to {most:g} points"}
+        return said.get(self.measures[0].result, f"an average of {least / 100:g} to {most / 100:g}")

@@ -1,7 +1,7 @@
 """What is the smallest house rule that meets the designer's targets?"""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -13,6 +13,7 @@ lazy from matplotlib.figure import Figure
 from simlab import stats
 from simlab.errors import InputError, at, choose, listed
 from simlab.files import entry_label, merged, to_toml
+from simlab.games.labels import statement, value_in_words
 from simlab.games.measures import Group, Measure, Population, fixed
 from simlab.games.reference import rules
 from simlab.search.best import BuildSearch, Row
@@ -24,11 +25,11 @@ from simlab.search.targets import Target
 from simlab.sections import Chart, Section, Table, plots, words
 from simlab.sections.words import counted
 from simlab.studies.about import in_words
-from simlab.studies.claims import judge
+from simlab.studies.claims import Claims
 from simlab.studies.lab import METAGAME, ROUGH_FROM, Lab, case_in_words
 
 _Tried = tuple[Point, Lab, list[dict[str, Any]]]
-NO_CHANGE = "no change"
+NO_CHANGE, _UNJUDGED = "no change", "not judged"
 _SEARCH_SHARE, _FIT_SHARE, _BUILDS_SHARE = 0.4, 0.04, 0.03
 _LOOKS = (1, 3, 9, 27)
 _INSIDE = 0.005
@@ -53,35 +54,42 @@ def _side_by_side(rows: pd.DataFrame, index: list[str]) -> pd.DataFrame:
 def _section(table: pd.DataFrame) -> Section:
     heads, targets = table.drop_duplicates("proposal"), table[table["part"] == "target"]
     proposals, worst = heads[1:], targets.groupby("proposal")["miss"].max()
+    aims = "; ".join(targets["what"].unique())
     if heads["fixes"].iloc[0]:
-        title = "The rules meet every target as they stand"
+        title = answer = "The rules meet every target as they stand"
     elif proposals["fixes"].any():
-        title = f"The smallest fix found is {proposals['change'].iloc[0]}"
-    else:
-        title = "No change found meets every target"
-        title += "".join(
-            f"; the nearest, {change}, misses by {100 * worst[1]:.1f} points" for change in proposals["change"]
+        title = (
+            f"As they stand the rules miss by {100 * worst[0]:.1f} points; "
+            f"{counted(len(proposals), 'house rule meets', 'house rules meet')} every target"
         )
-    findings = [f"{title}."]
+        answer = f"The smallest house rule found that meets every target: {proposals['rule'].iloc[0]}"
+    else:
+        title = answer = "No change found meets every target"
+        if len(proposals):
+            title += f"; the nearest misses by {100 * worst[1]:.1f} points"
+            answer = f"{title}: {proposals['rule'].iloc[0]}"
+    findings = [f"{answer}.", f"The aim was this. {words.sentence(aims)}."]
     if worst[0]:
-        findings.append(
-            f"The search tried {counted(heads['tried'].iloc[0], 'set')} of numbers. "
-            f"As they stand, the rules miss by {100 * worst[0]:.1f} points."
+        findings[1] += (
+            f" As they stand, the rules miss by {100 * worst[0]:.1f} points. "
+            f"The search tried {counted(heads['tried'].iloc[0], 'set')} of numbers."
         )
     claims = table[table["part"] == "claim"]
     verdicts = claims.assign(verdict=claims["case"].str.split(":").str[0]).set_index(["proposal", "what"])["verdict"]
     for row in proposals.to_dict("records"):
-        number, text = row["proposal"], f"Proposal {row['proposal']}: {row['change']}."
+        number = row["proposal"]
+        text = f"Proposal {number}: {row['rule']}." if number > 1 else "That house rule is proposal 1."
         if len(claims):
             moved = [
-                f"“{what}” goes from {old} to {new}"
+                f"“{what}” goes from “{old}” to “{new}”"
                 for what, old in verdicts[0].items()
-                if (new := verdicts[number][what]) != old
+                if (new := verdicts[number][what]) != old and _UNJUDGED not in (old, new)
             ]
-            text += f" {listed(moved)}." if moved else " No claim changes its verdict."
+            text += f" The verdict on {listed(moved)}." if moved else " It changes no verdict on the rules' claims."
         findings.append(text)
     rules = [f"proposal {number}" if number else "before" for number in targets["proposal"]]
-    shown = targets.assign(row=targets["case"].where(targets["case"] != "", targets["what"]), rules=rules)
+    targets = targets.assign(case=targets["description"])
+    shown = targets.assign(row=targets["case"], rules=rules)
 
     def draw(figure: Figure) -> None:
         for ax, rows in plots.panels(figure, shown, "what", share=False):
@@ -105,9 +113,19 @@ def _section(table: pd.DataFrame) -> Section:
             for row in effects.to_dict("records")
         ]
         tables.append(Table("Side effects", _side_by_side(effects.assign(cell=told), ["what"])))
-    code = {f"Proposal {row['proposal']}": row["rules"] for row in proposals.to_dict("records")}
-    chart = Chart("tune-targets", title, shows, targets.drop(columns="rules"), draw, height)
+    code = {f"Proposal {row['proposal']}, to paste into a file": row["rules"] for row in proposals.to_dict("records")}
+    chart = Chart("house-rule-before-and-after", title, shows, targets.drop(columns="rules"), draw, height)
     return Section("A house rule", findings, [chart], tables, code=code)
+
+
+def _as_in_the_book(lab: Lab, changes: Mapping[str, Any]) -> str:
+    """Each change as a sentence, with its old value, in the order in which the game lists its rules."""
+    old = dict(dict(lab.setting)["rules"])
+    return ". ".join(
+        f"{statement(lab.game, f'rules.{name}', changes[name])} (was {value_in_words(old[name])})"
+        for name in old
+        if name in changes
+    )
 
 
 class Tune(Search):
@@ -178,16 +196,18 @@ class Tune(Search):
         return adapted
 
     def _targets(self, lab: Lab, targets: Sequence[Target]) -> Iterator[dict[str, Any]]:
-        for target in targets:
+        for number, target in enumerate(targets, 1):
             measures = [replace(m, headline=True, spread=False) for m in target.rows(lab)]
             table, result = lab.within(self.fights // (60 * len(measures))).measure(measures), measures[0].result
             varied = {key for m in measures for key, label in m.labels.items() if label != measures[0].labels.get(key)}
+            aim = target.in_words()
             misses = target.misses(table[result].to_numpy())
             for measure, row, miss in zip(measures, table.to_dict("records"), misses, strict=True):
                 yield {
                     "part": "target",
-                    "what": f"{target.study.title or target.study.kind}: {target.in_words()}",
+                    "what": f"{target.study.title}: {aim}" if target.study.title else f"Target {number}: {aim}",
                     "case": case_in_words(measure, varied),
+                    "description": words.sentence(target.study.case_in_words(lab, measure)) or "The result",
                     **stats.Estimate.of(row, result).named("value"),
                     "of": result,
                     **dict(zip(("least", "most"), target.band * (np.nan if target.aim.within else 1), strict=True)),
@@ -197,12 +217,14 @@ class Tune(Search):
                 }
 
     def _verdicts(self, lab: Lab) -> Iterator[dict[str, Any]]:
-        rough = lab.under(lab.table, headline_precision=lab.terms.precision)
-        for claim in rough.game.claims(rough.setting, rough.terms.bands) if rough.game.claims else ():
-            table = judge(rough, claim)
-            case = f"{table['verdict'][0]}: met in {table['met'].sum()} of {len(table)} cases"
-            if left_out := len(claim.cases) - len(table):
-                case += f", leaving out {left_out} with strong builds"
+        """As the study of claims judges them, so that "Before" is what the game's own report says."""
+        if not lab.game.claims:
+            return
+        claims = lab.game.claims(lab.setting, lab.terms.bands)
+        for claim, (_, table) in zip(claims, Claims().run(lab).groupby("claim"), strict=True):
+            case = f"{table['verdict'].iloc[0]}: met in {table['met'].sum()} of {counted(len(table), 'case')}"
+            if len(table) < len(claim.cases):
+                case = f"{_UNJUDGED}: it needs the strongest builds under these rules"
             yield {"part": "claim", "what": claim.text, "case": case, "fights": table["fights"].sum()}
 
     def _strongest(self, lab: Lab, known: list[Row]) -> Iterator[dict[str, Any]]:
@@ -252,6 +274,7 @@ class Tune(Search):
         for number, (point, adapted, rows) in enumerate([before, *shown]):
             changes = search.changes(point)
             labels = {"proposal": number, "change": in_words(changes) or NO_CHANGE, "size": search.size(point)}
+            labels |= {"rule": _as_in_the_book(lab, changes)}
             labels |= {"fixes": not worst(rows), "tried": len(search.misses)}
             block = to_toml(
                 {"rules": {}} | {key: adapted.table[key] for key in ("rules", "auto") if key in adapted.table}

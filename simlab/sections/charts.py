@@ -28,22 +28,17 @@ def dots_chart(
 
 def gains_chart(name: str, title: str, shows: str, table: pd.DataFrame, label: str, by: str = "", **how: Any) -> Chart:
     """In order of their mean gain. `how` may give another `value`, `axis` or `scale`."""
+    table = table.reset_index(drop=True)
     how = {
         "value": "gain",
-        "axis": "Gain in score (points)",
+        "axis": "Points of score gained",
         "by": by if by and table[by].nunique() > 1 else None,
     } | how
     mean = table.groupby(label, sort=False)[how["value"]].transform("mean")
+    shows += " Rows are in order of their average." if how["by"] else ""
     return dots_chart(
         name, title, shows, table.loc[mean.sort_values(ascending=False, kind="stable").index], label, **how
     )
-
-
-def extremes(table: pd.DataFrame, label: str, value: str = "gain") -> tuple[str, str]:
-    """The best and the worst, each with its gain."""
-    known = table.dropna(subset=value)
-    best, worst = (known.iloc[int(k)] for k in (known[value].argmax(), known[value].argmin()))
-    return f"{best[label]} ({words.points(best[value])})", f"{worst[label]} ({words.points(worst[value])})"
 
 
 def scores_chart(name: str, title: str, shows: str, table: pd.DataFrame, label: str, band: plots.Band | None) -> Chart:

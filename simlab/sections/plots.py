@@ -95,7 +95,11 @@ def curves(ax: Axes, table: pd.DataFrame, x: str, y: str, by: str | None = None,
     for place, (rows, look) in enumerate(series):
         rows, dashes = rows.sort_values(x), _DASHES[place % len(_DASHES)]
         every = 1 + len(rows) // 16
-        marks = {"markevery": (place % every, every), "markersize": 4.5, "fillstyle": "none" if series[1:] else "full"}
+        marks: dict[str, Any] = {
+            "markevery": (place % every, every),
+            "markersize": 4.5,
+            "fillstyle": "none" if series[1:] else "full",
+        }
         ax.plot(rows[x], scale * rows[y], linewidth=1.4, linestyle=dashes, **marks, **look)
         ends = scale * rows[f"{y}_low"], scale * rows[f"{y}_high"]
         ax.fill_between(rows[x], *ends, color=look["color"], alpha=0.25, linewidth=0)
@@ -122,7 +126,7 @@ CROSSES = "A cross marks where a curve passes 50%."
 def mark_crossings(ax: Axes) -> None:
     """Where each curve of scores passes an even fight, if it does so once. The value is written if there is room."""
     lines: Any = list(ax.lines)
-    found = sorted(each[0] for line in lines if len(each := crossings(*line.get_data(), 50)) == 1)
+    found = sorted(each[0] for line in lines if len(each := crossings(line.get_xdata(), line.get_ydata(), 50)) == 1)
     ax.scatter(found, [50] * len(found), s=34, marker="x", linewidths=1.3, color=_setting("text.color"), zorder=4)
     room = np.ptp(ax.get_xlim()) * 0.3 / (ax.get_position().width * _setting("figure.figsize")[0])
     if all(b - a > room for a, b in zip(found, found[2:], strict=False)):

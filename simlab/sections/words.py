@@ -60,6 +60,11 @@ def counted(count: int, one: str, many: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def spelt(count: int) -> str:
+    names = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+    return names[count] if 0 <= count < len(names) else f"{count:,}"
+
+
 def some(items: Iterable[object], most: int = 4, last: str = "and") -> str:
     items = list(items)
     return listed(items if len(items) <= most + 1 else [*items[:most], f"{len(items) - most} more"], last)
@@ -73,7 +78,13 @@ def cases(items: Iterable[str], most: int = 3) -> str:
 
 def about(value: float) -> str:
     """A mean, as one would say it."""
-    return "none" if not value else "almost none" if abs(value) < 0.01 else f"about {number(value, 3 if value >= 100 else 2)}"
+    return (
+        "none"
+        if not value
+        else "almost none"
+        if abs(value) < 0.01
+        else f"about {number(value, 3 if value >= 100 else 2)}"
+    )
 
 
 def play(tactics: str) -> str:

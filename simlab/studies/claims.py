@@ -10,10 +10,12 @@ lazy from matplotlib.figure import Figure
 
 from simlab import stats
 from simlab.errors import InputError, at, choose, listed
-from simlab.files import merged, to_inline
+from simlab.files import merged
+from simlab.games.labels import statement
 from simlab.games.measures import Case, Claim, Measure
 from simlab.sections import Chart, Section, Table, plots, words
 from simlab.sections.words import Row, counted
+from simlab.studies.about import plain_case
 from simlab.studies.lab import Lab, case_in_words
 from simlab.studies.study import Study
 
@@ -44,7 +46,12 @@ def _measured(lab: Lab, cases: Sequence[Case]) -> list[dict[str, Any]]:
         stalls = row["draw"] > stats.STALLS_ABOVE
         met = case.least <= value.value <= case.most and not (stalls and case.decisive)
         borderline = any(value.low < edge < value.high for edge in (case.least, case.most))
-        labels = {"case": case_in_words(case.measure), "of": case.measure.result, **value.named("value")}
+        labels = {
+            "case": case_in_words(case.measure),
+            "description": plain_case(case.measure),
+            "of": case.measure.result,
+            **value.named("value"),
+        }
         judged = {"least": case.least, "most": case.most, "met": met, "borderline": borderline, "stalls": stalls}
         rows.append(
             labels | judged | {key: row[key] for key in ("draw", "draw_low", "draw_high", "matchups", "fights")}
@@ -87,24 +94,32 @@ def _number(row: Row, value: float) -> str:
 
 
 def _verdict(row: Row) -> str:
-    return {"depends": f"depends on {row['on']}", "cannot tell": f"cannot tell; it flips with {row['on']}"}.get(
-        row["verdict"], str(row["verdict"])
-    )
+    return {
+        "depends": f"depends on the {row['on'].removeprefix('the ')}",
+        "cannot tell": f"cannot tell, as the verdict changes with the ruling {row['on']}",
+    }.get(row["verdict"], str(row["verdict"]))
 
 
 def _finding(cases: pd.DataFrame) -> str:
-    first, met = cases.iloc[0], cases[cases["met"]]
-    low, high = (_number(first, value) for value in (cases["value"].min(), cases["value"].max()))
-    text = f"“{first['text']}”: {_verdict(first)}. "
+    first, met, missed = cases.iloc[0], cases[cases["met"]], cases[~cases["met"]]
+
+    def named(rows: pd.DataFrame) -> str:
+        return words.cases(f"{row['description']} ({_number(row, row['value'])})" for row in rows.to_dict("records"))
+
+    text = f"“{first['text']}”: {_verdict(first)}. The test is {first['test'][:1].lower()}{first['test'][1:]}."
     if len(cases) == 1:
-        text += f"The result is {low}."
+        text += f" It is {_number(first, first['value'])}."
+    elif met.empty or missed.empty:
+        span = " to ".join(
+            dict.fromkeys(_number(first, value) for value in (cases["value"].min(), cases["value"].max()))
+        )
+        text += f" The claim is met in {'none' if met.empty else 'each'} of the {len(cases)} cases tried, at {span}."
+    elif len(met) <= len(missed):
+        text += f" The claim is met in only {len(met)} of {len(cases)} cases: {named(met)}."
     else:
-        text += f"It is met in {len(met)} of {len(cases)} cases, whose results run from {low} to {high}."
-    if 0 < len(met) < len(cases):
-        fewer, label = (met, "Met") if 2 * len(met) <= len(cases) else (cases[~cases["met"]], "Not met")
-        text += f" {label}: {words.some((f'[{case}]' for case in fewer['case']), 3)}."
+        text += f" The claim is met in {len(met)} of {len(cases)} cases, all but: {named(missed)}."
     if close := cases["borderline"].sum():
-        text += f" In {counted(close, 'case')} the interval reaches across the band's edge."
+        text += f" {counted(close, 'case is', 'cases are')} too close to call for sure."
     return text
 
 
@@ -118,7 +133,9 @@ def _section(table: pd.DataFrame) -> Section:
     tally = listed(
         counted(n, *verbs) for verdict, verbs in _VERBS.items() if (n := (firsts["verdict"] == verdict).sum())
     )
-    answer = f"Of the rules' {counted(len(firsts), 'claim')}, {tally}."
+    title = f"Of {counted(len(firsts), 'claim')} in {table.attrs['game']}, {tally}"
+    failed = [f"“{text}”" for text in firsts["text"][firsts["verdict"] == "fails"]]
+    answer = f"{title}." + (f" What fails is {listed(failed)}." if failed else "")
     shares = table.groupby("claim").agg(
         text=("text", "first"), verdict=("verdict", "first"), met=("met", "sum"), cases=("met", "size")
     )
@@ -137,19 +154,27 @@ def _section(table: pd.DataFrame) -> Section:
         ax.set(xlim=(-3, 103), xlabel="Cases in which the claim is met (%)")
         plots.legend(figure)
 
-    shows = "The share of each claim's cases that lie in its band. Bars span those whose 95% interval crosses an edge."
-    summary = {"Claim": "text", "Verdict": _verdict, "What is measured": "test"}
+    shows = "How often each claim is met, of the cases tried. Bars span the cases that are too close to call."
+    summary = {
+        "Claim": "text",
+        "Verdict": "verdict",
+        "Met in": lambda row: f"{shares['met'][row['place']]} of {counted(shares['cases'][row['place']], 'case')}",
+        "What is measured": "test",
+    }
     details = {
-        "Claim": "claim",
-        "Case": "case",
+        "Claim": "text",
+        "Case": "description",
         "Result (95% interval)": _result,
-        "Band": lambda row: f"{_number(row, row['least'])} to {_number(row, row['most'])}",
+        "To be met": lambda row: f"{_number(row, row['least'])} to {_number(row, row['most'])}",
         "Draws": lambda row: words.percent(row["draw"]) + (", stalls" if row["stalls"] else ""),
         "Met": lambda row: ("yes" if row["met"] else "no") + (", narrowly" if row["borderline"] else ""),
     }
-    note = f"A fight with over {stats.STALLS_ABOVE:.0%} draws stalls, and is never even. [bands] sets the bands."
-    chart = Chart("claims-met", answer.rstrip("."), shows, shares, draw, 1.1 + 0.36 * len(shares))
-    tables = [Table.of("Verdicts", firsts, summary), Table.of("Every case", table, details, note, True)]
+    note = f"A fight with over {stats.STALLS_ABOVE:.0%} draws stalls, and is never even."
+    chart = Chart("claims-met", title, shows, shares, draw, 1.1 + 0.36 * len(shares))
+    tables = [
+        Table.of("Verdicts", firsts.assign(place=range(len(firsts))), summary),
+        Table.of("Every case", table, details, note, True),
+    ]
     return Section("The rules' claims", [answer, *map(_finding, by_claim)], [chart], tables)
 
 
@@ -169,7 +194,11 @@ class Claims(Study):
 
     def measures(self, lab: Lab) -> list[Measure]:
         return [
-            replace(case.measure, labels={"claim": number, **case.measure.labels})
+            replace(
+                case.measure,
+                labels={"claim": number, **case.measure.labels},
+                name=f"“{claim.text}”: {plain_case(case.measure)}",
+            )
             for number, claim in enumerate(self._claims(lab), 1)
             for case in claim.cases
         ]
@@ -195,7 +224,7 @@ class Claims(Study):
                 )
                 for k, claim in enumerate(self._claims(other)):
                     if judge(other, claim)["verdict"][0] != tables[k]["verdict"][0]:
-                        flips[k].append(f"{ruling} = {to_inline(value)}")
+                        flips[k].append(f"“{statement(lab.game, f'rulings.{ruling}', value)}”")
         for k, (claim, table) in enumerate(zip(claims, tables, strict=True)):
             labels = {"claim": k + 1, "text": claim.text, "test": claim.test, "percent": claim.percent}
             table = table.assign(verdict="cannot tell", on=listed(flips[k], "or")) if flips[k] else table

@@ -4,22 +4,26 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
+lazy from matplotlib.figure import Figure
 
 from simlab import stats
 from simlab.errors import InputError, at
 from simlab.files import merged
 from simlab.games.contract import numbered
+from simlab.games.labels import in_a_sentence
 from simlab.games.layers import SCENARIO
 from simlab.games.measures import Measure, Population
-from simlab.sections import Section, Table, words
+from simlab.sections import Chart, Section, Table, plots, words
+from simlab.sections.axes import Axes
 from simlab.sections.charts import gains_chart
 from simlab.sections.words import Row, counted
 from simlab.studies import scenarios
-from simlab.studies.about import about
+from simlab.studies.about import about, names_in
 from simlab.studies.lab import Lab, case_in_words
 from simlab.studies.study import Study
 
 Side = tuple[Lab, Measure]
+_MOST_DRAWN = 12
 
 
 def _row(labels: Mapping[str, Any], a: Side, b: Side) -> dict[str, Any]:
@@ -58,15 +62,16 @@ def compare_rules(before: Lab, after: Lab, studies: Sequence[Study]) -> pd.DataF
             f"one is for {before.game.system}, and the other for {after.game.system}", fix="compare within a game"
         )
 
-    def row(item: tuple[str, Measure]) -> dict[str, Any]:
-        kind, measure = item
-        return _row(
-            {"study": kind, "case": case_in_words(measure) or "the heroes' score"}, (before, measure), (after, measure)
-        )
+    def row(item: tuple[Study, Measure]) -> dict[str, Any]:
+        study, measure = item
+        labels = {"study": study.kind, "case": case_in_words(measure) or "the heroes' score"}
+        said = words.sentence(study.case_in_words(before, measure)) or "The heroes' score"
+        said = f"{study.title}: {said}" if study.title and len(studies) > 1 else said
+        return _row(labels, (before, measure), (after, measure)) | {"description": said}
 
-    rows = [(study.kind, measure) for study in studies for measure in study.measures(before)]
+    rows = [(study, measure) for study in studies for measure in study.measures(before)]
     for scenario in filter(None, (getattr(study, SCENARIO, None) for study in studies)):
-        scenarios.note_replaced(after, scenario, " in B")
+        scenarios.note_replaced(after, scenario, " after the change")
     telling = [item for item in rows if not _hides_the_change(before, after, item[1])]
     if not telling:
         raise InputError("the study varies the very rules that differ", fix="take them out of it, or run it alone")
@@ -83,36 +88,70 @@ def _change(row: Row, column: str) -> str:
     return words.rate(row, column) if row["of"] == "score" and column != "change" else words.gain(row, column)
 
 
+def before_and_after(before: str, after: str) -> str:
+    return before if before == after else f"Before: {before}. After: {after}"
+
+
+def _charts(shown: pd.DataFrame, title: str, of_many: bool) -> list[Chart]:
+    """Both results side by side, then their difference, whose interval is narrower than theirs."""
+    shown = shown.assign(result=numbered(list(shown["description"])))
+    both = pd.concat(
+        shown.assign(when=when, **stats.Estimate.of(shown, column).named("value"))
+        for when, column in (("Before", "a"), ("After", "b"))
+    )
+    kinds = set(shown["of"])
+    axis = {"score": "Score (%)", "gain": "Points of score gained"}.get(shown["of"].iloc[0], "Average")
+    axis, in_points = "Score (%), or points of score gained" if len(kinds) > 1 else axis, kinds <= {"score", "gain"}
+
+    def draw(figure: Figure) -> None:
+        mark = words.band(shown) if kinds == {"score"} else 0
+        plots.dots(ax := figure.subplots(), both, "result", "value", "when", mark, 100 if in_points else 1)
+        ax.set_xlabel(axis)
+        plots.legend(figure)
+
+    which = f"The {len(shown)} results that change most" if of_many else "Each result"
+    shows = f"{which}, before and after, on the same builds and dice. Bars are 95% intervals."
+    shows += " The grey band is an even fight." if kinds == {"score"} else ""
+    charts = [Chart("before-and-after", title, shows, shown, draw, 1.2 + 0.3 * len(shown))]
+    if in_points:
+        top = shown.iloc[0]
+        title = f"The {'largest ' * (len(shown) > 1)}change is {words.points(top['change'])} points"
+        shows = f"{which}: after, less before."
+        charts.append(gains_chart("changes", title, shows, shown, "result", value="change", axis="Change (points)"))
+    return charts
+
+
 def _section(table: pd.DataFrame) -> Section:
-    in_points = table[table["of"].isin(["score", "gain"])]
+    ranked = table.sort_values("change", key=abs, ascending=False, kind="stable")
+    in_points = ranked[ranked["of"].isin(["score", "gain"])]
     moved = table[(table["change_low"] > 0) | (table["change_high"] < 0)]
-    largest = (in_points if len(in_points) else table).sort_values("change", key=abs, ascending=False, kind="stable")[
-        :20
-    ]
-    top = largest.iloc[0]
+    drawn = in_points if len(in_points) else ranked
+    top = drawn.iloc[0]
+    written = {"score": lambda share: words.percent(share, 1), "gain": words.points}.get(top["of"], words.number)
+    step, change = (
+        f"from {written(top['a'])} to {written(top['b'])}",
+        _change(top, "change") + " points" * bool(len(in_points)),
+    )
     if len(table) == 1:
-        title = f"From A to B, {top['case']} changes by {_change(top, 'change')}" + (
-            " points" if len(in_points) else ""
-        )
-        findings = [f"{title}{'' if len(moved) else ', which is within sampling error'}."]
+        title = f"{top['description']} goes {step}"
+        findings = [f"{title}: a change of {change}{'' if len(moved) else ', which is within sampling error'}."]
         findings += [
-            f"It is {_change(top, name.lower())} in {name}, with {words.percent(top[f'{name.lower()}_draw'], 1)} draws."
-            for name in "AB"
+            f"Draws are {words.percent(top['a_draw'], 1)} of the fights before, and "
+            f"{words.percent(top['b_draw'], 1)} after."
         ]
     else:
-        title = f"From A to B, {len(moved):,} of {counted(len(table), 'result')} change beyond their 95% intervals"
+        title = f"The change clearly moves {len(moved):,} of {counted(len(table), 'result')}"
         findings = [f"{title}; chance alone would move up to 1 in 20."]
-        findings += [f"The largest change is {_change(top, 'change')}, in {top['study']}, {top['case']}."]
-    brief = largest["study"] + ": " + largest["case"].str.replace(r"[\w' ]+: ", " ", regex=True).str.strip()
-    shown = largest.assign(result=numbered(list(largest["case"] if len(table) == 1 else brief)))
-    shows = "The change, B less A, on the same builds and dice" + (", for the 20 largest." if len(table) > 20 else ".")
-    columns = {"Study": "study", "Case": "case"} | {
-        n: lambda row, n=n: _change(row, n.lower()) for n in ("A", "B", "Change")
+        if len(moved):
+            findings += [
+                f"It moves this one most: {in_a_sentence(top['description'])}. That goes {step}, a change of {change}."
+            ]
+    columns = {"Result": "description"} | {
+        heading: lambda row, column=column: _change(row, column)
+        for heading, column in (("Before", "a"), ("After", "b"), ("Change", "change"))
     }
-    ranked = table.sort_values("change", key=abs, ascending=False, kind="stable")
-    chart = gains_chart("changes", title, shows, shown, "result", value="change", axis="Change (points)")
     every = Table.of("The results, by the size of their change", ranked, columns, "Intervals are 95%.", len(table) > 12)
-    return Section("A comparison", findings, [chart] if len(in_points) else [], [every])
+    return Section("Before and after", findings, _charts(drawn[:_MOST_DRAWN], title, len(drawn) > _MOST_DRAWN), [every])
 
 
 class Compare(Study):
@@ -125,7 +164,8 @@ class Compare(Study):
     other: dict[str, Any]
 
     def about(self, lab: Lab) -> dict[str, Any]:
-        return about(lab, self.scenario)
+        a, b = about(lab, self.scenario), about(lab, self.other)
+        return a | {key: before_and_after(a[key], b[key]) for key in ("builds", "rules")}
 
     def run(self, lab: Lab) -> pd.DataFrame:
         sides, changes = [], []
@@ -134,7 +174,14 @@ class Compare(Study):
                 changes.append({SCENARIO: scenarios.in_study(lab, table)})
                 scenarios.check(lab, changes[-1])
             sides.append((lab, Measure({}, Population(changes=changes[-1]), headline=True)))
-        own = [merged(lab.table, table) for table in (self.scenario, self.other)]
-        if own[0] != own[1] and _alike(lab, changes[0], lab, changes[1]) and not _alike(lab, own[0], lab, own[1]):
+        as_written = [merged(lab.table, table) for table in (self.scenario, self.other)]
+        if (
+            as_written[0] != as_written[1]
+            and _alike(lab, changes[0], lab, changes[1])
+            and not _alike(lab, as_written[0], lab, as_written[1])
+        ):
             raise InputError("the study sets all in which the two scenarios differ", fix="take that out of the study")
-        return pd.DataFrame([_row({"study": "scenario", "case": "the heroes' score"}, *sides)])
+        names = names_in(self.scenario)
+        same = names.get("heroes") == names_in(self.other).get("heroes")
+        said = Axes({"system": lab.game.system, "names": names if same else {}}).measure("score")
+        return pd.DataFrame([_row({"study": "scenario", "case": "the heroes' score"}, *sides) | {"description": said}])

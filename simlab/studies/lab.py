@@ -253,7 +253,9 @@ def case_in_words(measure: Measure, only: Collection[str] = ()) -> str:
 
 
 def rungs_in_words(weighted: Sequence[tuple[float, int]], names: Sequence[str]) -> str:
-    return listed((names[rung] + (f" ({weight:.0%})" if weight < 1 else "") for weight, rung in weighted), "or")
+    return listed(
+        (names[rung] + (f" ({weight:.0%} of the time)" if weight < 1 else "") for weight, rung in weighted), "or"
+    )
 
 
 def grid(**values: Sequence[Any]) -> list[dict[str, Any]]:

@@ -84,16 +84,25 @@ def gap_in_words(gap: float, table: pd.DataFrame) -> str:
     return {np.inf: f"over {table['gap'].max()}", -np.inf: f"under {table['gap'].min()}"}.get(gap, f"{gap:.1f}")
 
 
+def fight_in_words(team: int, level: int, hero_level: int = 0) -> str:
+    heroes = f"{words.spelt(team)} {f'Level {hero_level} ' * bool(hero_level)}{'hero' if team == 1 else 'heroes'}"
+    return f"{heroes} against a Level {level} villain"
+
+
 def _answer(shown: pd.DataFrame) -> tuple[str, str]:
     """Whether that gap is even, as a title and as a sentence."""
     gap, level = shown["gap"].iloc[0], shown["hero_level"].iloc[0]
-    lead = "Three Levels up" if gap == 3 else f"{counted(gap, 'Level')} up"
+    lead = f"A villain {words.spelt(gap)} {'Level' if gap == 1 else 'Levels'} up"
     verdicts = np.array([stats.verdict(a, b, words.band(shown)) for a, b in shown[["score", "draw"]].to_numpy()])
     title = f"{lead} is not an even fight for a team of {listed(shown['team'], 'or')}"
     if len(even := shown["team"][verdicts == "even"]):
         title = f"{lead} is an even fight {'only ' if len(even) < len(shown) else ''}for a team of {listed(even, 'or')}"
-    scores = listed(map(percent, shown["score"]))
-    text = f"{title}. In teams of {listed(shown['team'])}, Level {level} heroes score {scores}."
+    first, *rest = zip(shown["team"], map(percent, shown["score"]), strict=True)
+    scores = [
+        f"{heroes_in_words(first[0])} score{'s' if first[0] == 1 else ''} {first[1]}",
+        *(f"{n} score {s}" for n, s in rest),
+    ]
+    text = f"{title}. At Level {level}, {listed(scores)}."
     if len(stalled := shown["team"][verdicts == "stalls"]):
         text += f" With a team of {listed(stalled, 'or')}, over {stats.STALLS_ABOVE:.0%} of fights stall into a draw."
     return title, text
@@ -104,19 +113,20 @@ def curves_chart(name: str, title: str, table: pd.DataFrame, panel: str | None =
         for ax, rows in plots.panels(figure, table, panel, 2):
             plots.curves(ax, rows, "gap", "score", "team")
             plots.score_axis(ax, words.band(table))
+            plots.mark_crossings(ax)
             ax.set_xlabel(_GAP)
             ax.label_outer()
         plots.legend(figure, "Heroes in the team")
 
     level, variant = table["hero_level"].iloc[0], "" if panel else f", with {table['variant'].iloc[0]}"
     shows = f"The score of Level {level} heroes against one villain{variant}. Bands are 95% intervals; grey is even."
-    return Chart(name, title, shows, table, draw, 3.2 if panel else 3.6)
+    return Chart(name, title, f"{shows} {plots.CROSSES}", table, draw, 3.2 if panel else 3.6)
 
 
 def _levels_map(base: pd.DataFrame, gaps: pd.DataFrame, team: int) -> Chart:
     ends = [gaps[gaps["team"] == team].iloc[k] for k in sorted({0, gaps["hero_level"].nunique() - 1})]
-    title = f"For {heroes_in_words(team)}, the even gap is " + listed(
-        f"{gap_in_words(r['even_gap'], base)} at Level {r['hero_level']}" for r in ends
+    title = f"For {heroes_in_words(team)}, an even villain is " + listed(
+        f"{gap_in_words(r['even_gap'], base)} Levels up when they are Level {r['hero_level']}" for r in ends
     )
 
     def draw(figure: Figure) -> None:
@@ -157,23 +167,25 @@ def _section(table: pd.DataFrame) -> Section:
     base_gaps, gaps, claimed = even_gaps(base), even_gaps(main), table.attrs["claimed_gap"]
     met = gaps[np.isfinite(gaps["even_gap"])]
     team = nearest((met if claimed is None and len(met) else gaps)["team"], TEAM)
-    own = gaps[gaps["team"] == team].iloc[0]
-    shown = main[main["gap"] == (own["nearest_gap"] if claimed is None else nearest(main["gap"], claimed))]
-    evens = listed(gap_in_words(gap, main) for gap in gaps["even_gap"])
+    of_team = gaps[gaps["team"] == team].iloc[0]
+    shown = main[main["gap"] == (of_team["nearest_gap"] if claimed is None else nearest(main["gap"], claimed))]
+    evens = listed(f"{gap_in_words(row['even_gap'], main)} for {row['team']}" for row in gaps.to_dict("records"))
     title, answer = _answer(shown)
-    findings = [answer, f"For those teams, the gap at which they score 50% is {evens} Levels."]
+    findings = [answer, f"By the size of the team, the villain's lead in Levels that makes an even fight is {evens}."]
     if claimed is None:
-        title = f"For {heroes_in_words(team)}, an even villain is {gap_in_words(own['even_gap'], main)} Levels up"
+        title = f"For {heroes_in_words(team)}, an even villain is {gap_in_words(of_team['even_gap'], main)} Levels up"
         findings.insert(0, f"{title}.")
     charts, columns = [curves_chart("level-gap-curves", title, main)], {"Team": "team", **RATES}
     if "p10" in shown and shown["p10"].notna().all():
         row = shown[shown["team"] == team].iloc[0]
         findings.append(
             ("The average hides lopsided fights. " if row["share_even_high"] < 0.5 else "")
-            + f"For {heroes_in_words(team)} at that gap, the middle 80% of matchups score from {percent(row['p10'])}"
-            f" to {percent(row['p90'])}, and about {words.rate(row, 'share_even', 0)} of them are even."
+            + f"For {heroes_in_words(team)} against a villain {counted(row['gap'], 'Level')} up, "
+            f"one matchup in ten scores under "
+            f"{percent(row['p10'])} and one in ten over {percent(row['p90'])}; about "
+            f"{words.rate(row, 'share_even', 0)} are even."
         )
-        columns |= {"10th to 90th percentile": lambda row: f"{percent(row['p10'])} to {percent(row['p90'])}"}
+        columns |= {"Middle 80% of matchups": lambda row: f"{percent(row['p10'])} to {percent(row['p90'])}"}
         columns |= {"Even matchups": lambda row: words.rate(row, "share_even", 0)}
     if base["hero_level"].nunique() > 1:
         charts.append(_levels_map(base, base_gaps, team))
@@ -191,6 +203,7 @@ class LevelGap(Study):
     as_target: ClassVar = {"teams": [TEAM], "gaps": [3]}
     claimed_gap: ClassVar[int | None] = None
     """The gap that the game's rules call even."""
+    usual_variant: ClassVar[str] = "generated builds"
     teams: Teams = Field(default=[1, 2, 3, 4, 5, 6])
     gaps: Levels | None = None
     """Without these, 0 to 8, as far as the game's Levels go."""
@@ -203,6 +216,11 @@ class LevelGap(Study):
     def about(self, lab: Lab) -> dict[str, Any]:
         return super().about(lab) | {"claimed_gap": self.claimed_gap}
 
+    def case_in_words(self, lab: Lab, measure: Measure) -> str:
+        labels = measure.labels
+        fight = fight_in_words(labels["team"], labels["hero_level"] + labels["gap"], labels["hero_level"])
+        return fight + ("" if labels["variant"] == self.usual_variant else f" ({labels['variant']})")
+
     def measures(self, lab: Lab) -> list[Measure]:
         if (start := starting_level(lab.sampler)) is None:
             refusal = lab.sampler.refusal(Population([Group()], [Group()]))
@@ -210,6 +228,6 @@ class LevelGap(Study):
         fight, levels = partial(_villain_fight, lab.sampler), self.hero_levels or [start]
         gaps = self.gaps or [g for g in _USUAL_GAPS if not g or not lab.sampler.refusal(fight(1, g, levels[-1]))]
         return [
-            Measure({"variant": "generated builds", **labels}, fight(**labels))
+            Measure({"variant": self.usual_variant, **labels}, fight(**labels))
             for labels in grid(hero_level=levels, team=self.teams, gap=gaps)
         ]

@@ -7,11 +7,13 @@ from pydantic import Field, model_validator
 
 from simlab.errors import InputError, at, folded, quoted, suggestion
 from simlab.files import Model, lower_keys, to_inline, validate
+from simlab.games.labels import value_in_words
 from simlab.games.layers import SCENARIO, SIDES, layered
 from simlab.games.measures import Group, Population
 from simlab.games.tables import records
+from simlab.sections.words import counted
 from simlab.studies import scenarios
-from simlab.studies.about import about, builds_in_words, in_words
+from simlab.studies.about import about, builds_in_words
 from simlab.studies.lab import Lab
 from simlab.studies.study import Study
 
@@ -69,7 +71,7 @@ class _Editor(NamedTuple):
 
     def _put_in_side(self, entry: Mapping[str, Any], steps: list[str], value: Any) -> dict[str, Any]:
         if not self.groups:
-            stated = {key: own for key, own in self.put(entry, steps, value).items() if own != ""}
+            stated = {key: given for key, given in self.put(entry, steps, value).items() if given != ""}
             return self.lab.setting.changed(stated, steps[0])
         if steps[0] == "builds" and entry.get("builds") is None:
             entry = {**entry, "builds": self.lab.terms.builds}
@@ -155,9 +157,11 @@ def axes_of(table: Mapping[str, Any], place: str) -> dict[str, list[tuple[Any, C
     return axes
 
 
-def _group_in_words(lab: Lab, group: Group) -> str:
-    edits = in_words({key: value for key, value in group.set.items() if value != ""})
-    return f"{group.count} × {builds_in_words(lab, group.builds)}" + (f" ({edits})" if edits else "")
+def _group_in_words(lab: Lab, side: str, group: Group, varied: Collection[str]) -> str:
+    edits = {k: v for k, v in group.set.items() if v != "" and k not in (*varied, "tactics", "custom")}
+    who = side if "count" in varied else counted(group.count, "hero" if side == "heroes" else "villain", side)
+    details = [builds_in_words(lab, group.builds, varied), *([value_in_words(edits)] if edits else [])]
+    return f"{who} ({'; '.join(details)})"
 
 
 class _Sides(Model):
@@ -206,13 +210,24 @@ class Fights(Study):
     def about(self, lab: Lab) -> dict[str, Any]:
         if self.scenario:
             return about(lab, self.scenario)
-        sides = {side: " and ".join(_group_in_words(lab, g) for g in getattr(self, side)) for side in SIDES}
-        base, own = about(lab), any("tactics" in group.set for group in (*self.heroes, *self.villains))
-        builds = "; ".join(f"{side} {words}" for side, words in sides.items() if words)
+        base, has_tactics = about(lab), any("tactics" in group.set for group in (*self.heroes, *self.villains))
+        sides = (
+            " and ".join(_group_in_words(lab, side, group, self._varied(side)) for group in getattr(self, side))
+            for side in SIDES
+        )
         return base | {
-            "builds": builds,
-            "tactics": ("as given with the builds, or else " if own else "") + base["tactics"],
+            "builds": " against ".join(filter(None, sides)),
+            "tactics": (
+                "as the study sets them, or else " if has_tactics or "tactics" in self._varied("heroes") else ""
+            )
+            + base["tactics"],
         }
+
+    def _varied(self, side: str) -> set[str]:
+        """The keys that the study changes in that side, which a caption therefore can't state."""
+        axes = axes_of(getattr(self, "vary", None) or getattr(self, "ladder", {}), "vary")
+        paths = {path.lower() for values in axes.values() for _, changes in values for path in changes}
+        return {step for path in paths if path.startswith(f"{side}.") for step in path.split(".")[1:]}
 
     def _keys(self, lab: Lab) -> list[str]:
         rules = getattr(lab.setting, "rules", ())

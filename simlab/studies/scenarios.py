@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from simlab.errors import InputError
-from simlab.files import to_inline
 from simlab.games.contract import Scenario
+from simlab.games.labels import field_at, label, value_in_words
 from simlab.games.layers import SCENARIO, SIDES, entries_in, layered, replaced, with_tactics
 from simlab.games.loading import game_of, load
 from simlab.studies.lab import Lab
@@ -21,8 +21,10 @@ def in_study(lab: Lab, scenario: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def note_replaced(lab: Lab, scenario: Mapping[str, Any], where: str = "") -> None:
-    for key, own, played in replaced(scenario, lab.table):
-        lab.notes.add(f"The scenario's own {key} of {to_inline(own)} gives way to {to_inline(played)}{where}.")
+    for key, stated, played in replaced(scenario, lab.table):
+        paths = (f"{section}{key}" for section in ("rules.", "rulings."))
+        name = label(lab.game, next((path for path in paths if field_at(lab.game, path)), key))
+        lab.notes.add(f"{name}: the scenario's {value_in_words(stated)} gives way to {value_in_words(played)}{where}.")
 
 
 def for_search(lab: Lab, scenario: Mapping[str, Any]) -> dict[str, Any]:

@@ -40,8 +40,8 @@ class Study(Model):
     def wording(self) -> dict[str, Any]:
         """For its table's `attrs`."""
         charts = ({"": self.chart} if self.chart else {}) | self.charts
-        own = {name: wording.model_dump() for name, wording in charts.items()}
-        return {"kind": self.kind, "title": self.title, "charts": own, "labels": self.labels}
+        reworded = {name: wording.model_dump() for name, wording in charts.items()}
+        return {"kind": self.kind, "title": self.title, "charts": reworded, "labels": self.labels}
 
     def case_in_words(self, lab: Lab, measure: Measure) -> str:
         """One of its rows, as a phrase that can stand alone."""

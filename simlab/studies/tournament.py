@@ -15,6 +15,7 @@ from simlab.games.contract import numbered
 from simlab.games.measures import Group
 from simlab.sections import Chart, Section, Table, plots, words
 from simlab.sections.charts import RATES, each_pair_once, matrix_chart, scores_chart
+from simlab.sections.ranks import leaders, ranked_table
 from simlab.sections.words import counted, percent
 from simlab.studies.about import about
 from simlab.studies.duels import duels, each_way
@@ -63,11 +64,16 @@ def _section(table: pd.DataFrame) -> Section:
     ranks, pairs = ranking(table), each_pair_once(table)
     first, last, told_apart = ranks.iloc[0], ranks.iloc[-1], _told_apart(table, pairs)
     if told_apart:
-        title = f"{first['name']} leads with a score of {percent(first['score'])}"
-        title += f"; {last['name']} is last with {percent(last['score'])}"
+        best, worst = (list(leaders(ranks, "score", lowest)["name"]) for lowest in (False, True))
+        title = f"{best[0]} leads with a score of {percent(first['score'])}"
+        if best[1:]:
+            title = f"{words.some(best, 3)} tie for the lead, with scores of up to {percent(first['score'])}"
+        if not set(best) & set(worst):
+            title += (
+                f"; {words.some(worst, 3)} {'tie for last, down to' if worst[1:] else 'is last with'} "
+                f"{percent(last['score'])}"
+            )
         findings = [f"Of {counted(len(ranks), 'character')}, {title}."]
-        if len(close := ranks["name"][1:][ranks["score_high"][1:] >= first["score_low"]]):
-            findings.append(f"The leader's interval overlaps that of {words.some(close)}.")
         pairings, in_full = _even_pairings(pairs, words.band(table))
         findings.append(f"{in_full} Even is a score of {words.band_in_words(table)}.")
     else:
@@ -86,9 +92,9 @@ def _section(table: pd.DataFrame) -> Section:
     else:
         chart = Chart("ranking", title, f"{shows} The band is the 95% interval.", ranks, draw)
     matrix = matrix_chart("matrix", pairings, table, list(ranks["name"]))
-    columns = {"Rank": "rank", "Name": "name", **RATES}
-    note = "Intervals are 95%." if told_apart else "Intervals are 95%. The order is luck."
-    order = Table.of("The ranking", ranks, columns, note)
+    order = ranked_table("The ranking", ranks, {"Name": "name", **RATES}, "score", most=len(ranks))
+    if not told_apart:
+        order = Table.of("The ranking", ranks, {"Name": "name", **RATES}, "Intervals are 95%. The order is luck.")
     return Section("A tournament", findings, [replace(chart, fights=matrix.fights), matrix], [order])
 
 
@@ -104,8 +110,8 @@ class Tournament(Study):
     """For each pair, half of them each way round."""
 
     def about(self, lab: Lab) -> dict[str, Any]:
-        own = any("tactics" in row for row in self.roster) and lab.terms.tactics is None
-        tactics = {"tactics": "as the roster lists them"} if own else {}
+        has_tactics = any("tactics" in row for row in self.roster) and lab.terms.tactics is None
+        tactics = {"tactics": "as the roster lists them"} if has_tactics else {}
         return about(lab) | {"builds": f"a roster of {len(self.roster)}"} | tactics
 
     def run(self, lab: Lab) -> pd.DataFrame:

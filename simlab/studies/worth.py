@@ -8,12 +8,16 @@ from pydantic import Field
 
 from simlab.errors import InputError, at, listed
 from simlab.files import Model, lower_keys, validate
+from simlab.games.labels import in_a_sentence
 from simlab.games.measures import Additions, Measure, Mix, Population
-from simlab.sections import Section, Table, words
-from simlab.sections.charts import RATES, extremes, gains_chart
+from simlab.sections import Section, ranks, words
+from simlab.sections.axes import Axes
+from simlab.sections.charts import gains_chart
 from simlab.studies.lab import Lab, rungs_in_words
 from simlab.studies.paths import Changes, Fights, axes_of
 from simlab.studies.study import Study
+
+_AS_GIVEN = "as given"
 
 
 class Edit(Model):
@@ -33,16 +37,26 @@ def _by_path(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]
 
 
 def _section(table: pd.DataFrame) -> Section:
-    first = table.iloc[0]
-    title = "In points of score, {} is worth most and {} least".format(*extremes(table, "option"))
-    title = title if len(table) > 1 else f"{first['option']} is worth {words.points(first['gain'])} points of score"
-    basis = (
-        f"Without any option, the heroes score {words.percent(first['baseline'])} (opposition: {first['opposition']})."
-    )
-    columns = {"Option": "option", "Gain in points": words.gain, **RATES}
-    shows = f"Each option's gain, on the same builds and dice. {basis}"
-    chart = gains_chart("worth-chart", title, shows, table, "option")
-    every = Table.of("Every option", table, columns, "Intervals are 95%.", folded=True)
+    first, whose = table.iloc[0], in_a_sentence(Axes(table.attrs).measure("score"))
+    if len(table) == 1:
+        title = f"{first['option']} is worth {words.points(first['gain'])} points of score"
+    elif len(ranks.leaders(table)) == len(table):
+        title = (
+            f"No option is clearly better than another: all gain {words.points(table['gain'].min())} to "
+            f"{words.points(table['gain'].max())} points of score"
+        )
+    else:
+        title = (
+            f"{ranks.lead(table, 'option', 'the most points of score')}; "
+            f"{ranks.lead(table, 'option', 'least', lowest=True)}"
+        )
+    title = words.sentence(title)
+    foes = "" if first["opposition"] == _AS_GIVEN else f", in a fight with {first['opposition']}"
+    basis = f"Without any of these, {whose} is {words.percent(first['baseline'])}{foes}."
+    columns = {"Option": "option", "Points gained": words.gain, "Score": words.rate}
+    shows = f"What each option adds to the score, on the same builds and dice. {basis}"
+    chart = gains_chart("worth-of-each-option", title, shows, table, "option")
+    every = ranks.ranked_table("The options, ranked", table, columns, most=len(table))
     return Section("What each option is worth", [f"{title}.", basis], [chart], [every])
 
 
@@ -93,8 +107,9 @@ class Worth(Fights):
     def measures(self, lab: Lab) -> list[Measure]:
         if len(axes := axes_of(self.ladder, "ladder")) > 1:
             raise InputError(f"it has {listed(axes)}", fix="give one path", place="ladder")
-        rungs = {f"{path} {label}": changes for path, values in axes.items() for label, changes in values}
-        names, changes = zip(*(rungs or {"as given": {}}).items(), strict=True)
+        said = Axes({"system": lab.game.system, "labels": self.labels})
+        rungs = {said.case(path, label): changes for path, values in axes.items() for label, changes in values}
+        names, changes = zip(*(rungs or {_AS_GIVEN: {}}).items(), strict=True)
         populations = [self.population(lab, each, "ladder") for each in changes]
         weighted = lab.even_rungs(populations)
         base, opposition = [(weight, populations[k]) for weight, k in weighted], rungs_in_words(weighted, names)

@@ -26,5 +26,10 @@ GAME = kit.simple_game(
     claims=claims,
     assumptions=ASSUMPTIONS,
     studies=lambda: [Acts],
+    glossary={
+        "score": "here, the share of teams that last to the end of the adventure; a “fight” is a whole adventure",
+        DEFAULT_STYLE: "the heroes never team up and never rest",
+        "random builds": "each hero earns dice as one of the book's examples does",
+    },
     study=_HERE / "study.toml",
 )

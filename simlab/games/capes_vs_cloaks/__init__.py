@@ -33,6 +33,20 @@ GAME = Game(
     studies=lambda: STUDIES,
     rule_keys=("rules", "rulings", "powers"),
     all_alike=lambda recipe: recipe.get("kind") == "henchman",
+    glossary={
+        "#/#/#/#": "a character's Combat, Brawn, Reflex and Will",
+        "quick-start": "characters made from the book's four ready-made numbers in any order, with two random powers",
+        "strong advances": "at each Level, a character takes the advance that simlab expects to help it most",
+        "uniform builds": "characters whose points are spread in any legal way, with random powers",
+        "strong builds": "the characters that did best in a search of all legal ones",
+        "casual": "fighters use their hardest attack on a random foe, seldom Push, and never Roll With the Punch",
+        "blaster": "fighters only Blast, and always Push and Roll With the Punch",
+        "empty pick": "a power that does nothing, which is what each power is compared with",
+        "default field": "the field that the captions state; unless they say otherwise, the sides start "
+        "30 ft apart under a 40 ft ceiling",
+        "open sky": "a field with no ceiling to speak of, so that a flier can rise out of range",
+        "close quarters": "everyone is within arm's reach of everyone, and nobody moves",
+    },
     study=_HERE / "study.toml",
     strong_builds=_HERE / "strong-builds.csv",
 )

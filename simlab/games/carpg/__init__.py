@@ -23,5 +23,10 @@ GAME = kit.simple_game(
     ladders=ladders,
     claims=claims,
     assumptions=ASSUMPTIONS,
+    glossary={
+        "plain builds": "random heroes with no Focus, Trait or Merit that helps in a fight",
+        "hero builds": "random heroes, with random Focuses, Traits and Merits",
+        "grade": "the column of the book's enemy table: minion, average or max",
+    },
     study=_HERE / "study.toml",
 )

@@ -23,5 +23,8 @@ GAME = kit.simple_game(
     ladders=ladders,
     claims=claims,
     assumptions=ASSUMPTIONS,
+    glossary={
+        "suited builds": "fighters whose points go at random to their weapon's two abilities, Avoid and Toughness"
+    },
     study=_HERE / "study.toml",
 )

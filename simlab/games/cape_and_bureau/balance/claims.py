@@ -17,7 +17,16 @@ def _adventure(team: int, rolls: int | list[int]) -> Population:
 def _at_each_pace(tally: Tally, least: float, most: float, **labels: Any) -> list[Case]:
     how: dict[str, Any] = {"tallies": {"value": tally}, "of": "value", "headline": True}
     return [
-        Case(Measure(labels | {"rolls per act": rolls}, _adventure(_TEAM, rolls), **how), least, most)
+        Case(
+            Measure(
+                labels | {"rolls per act": rolls},
+                _adventure(_TEAM, rolls),
+                name=", ".join([*labels.values(), f"{rolls} rolls an act"]),
+                **how,
+            ),
+            least,
+            most,
+        )
         for rolls in (3, 4)
     ]
 
@@ -25,28 +34,30 @@ def _at_each_pace(tally: Tally, least: float, most: float, **labels: Any) -> lis
 def claims(setting: Setting, bands: Bands) -> list[Claim]:
     seldom = (100 - bands.handles[1]) / 100, (100 - bands.handles[0]) / 100
     heroes = "heroes who earn dice as the book's examples do"
-    teams = (Measure({"heroes": team}, _adventure(team, [3, 4]), headline=True) for team in (2, 3, 4))
+    teams = (
+        Measure({"heroes": team}, _adventure(team, [3, 4]), headline=True, name=f"{team} heroes") for team in (2, 3, 4)
+    )
     return [
         Claim(
             "Heroes are nearly unstoppable in the first act",
-            f"For {_TEAM} {heroes}, the share who are out of action by its end, and of their rolls that go badly",
+            f"How many of {_TEAM} {heroes} are out of action by its end, and how many of their rolls go badly",
             _at_each_pace(Tally("act 1 out"), *seldom, setback="out of action")
             + _at_each_pace(Tally("act 1 bad", "act 1 rolls"), *seldom, setback="a bad outcome"),
         ),
         Claim(
             "Heroes are still able in the second act",
-            f"For {_TEAM} {heroes}, the share who are out of action by its end",
+            f"How many of {_TEAM} {heroes} are out of action by its end",
             _at_each_pace(Tally("act 2 out"), *seldom),
         ),
         Claim(
             "Heroes end much weaker, and thinking of a rest",
-            f"For {_TEAM} {heroes}, mean Drive after the third act, against half of full Drive",
+            f"The Drive left to {_TEAM} {heroes} after the third act, which should be half or less",
             _at_each_pace(Tally("act 3 drive"), 0, setting.rules.full_drive / 2),
             percent=False,
         ),
         Claim(
             "The game suits 2 to 4 players",
-            f"For {heroes}, the share of teams that last three acts of 3 or 4 rolls",
+            f"The share of teams that last three acts of 3 or 4 rolls, for {heroes}",
             [within(measure, bands.handles) for measure in teams],
         ),
     ]

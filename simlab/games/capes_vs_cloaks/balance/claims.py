@@ -14,7 +14,7 @@ from simlab.games.capes_vs_cloaks.setting import Setting
 from simlab.games.measures import Bands, Case, Claim, Measure, Population, within
 
 _TEAMS = range(1, 7)
-_STYLES = ("auto", "casual")
+_STYLES = {"auto": "skilled", "casual": "casual"}
 
 
 def _gap(gap: int, band: list[float], decisive: bool) -> list[Case]:
@@ -24,6 +24,7 @@ def _gap(gap: int, band: list[float], decisive: bool) -> list[Case]:
                 {"team size": team, "villain's advances": advances},
                 villain_fight(team, gap, advances=advances),
                 headline=advances == "strong",
+                name=f"a team of {team} against a villain with {advances} advances",
             ),
             band,
             decisive,
@@ -36,7 +37,13 @@ def _gap(gap: int, band: list[float], decisive: bool) -> list[Case]:
 def _henchmen(counts: tuple[int, ...], band: list[float]) -> list[Case]:
     return [
         within(
-            Measure({"henchmen": count, "play": style}, henchmen_fight(1, count, tactics=style), headline=True), band
+            Measure(
+                {"henchmen": count, "play": style},
+                henchmen_fight(1, count, tactics=style),
+                headline=True,
+                name=f"{count} henchmen in {_STYLES[style]} play",
+            ),
+            band,
         )
         for style in _STYLES
         for count in counts
@@ -66,7 +73,12 @@ def _sound_build(setting: Setting, bands: Bands) -> list[Case]:
     quick_start = named(builds={"kind": "uniform"}, custom=True, **stats)
     return [
         within(
-            Measure({"field": kind}, Population([quick_start], [named(builds={"kind": kind})])), [bands.even[0], 100]
+            Measure(
+                {"field": kind},
+                Population([quick_start], [named(builds={"kind": kind})]),
+                name=f"against {kind} builds",
+            ),
+            [bands.even[0], 100],
         )
         for kind in ("quick-start", "uniform", "strong")
     ]
@@ -90,12 +102,12 @@ def claims(setting: Setting, bands: Bands) -> list[Claim]:
         ),
         Claim(
             "A stats advance is worth an upgrade",
-            "In a Level 1 duel where both have the power, the score of its upgrade against a stats advance",
+            "The score of a power's upgrade against a stats advance, in a Level 1 duel where both have the power",
             _fair_advances(setting, bands),
         ),
         Claim(
             f"{quick_start} is a sound build",
-            "Its score in a duel against each field of builds, as Combat/Brawn/Reflex/Will with random powers",
+            "Its score, with random powers, in duels against each kind of opponent",
             _sound_build(setting, bands),
         ),
     ]

@@ -1,6 +1,6 @@
 """The kinds of fight in which a build's options are valued. The valued side is always listed as the heroes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 from simlab.files import one_of
@@ -8,6 +8,7 @@ from simlab.games.capes_vs_cloaks.balance.populations import henchmen, named, wi
 from simlab.games.capes_vs_cloaks.builds.entries import PICKS
 from simlab.games.capes_vs_cloaks.studies.common import setting_of
 from simlab.games.measures import Group, Mix, Population
+from simlab.sections.words import counted
 from simlab.studies.lab import Lab, rungs_in_words
 from simlab.studies.level_gap import TEAM
 
@@ -19,7 +20,10 @@ FIELDS: dict[str, dict[str, Any]] = {
     "open sky": {"ceiling": 1_000},
     "close quarters": {"distance": 0},
 }
-Context = Annotated[str, one_of(*CONTEXTS)]
+FIELD_IN_WORDS = dict(zip(FIELDS, ("on the default field", "in open sky", "at close quarters"), strict=True))
+AGAINST_TWO = "against two villains"
+"""Only one hero of the team has the option. No study plays it unless asked."""
+Context = Annotated[str, one_of(*CONTEXTS, AGAINST_TWO)]
 FieldName = Annotated[str, one_of(*FIELDS)]
 _LEVELS = range(31)
 
@@ -30,20 +34,35 @@ def _duellists() -> dict[str, list[Group]]:
     return weaker | {f"a Level {level} foe": [named(1, level)] for level in _LEVELS}
 
 
-def opposition(lab: Lab, context: str, field: str, subject: Callable[[int, int], Group]) -> tuple[Mix, str]:
-    """A close fight for `subject(count, level)`, and its other side in words."""
+def ladder(lab: Lab, context: str, field: str, subject: Callable[[int, int], Group]) -> dict[str, Population]:
+    """Fights for `subject(count, level)` in order of difficulty, by their other side in words."""
     changes = FIELDS[field] | ({"distance": 30} if field == "open sky" and not setting_of(lab).distance else {})
     if context == DUEL:
-        rungs = {name: Population([subject(1, 0)], foes, changes) for name, foes in _duellists().items()}
-    elif context == AGAINST_VILLAIN:
-        rungs = {f"a Level {k} villain": Population([subject(TEAM, 0)], [named(1, k)], changes) for k in _LEVELS}
-    elif context == AS_VILLAIN:
-        rungs = {f"{TEAM} heroes, at Level {k}": Population([subject(1, k)], [named(TEAM)], changes) for k in _LEVELS}
-    else:
-        rungs = {f"{k} henchmen": Population([subject(1, 0)], [henchmen(k)], changes) for k in range(1, 41)}
+        return {name: Population([subject(1, 0)], foes, changes) for name, foes in _duellists().items()}
+    if context == AGAINST_VILLAIN:
+        return {f"a Level {k} villain": Population([subject(TEAM, 0)], [named(1, k)], changes) for k in _LEVELS}
+    if context == AGAINST_TWO:
+        team = [subject(1, 0), named(TEAM - 1)]
+        return {f"two Level {k} villains": Population(team, [named(2, k)], changes) for k in _LEVELS}
+    if context == AS_VILLAIN:
+        return {
+            f"{TEAM} heroes facing it at Level {k}": Population([subject(1, k)], [named(TEAM)], changes)
+            for k in _LEVELS
+        }
+    return {
+        counted(k, "henchman", "henchmen"): Population([subject(1, 0)], [henchmen(k)], changes) for k in range(1, 41)
+    }
+
+
+def closest(lab: Lab, rungs: Mapping[str, Population]) -> tuple[Mix, str]:
+    """A close fight among them, and its other side in words."""
     populations = list(rungs.values())
     weighted = lab.even_rungs(populations)
     return [(weight, populations[k]) for weight, k in weighted], rungs_in_words(weighted, list(rungs))
+
+
+def opposition(lab: Lab, context: str, field: str, subject: Callable[[int, int], Group]) -> tuple[Mix, str]:
+    return closest(lab, ladder(lab, context, field, subject))
 
 
 def powerless(count: int, level: int) -> Group:

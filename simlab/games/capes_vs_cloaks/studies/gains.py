@@ -16,6 +16,12 @@ def with_unplayed(table: pd.DataFrame, rows: list[dict[str, Any]]) -> pd.DataFra
     )
 
 
+def usual_worth(table: pd.DataFrame) -> pd.DataFrame:
+    """Each power's mean gain over its rows. They share builds and dice, so the interval is their intervals' mean."""
+    totals = dict.fromkeys(("gain", "gain_low", "gain_high"), "mean") | {"fights": "sum"}
+    return table.groupby("power", sort=False).agg(totals).reset_index()
+
+
 def unplayed_in_words(table: pd.DataFrame, label: str) -> list[str]:
     names = table.loc[~table["played"], label].unique()
     verb = "has no combat rules, so it is" if len(names) == 1 else "have no combat rules, so they are"

@@ -22,32 +22,40 @@ from simlab.studies.level_gap import Distinct, Teams, heroes_in_words
 _COST = {"hp_lost": Tally("damage_taken"), "standing": Tally("survived")}
 
 
+def _style(play: str) -> str:
+    return words.play(play) + " play" * (play != "auto" and " " not in play)
+
+
 def _section(table: pd.DataFrame) -> Section:
     table = table.assign(
-        side=[f"{heroes_in_words(team)}, {play}" for team, play in zip(table["team"], table["play"], strict=True)]
+        side=[
+            f"{heroes_in_words(team)}, {_style(play)}" for team, play in zip(table["team"], table["play"], strict=True)
+        ]
     )
     least, findings = words.band(table, "handles")[0], []
     for _, rows in table.groupby("side", sort=False):
         handled = rows[(rows["score"] >= least).cummin()]
         row = handled.iloc[-1] if len(handled) else rows.iloc[0]
-        who = f"In {row['play']} play, {'one hero' if row['team'] == 1 else f'a team of {row.team}'}"
+        who = f"With {_style(row['play'])}, {'one hero' if row['team'] == 1 else f'a team of {row.team}'}"
         crowd = ("at least " if len(handled) == len(rows) else "") + counted(row["henchmen"], "henchman", "henchmen")
         verb = "handles" if len(handled) else "doesn't handle"
         findings.append(
-            f"{who} {verb} {crowd}: a score of {percent(row['score'])}, for {row['hp_lost']:.0f} HP a hero."
+            f"{who} {verb} {crowd}: the score is {percent(row['score'])}, and each hero loses about "
+            f"{row['hp_lost']:.0f} HP."
         )
 
     def draw(figure: Figure) -> None:
-        left, right = figure.subplots(1, 2)
+        left, right = plots.grid(figure, 2, 2)
         plots.curves(left, table, "per_hero", "score", "side")
         plots.score_axis(left, words.band(table, "handles"))
+        plots.mark_crossings(left)
         plots.curves(right, table, "per_hero", "hp_lost", "side", scale=1)
         left.set_xlabel("Henchmen for each hero")
         right.set(xlabel="Henchmen for each hero", ylabel="HP that each hero loses")
         plots.legend(figure)
 
     meaning = f"“Handles” is a score of {words.band_in_words(table, 'handles')}"
-    shows = f"Level 0 heroes against henchmen, with 95% intervals. {meaning}, in grey."
+    shows = f"Level 0 heroes against henchmen, with 95% intervals. {meaning}, in grey. {plots.CROSSES}"
     columns = {
         "Heroes": "side",
         "Henchmen": "henchmen",
@@ -72,6 +80,11 @@ class Henchmen(CapesStudy):
     )
     casual: bool = True
     """Also show the smallest team in casual play."""
+
+    def case_in_words(self, lab: Lab, measure: Measure) -> str:
+        row = measure.labels
+        crowd = counted(row["henchmen"], "henchman", "henchmen")
+        return f"{heroes_in_words(row['team'])} against {crowd}, with {_style(row['play'])}"
 
     def measures(self, lab: Lab) -> list[Measure]:
         def rows(play: str, teams: list[int], **style: str) -> Iterator[Measure]:

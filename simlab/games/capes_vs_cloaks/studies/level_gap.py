@@ -49,11 +49,13 @@ def _variants_chart(table: pd.DataFrame, gaps: pd.DataFrame, team: int) -> Chart
     gaps = gaps[(gaps["variant"] != BASE) | (gaps["hero_level"] == table["hero_level"].min())]
     later = gaps["hero_level"] != table["hero_level"].min()
     gaps = gaps.assign(
-        case=gaps["variant"].where(~later, gaps["variant"] + " (Level " + gaps["hero_level"].astype(str) + ")")
+        case=gaps["variant"].where(~later, gaps["variant"] + ", at Level " + gaps["hero_level"].astype(str))
     )
     of_team = gaps[gaps["team"] == team].sort_values("even_gap")
     ends = (f"{gap_in_words(of_team['even_gap'].iloc[k], table)} ({of_team['case'].iloc[k]})" for k in (0, -1))
-    title = "For {}, the even gap runs from {} to {}".format(heroes_in_words(team), *ends)
+    title = "For {}, an even villain may be as few Levels up as {}, or as many as {}".format(
+        heroes_in_words(team), *ends
+    )
 
     def draw(figure: Figure) -> None:
         reach = max(CLAIMED_GAP, table["gap"].max() - CLAIMED_GAP)
@@ -75,8 +77,11 @@ def _section(table: pd.DataFrame) -> Section:
     apart = table[table["variant"].isin(_BY_ADVANCES)]
     if apart["variant"].nunique() == len(_BY_ADVANCES):
         blast, raised = apart[(apart["team"] == team) & (apart["gap"] == gap)].sort_values("variant")["score"]
-        text = f"At a gap of {gap}, a team of {team} scores {percent(blast)} against Blast upgrades"
-        text += f" and {percent(raised)} against stats advances"
+        text = (
+            f"A team of {team} scores {percent(blast)} against a villain whose "
+            f"{words.counted(gap, 'extra Level')} went to Blast"
+        )
+        text += f", and {percent(raised)} against one who raised stats"
         charts.append(level_gap.curves_chart("level-gap-advances", text, apart, "variant"))
     if table["variant"].nunique() > 1:
         charts.append(_variants_chart(table, even_gaps(table), team))
@@ -88,6 +93,7 @@ class CapesLevelGap(CapesStudy, LevelGap):
     """The heroes' score by team size, Level gap and their own Level."""
 
     claimed_gap = CLAIMED_GAP
+    usual_variant = BASE
     section = _section
     heeds = ("builds", "precision", "headline_precision")
     as_target: ClassVar = {"teams": [4], "gaps": [CLAIMED_GAP], "hero_levels": [0], "variants": []}

@@ -1,6 +1,7 @@
 """What is each pair of powers worth, and do they help each other?"""
 
 import itertools
+from typing import Any
 
 import pandas as pd
 lazy from matplotlib.figure import Figure
@@ -8,11 +9,10 @@ lazy from matplotlib.figure import Figure
 from simlab.games.capes_vs_cloaks.balance.populations import combat_picks
 from simlab.games.capes_vs_cloaks.studies import contexts
 from simlab.games.capes_vs_cloaks.studies.common import CapesStudy, setting_of
-from simlab.games.capes_vs_cloaks.studies.contexts import DEFAULT_FIELD, DUEL, Context, FieldName
+from simlab.games.capes_vs_cloaks.studies.contexts import DEFAULT_FIELD, DUEL, FIELD_IN_WORDS, Context, FieldName
 from simlab.games.capes_vs_cloaks.studies.gains import gain_map, with_unplayed
 from simlab.games.measures import Measure
-from simlab.sections import Chart, Section, Table, words
-from simlab.sections.charts import extremes
+from simlab.sections import Chart, Section, Table, ranks, words
 from simlab.studies.lab import Lab
 from simlab.studies.worth import with_edit
 
@@ -33,15 +33,16 @@ def _pairs_map(title: str, shows: str, played: pd.DataFrame, value: str, label: 
 def _section(table: pd.DataFrame) -> Section:
     table = table.assign(pair=table["power"] + " + " + table["with"])
     played = table[table["played"]]
-    context, basis = played["context"].iloc[0], f"Opposition: {played['opposition'].iloc[0]}."
+    context, field = played["context"].iloc[0], table.attrs["field"]
+    where, basis = f"{context} {FIELD_IN_WORDS[field]}", f"The opposition is {played['opposition'].iloc[0]}."
     titles = [
-        "The strongest pair {} is {}, and the weakest {}".format(context, *extremes(played, "pair")),
-        "The best synergy is {}, and the worst {}".format(*extremes(played, "pair", "synergy")),
+        words.sentence(f"{where}, {ranks.lead(played, 'pair', 'the most points of score')}"),
+        ranks.lead(played, "pair", "most from being together", "synergy"),
     ]
-    gain = f"Each pair's gain over two empty picks. {basis}"
-    synergy = f"What each pair gains beyond the sum of its powers. {basis}"
+    gain = f"What each pair adds to the score, over two empty picks. {basis}"
+    synergy = f"Synergy: what each pair gains beyond the sum of its two powers. {basis}"
     charts = [
-        _pairs_map(titles[0], gain, played, "gain", "Gain in score (points)"),
+        _pairs_map(titles[0], gain, played, "gain", "Points of score gained"),
         _pairs_map(titles[1], synergy, played, "synergy", "Synergy (points)"),
     ]
     idle = [
@@ -53,11 +54,17 @@ def _section(table: pd.DataFrame) -> Section:
         "Synergy": lambda row: words.gain(row, "synergy") if row["played"] else "",
     }
     findings = [
-        f"{titles[0]}, in points of score.",
+        f"{titles[0]}.",
+        f"{ranks.lead(played, 'pair', 'least', lowest=True)}. That is for this kind of fight alone: a "
+        "pair may do far better on another field, or against other foes.",
         f"{titles[1]}. A score can't pass 100%, so two strong powers add up to less than their sum.",
+        f"{basis} The rules' claim about pairs is tested against foes with random powers, so its figures differ.",
     ]
-    every = Table.of("Every pair", table.sort_values("gain", ascending=False), columns, "Intervals are 95%.", True)
-    return Section("Pairs of powers", findings + (idle if len(played) < len(table) else []), charts, [every])
+    tables = [
+        ranks.ranked_table("The strongest pairs", played, columns, most=10),
+        Table.of("Every pair", table.sort_values("gain", ascending=False), columns, "Intervals are 95%.", True),
+    ]
+    return Section("Pairs of powers", findings + (idle if len(played) < len(table) else []), charts, tables)
 
 
 class PowerPairs(CapesStudy):
@@ -67,6 +74,12 @@ class PowerPairs(CapesStudy):
     section = _section
     context: Context = DUEL
     field: FieldName = DEFAULT_FIELD
+
+    def about(self, lab: Lab) -> dict[str, Any]:
+        return super().about(lab) | {"field": self.field}
+
+    def case_in_words(self, lab: Lab, measure: Measure) -> str:
+        return "the worth of {power} with {with} {context}".format_map(measure.labels)
 
     def _picks(self, lab: Lab) -> list[str]:
         """One for each power: Super-Stat is taken for Combat."""

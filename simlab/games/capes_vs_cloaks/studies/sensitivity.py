@@ -1,22 +1,27 @@
 """Which rulings, and which style of play, move the headline answers?"""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from simlab.files import to_inline
+from simlab.files import from_inline, to_inline
+from simlab.games import DEFAULT_GAME, find_game
 from simlab.games.capes_vs_cloaks.balance.populations import henchmen_fight, villain_fight
 from simlab.games.capes_vs_cloaks.book.rulings import Rulings
 from simlab.games.capes_vs_cloaks.studies.common import CapesStudy, setting_of
+from simlab.games.labels import statement
 from simlab.games.measures import Measure, Population
 from simlab.sections import Section, Table, words
 from simlab.sections.charts import gains_chart
 from simlab.sections.words import percent
 from simlab.studies.lab import Lab
-from simlab.studies.level_gap import TEAM
+from simlab.studies.level_gap import TEAM, fight_in_words
 
+_NOTICED, _MOST_DRAWN = 0.02, 8
 _OTHER_VALUES: dict[str, tuple[Any, ...]] = {
     "knockout_damage": ("hit", "total"),
     "henchman_will": (0, 30, 60),
@@ -41,27 +46,58 @@ def _styled(population: Population, styles: tuple[str, str]) -> Population:
     return population._replace(heroes=heroes, villains=villains)
 
 
+def _change_in_words(change: str) -> str:
+    name, is_ruling, value = change.partition(" = ")
+    return (
+        statement(find_game(DEFAULT_GAME), f"rulings.{name}", from_inline(f"[{value}]")[0])
+        if is_ruling
+        else words.sentence(change)
+    )
+
+
+def _fight_in_words(question: str) -> str:
+    team, foes = map(int, re.findall(r"\d+", question))
+    return (
+        fight_in_words(team, foes)
+        if "gap" in question
+        else f"one hero against {words.counted(foes, 'henchman', 'henchmen')}"
+    )
+
+
 def _section(table: pd.DataFrame) -> Section:
     findings, charts, is_ruling = [], [], table["change"].str.contains(" = ")
-    for name, noun, rows in ("rulings", "ruling", table[is_ruling]), ("styles", "change of play", table[~is_ruling]):
+    table = table.assign(said=table["change"].map(_change_in_words), fight=table["question"].map(_fight_in_words))
+    for name, noun, rows in ("rulings", "ruling", table[is_ruling]), ("styles", "style of play", table[~is_ruling]):
         if len(rows):
-            top = rows.iloc[int(rows["gain"].abs().argmax())]
-            title = f"The {noun} that matters most is “{top['change']}”"
-            title += f": {words.points(top['gain'])} points for {top['question']}"
-            small = (rows.assign(size=rows["gain"].abs()).groupby("change")["size"].max() < 0.02).sum()
-            findings.append(
-                f"{title}."
-                + (f" {small} of the {rows['change'].nunique()} tried move no answer by 2 points." if small else "")
+            by_size = rows.sort_values("gain", key=abs, ascending=False, kind="stable").drop_duplicates("change")
+            top, large = by_size.iloc[0], by_size[by_size["gain"].abs() >= _NOTICED]
+            ends = by_size[["gain_low", "gain_high"]].abs()
+            is_tied = (ends.max(axis=1)[1:] >= ends.iloc[0].min()).any()
+            title = (
+                f"{f'No {noun} clearly matters more than' if is_tied else f'The {noun} that matters most is'} "
+                f"“{top['said']}”"
             )
-            shows = "The change in the heroes' score from the study's own setting, on the same builds and dice."
+            text = (
+                f"{title}: with {top['fight']}, the heroes' score goes from {percent(top['baseline'])} to "
+                f"{percent(top['score'])}."
+            )
+            if small := len(by_size) - len(large):
+                text += f" Of the {len(by_size)} tried, {small} move no score by as much as {100 * _NOTICED:g} points."
+            findings.append(text)
+            drawn = rows[rows["change"].isin(by_size["change"][: int(np.clip(len(large), 1, _MOST_DRAWN))])]
+            shows = "How far each moves the heroes' score from the study's own setting, on the same builds and dice."
+            shows += " Only those that matter most are drawn." if len(drawn) < len(rows) else ""
             axis = "Change in the heroes' score (points)"
-            charts.append(gains_chart(f"sensitivity-{name}", title, shows, rows, "change", "question", axis=axis))
+            charts.append(gains_chart(f"sensitivity-{name}", title, shows, drawn, "said", "fight", axis=axis))
     columns = {
-        "Change": "change",
-        "Fight": "question",
+        "Change": "said",
+        "Fight": "fight",
         "Before": lambda row: percent(row["baseline"], 1),
         "Change in points": words.gain,
     }
+    findings.append(
+        "A score before a change may differ by a point from that in another section, which plays it longer."
+    )
     return Section(
         "What the answers rest on", findings, charts, [Table.of("Every change", table, columns, folded=True)]
     )
@@ -81,6 +117,10 @@ class Sensitivity(CapesStudy):
         crowd = max(lab.even_rungs([henchmen_fight(1, count) for count in range(1, 41)]))[1] + 1
         villains = {f"{TEAM} heroes, gap {k}": villain_fight(TEAM, k) for k in sorted({3, 4, gap})}
         return villains | {f"1 hero, {k} henchmen": henchmen_fight(1, k) for k in sorted({3, 4, crowd})}
+
+    def case_in_words(self, lab: Lab, measure: Measure) -> str:
+        change, fight = _change_in_words(measure.labels["change"]), _fight_in_words(measure.labels["question"])
+        return f"the effect of “{change}” on {fight}"
 
     def measures(self, lab: Lab) -> list[Measure]:
         now = setting_of(lab).rulings

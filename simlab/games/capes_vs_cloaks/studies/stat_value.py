@@ -9,35 +9,36 @@ from simlab.games.capes_vs_cloaks.balance.populations import named
 from simlab.games.capes_vs_cloaks.builds.loadouts import STATS
 from simlab.games.capes_vs_cloaks.studies.common import CapesStudy, setting_of
 from simlab.games.measures import Measure, Population
-from simlab.sections import Chart, Section, plots, words
-from simlab.sections.words import points
+from simlab.sections import Chart, Section, plots, ranks, words
 from simlab.studies.lab import Lab
 
 _MOST_STEPS = 200
 
 
 def _section(table: pd.DataFrame) -> Section:
-    steps = table.sort_values("gain", ascending=False, kind="stable").to_dict("records")
-    names = [f"{row['stat']} {row['from']} to {row['value']} ({points(row['gain'])})" for row in steps[:6]]
-    usual = ", ".join(
-        f"{stat} {signed:.1f}" for stat, signed in (100 * table.groupby("stat", sort=False)["gain"].median()).items()
-    )
-    title = f"A stat point gains most from {names[0]}"
+    def step(row: words.Row) -> str:
+        return f"{row['stat']} from {row['from']} to {row['value']}"
+
+    steps = ranks.ranked(table.assign(step=[step(row) for row in table.to_dict("records")]))
+    medians = table.groupby("stat", sort=False)["gain"].median()
+    usual = listed(f"{words.points(gain)} in {stat}" for stat, gain in medians.items())
+    title = f"Point for point, raising {ranks.lead(steps, 'step', 'the most score')}"
 
     def draw(figure: Figure) -> None:
         above, below = figure.subplots(2, sharex=True)
         plots.curves(above, table, "value", "score", "stat")
         plots.score_axis(above, words.band(table), "Score (%)")
+        plots.mark_crossings(above)
         plots.curves(below, table, "value", "gain", "stat")
-        below.set(xlabel="The stat's value", ylabel="Gain for each stat point\n(points of score)")
+        below.set(xlabel="The stat's value", ylabel="Score gained for each stat point")
         plots.legend(figure)
 
-    shows = "A duellist with one stat set and the others as generated, against the field. Bands are 95% intervals."
-    findings = [
-        f"The steepest steps, in points of score for each stat point, are {listed(names)}.",
-        f"The median point gains: {usual}.",
-    ]
-    return Section("What a stat point is worth", findings, [Chart("stat-value-curves", title, shows, table, draw, 5.2)])
+    shows = "A duellist with one stat set and all else at random, against random foes. Bands are 95% intervals."
+    findings = [f"{title}.", f"A typical stat point changes the score by {usual}, in points."]
+    columns = {"Step": "step", "Points of score for each stat point": words.gain}
+    best = ranks.ranked_table("The steps that gain most", steps, columns, most=8)
+    chart = Chart("stat-value-curves", title, f"{shows} {plots.CROSSES}", table, draw, 5.2)
+    return Section("What a stat point is worth", findings, [chart], [best])
 
 
 class StatValue(CapesStudy):
@@ -46,6 +47,9 @@ class StatValue(CapesStudy):
     kind = "stat-value"
     section = _section
     step: int = Field(default=1, ge=1, le=100)
+
+    def case_in_words(self, lab: Lab, measure: Measure) -> str:
+        return "the worth of raising {stat} from {from} to {value}".format_map(measure.labels)
 
     def measures(self, lab: Lab) -> list[Measure]:
         rules = setting_of(lab).rules

@@ -143,12 +143,12 @@ def claims(setting: Setting, bands: Bands) -> list[Claim]:
         ),
         Claim(
             "The five attack types are fair trades",
-            f"Over four close fights, the score that {party} gain by always making that attack, over Normal ones",
+            f"What {party} gain in four close fights by always making that attack, over Normal ones",
             _trades(setting, bands, "attack", types, normal),
         ),
         Claim(
             "The three weapon weights are fair trades",
-            f"Over four close fights, the score that {party} gain with weapons of that weight, over medium ones",
+            f"What {party} gain in four close fights with weapons of that weight, over medium ones",
             _trades(setting, bands, "weapon", weights, {}),
         ),
     ]

@@ -45,7 +45,7 @@ def _stealth(setting: Setting) -> list[Case]:
         return _duel({}, hidden=True, stealth_margin=margin)
 
     def gain(margin: int, column: str) -> Measure:
-        labels = {"margin": f"{margin}, for {column}"}
+        labels = {"margin": f"{column} at a margin of {margin}"}
         return _share(labels, opening(margin), f"stealth_{column}", "stealth_attacks", opening(-1))
 
     return [
@@ -68,17 +68,17 @@ def claims(setting: Setting, bands: Bands) -> list[Claim]:
     return [
         Claim(
             f"Dropping an enemy with one critical generally needs a damage margin of {deep} or more",
-            f"Of detailed criticals with a result of {rules.fatal_from} or more, the share with such a margin",
+            f"The share with such a margin, of detailed criticals with a result of {rules.fatal_from} or more",
             [within(_share(duels, _duel(_DETAILED), "fatal_and_deep", "fatal_criticals"), _MOSTLY)],
         ),
         Claim(
             "A critical that deals no damage is usually minor",
-            "Of detailed criticals with a damage margin of 0 or less, the share that are minor or do nothing",
+            "The share that are minor or do nothing, of detailed criticals with a damage margin of 0 or less",
             [within(_share(duels, _duel(_DETAILED), "bloodless_and_mild", "bloodless_criticals"), _MOSTLY)],
         ),
         Claim(
             "Fortune usually keeps criticals off player characters",
-            "In one duel, the share of criticals against a hero that re-rolling Avoid turns into a plain hit or a miss",
+            "The share of a duel's criticals against a hero that re-rolling Avoid turns into a plain hit or a miss",
             _fortune(),
         ),
         Claim(
