@@ -252,7 +252,7 @@ IN_THE_ANSWER = {"title", "measure", "tolerance", "score", "within", "notes", "g
 def test_no_key_of_a_study_is_left_untried():
     for kind, model in (each for system in GAMES for each in kinds_of(find_game(system)).items()):
         tried = {key for _, each, _, others in STUDIES if each == kind for key in others}
-        assert set(model.model_fields) - tried == {"title", "chart", "charts", "labels"}, kind
+        assert set(model.model_fields) - tried == {"title", "chart", "charts", "labels", "phrases"}, kind
     shared = {"seed", "precision", "headline_precision", "builds", "tactics", "bands", "deep"}
     assert set(Terms.model_fields) == shared
 

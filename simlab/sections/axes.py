@@ -22,6 +22,8 @@ class Axes:
             about.get("labels", {}),
         )
 
+        self.phrases = about.get("phrases", {})
+
     def label(self, path: str) -> str:
         return self.relabelled.get(path) or label(self.game, path, self.names)
 
@@ -45,6 +47,8 @@ class Axes:
     def case(self, path: str, cell: Any) -> str:
         """One value of a path, to follow "with"."""
         value = self.value(cell)
+        if path in self.phrases:
+            return str(self.phrases[path]).replace("{}", value if isinstance(value, str) else f"{value:g}")
         if isinstance(value, str):
             return f"{self.name(path)} set to “{value}”"
         whole = re.fullmatch(r"(heroes|villains)\.(?:builds\.|set\.)?(count|level)", path.lower())

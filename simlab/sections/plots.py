@@ -102,7 +102,7 @@ def curves(ax: Axes, table: pd.DataFrame, x: str, y: str, by: str | None = None,
         }
         ax.plot(rows[x], scale * rows[y], linewidth=1.4, linestyle=dashes, **marks, **look)
         ends = scale * rows[f"{y}_low"], scale * rows[f"{y}_high"]
-        ax.fill_between(rows[x], *ends, color=look["color"], alpha=0.25, linewidth=0)
+        ax.fill_between(rows[x], *ends, color=look["color"], alpha=0.3 / len(series) ** 0.5, linewidth=0)
     if table[x].nunique() <= 13:
         ax.set_xticks(table[x].unique())
 
@@ -129,6 +129,7 @@ def mark_crossings(ax: Axes) -> None:
     found = sorted(each[0] for line in lines if len(each := crossings(line.get_xdata(), line.get_ydata(), 50)) == 1)
     ax.scatter(found, [50] * len(found), s=34, marker="x", linewidths=1.3, color=_setting("text.color"), zorder=4)
     room = np.ptp(ax.get_xlim()) * 0.3 / (ax.get_position().width * _setting("figure.figsize")[0])
+    found = sorted({round(x, 1): x for x in found}.values())
     if all(b - a > room for a, b in zip(found, found[2:], strict=False)):
         for k, x in enumerate(found):
             place: Any = {"xytext": (0, -14 if k % 2 else 7), "textcoords": "offset points", "ha": "center"}

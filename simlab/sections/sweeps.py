@@ -1,5 +1,6 @@
 """A sweep's sentences, chart and table."""
 
+import re
 from collections.abc import Sequence
 
 import pandas as pd
@@ -75,25 +76,23 @@ class _Sweep:
         low, high = min(rows, key=lambda row: row[y]), max(rows, key=lambda row: row[y])
         what = in_a_sentence(self.what.removesuffix(" (%)")) + ("," if "," in self.what else "")
         held = self._case(low, [other for other in self.paths if other != path and self.known[other].nunique() > 1])
-        lead = f"with {held}, " if held else ""
+        given = f", given {held}" if held else ""
         if low[f"{y}_high"] >= high[f"{y}_low"]:
-            title = words.sentence(f"{name} makes no clear difference to {what.rstrip(',')}")
-            return title, f"{title}: {lead}it stays near {self._amount(high).removeprefix('about ')}."
+            title = words.sentence(f"changing {name} makes no clear difference to {what.rstrip(',')}")
+            return title, f"{title}: it stays near {self._amount(high).removeprefix('about ')}{given}."
         first, last = rows[0], rows[-1]
         at_ends = any(
             a[f"{y}_low"] <= low[f"{y}_high"] and b[f"{y}_high"] >= high[f"{y}_low"]
             for a, b in ((first, last), (last, first))
         )
 
-        def at(row: Row) -> str:
-            return f"{self._amount(row)} with {self._case(row, [path])}"
-
         if _is_scale(line[path]) and at_ends:
-            verb = "rises" if last[y] > first[y] else "falls"
-            title = words.sentence(f"{lead}{what} {verb} from {at(first)} to {at(last)}")
+            step = f"{'rises' if last[y] > first[y] else 'falls'} from {self._amount(first)} to {self._amount(last)}"
+            title = words.sentence(f"{what} {step} as {name} goes from {first[path]:g} to {last[path]:g}{given}")
             even = plots.crossings(line[path], line[y]) if self.is_score else []
-            return title, title + (f", and passes 50% at about {even[0]:.1f}." if len(even) == 1 else ".")
-        title = words.sentence(f"{lead}{what} is {at(high)}, but only {at(low)}")
+            return title, title + (f". It passes 50% at about {even[0]:.1f}." if len(even) == 1 else ".")
+        most, least = (f"{self._amount(row)} with {self._case(row, [path])}" for row in (high, low))
+        title = words.sentence(f"{what} is {most}, but only {least}{given}")
         return title, f"{title}."
 
     def _verdicts(self) -> list[str]:
@@ -153,8 +152,8 @@ class _Sweep:
         shows += f"; each cell is within ±{margin} (95%)." if as_map else ", with 95% intervals."
         if is_score and not as_map:
             shows += " The grey band is an even fight." + f" {plots.CROSSES}" * along
-        brief = (path.replace("builds.", "").removeprefix("rules.").removeprefix("rulings.") for path in self.paths)
-        name = words.slug(f"{table.attrs['measure']} by {' and '.join(brief)}", 80)
+        brief = (re.sub(r"\b(builds|abilities|rules|rulings)\.", "", path) for path in self.paths)
+        name = words.slug(f"{table.attrs['measure'].partition('/')[0]} by {' and '.join(brief)}", 80)
         return Chart(name, title, shows, table, draw, each * -(-count // columns) + (0.6 if lines > 1 else 0))
 
     def section(self) -> Section:
@@ -162,7 +161,8 @@ class _Sweep:
         case = f"With {self._case(first := self.known.iloc[0], self.paths)}"
         only = f"{case}, {in_a_sentence(self.what)} is {self._amount(first)}"
         effects = [self.effect(path) for path in moved] or [(only, f"{only}.")]
-        findings = [text for _, text in effects] + (self._verdicts() if self.is_score else [])
+        findings = [" ".join(text for _, text in effects[:2]), *(text for _, text in effects[2:])]
+        findings += self._verdicts() if self.is_score else []
         said = words.rate if self.what.endswith("(%)") else words.amount
         columns = {self.axes.label(path): lambda row, path=path: self.axes.value(row[path]) for path in self.paths}
         results = RATES if self.is_score else {self.what: lambda row: said(row, self.y)}

@@ -40,11 +40,11 @@ def builds_in_words(lab: Lab, source: Mapping[str, Any] | None, varied: Collecti
         return f"a roster of {len(rows)}"
     stated = {key: value for key, value in lower_keys(rows[0]).items() if key not in varied}
     if "roster" in source:
-        return str(stated.get("name") or (value_in_words(stated) if stated else "alike"))
+        return str(stated.get("name") or (value_in_words(stated) if stated else ""))
     kind = source["kind"] if is_strong(source) else getattr(validate(lab.game.recipe, source), "kind", "")
     stated.pop("kind", None)
     return f"{kind if kind and 'kind' not in varied else 'random'} builds" + (
-        f" ({value_in_words(stated)})" if stated else ""
+        f" with {value_in_words(stated)}" if stated else ""
     )
 
 

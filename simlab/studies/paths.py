@@ -161,7 +161,7 @@ def _group_in_words(lab: Lab, side: str, group: Group, varied: Collection[str]) 
     edits = {k: v for k, v in group.set.items() if v != "" and k not in (*varied, "tactics", "custom")}
     who = side if "count" in varied else counted(group.count, "hero" if side == "heroes" else "villain", side)
     details = [builds_in_words(lab, group.builds, varied), *([value_in_words(edits)] if edits else [])]
-    return f"{who} ({'; '.join(details)})"
+    return f"{who} ({'; '.join(filter(None, details))})".removesuffix(" ()")
 
 
 class _Sides(Model):

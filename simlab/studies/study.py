@@ -37,11 +37,20 @@ class Study(Model):
     labels: dict[str, Line] = Field(default_factory=dict)
     """The user's own labels, by the path, measure or label that each stands for."""
 
+    phrases: dict[str, Line] = Field(default_factory=dict)
+    """How a sentence names one value of a path, which stands at {}: "Level {} enemies"."""
+
     def wording(self) -> dict[str, Any]:
         """For its table's `attrs`."""
         charts = ({"": self.chart} if self.chart else {}) | self.charts
         reworded = {name: wording.model_dump() for name, wording in charts.items()}
-        return {"kind": self.kind, "title": self.title, "charts": reworded, "labels": self.labels}
+        return {
+            "kind": self.kind,
+            "title": self.title,
+            "charts": reworded,
+            "labels": self.labels,
+            "phrases": self.phrases,
+        }
 
     def case_in_words(self, lab: Lab, measure: Measure) -> str:
         """One of its rows, as a phrase that can stand alone."""

@@ -64,7 +64,7 @@ class Sweep(Fights):
         return measures
 
     def case_in_words(self, lab: Lab, measure: Measure) -> str:
-        axes = Axes({"system": lab.game.system, "names": names_in(self.scenario or {}), "labels": self.labels})
+        axes = Axes({"system": lab.game.system, "names": names_in(self.scenario or {}), **self.wording()})
         case = listed(axes.case(path, value) for path, value in measure.labels.items())
         return axes.measure(self.measure) + (f", with {case}" if case else "")
 

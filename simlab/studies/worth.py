@@ -38,26 +38,26 @@ def _by_path(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]
 
 def _section(table: pd.DataFrame) -> Section:
     first, whose = table.iloc[0], in_a_sentence(Axes(table.attrs).measure("score"))
+    best, worst = ranks.leaders(table), ranks.leaders(table, lowest=True)
     if len(table) == 1:
         title = f"{first['option']} is worth {words.points(first['gain'])} points of score"
-    elif len(ranks.leaders(table)) == len(table):
-        title = (
-            f"No option is clearly better than another: all gain {words.points(table['gain'].min())} to "
-            f"{words.points(table['gain'].max())} points of score"
-        )
+    elif len(best) == len(table):
+        span = " to ".join(words.points(gain) for gain in (table["gain"].min(), table["gain"].max()))
+        title = f"No option is clearly better than another: they gain {span} points of score"
     else:
-        title = (
-            f"{ranks.lead(table, 'option', 'the most points of score')}; "
-            f"{ranks.lead(table, 'option', 'least', lowest=True)}"
-        )
-    title = words.sentence(title)
+        title = f"Of these options, {ranks.lead(table, 'option', 'the most points of score')}"
+    last = (
+        ""
+        if set(best.index) & set(worst.index)
+        else f"; {ranks.lead(table, 'option', 'worst', lowest=True, verb=('does', 'do'))}"
+    )
     foes = "" if first["opposition"] == _AS_GIVEN else f", in a fight with {first['opposition']}"
     basis = f"Without any of these, {whose} is {words.percent(first['baseline'])}{foes}."
     columns = {"Option": "option", "Points gained": words.gain, "Score": words.rate}
     shows = f"What each option adds to the score, on the same builds and dice. {basis}"
     chart = gains_chart("worth-of-each-option", title, shows, table, "option")
     every = ranks.ranked_table("The options, ranked", table, columns, most=len(table))
-    return Section("What each option is worth", [f"{title}.", basis], [chart], [every])
+    return Section("What each option is worth", [f"{title}{last}.", basis], [chart], [every])
 
 
 class Worth(Fights):
@@ -107,7 +107,7 @@ class Worth(Fights):
     def measures(self, lab: Lab) -> list[Measure]:
         if len(axes := axes_of(self.ladder, "ladder")) > 1:
             raise InputError(f"it has {listed(axes)}", fix="give one path", place="ladder")
-        said = Axes({"system": lab.game.system, "labels": self.labels})
+        said = Axes({"system": lab.game.system, **self.wording()})
         rungs = {said.case(path, label): changes for path, values in axes.items() for label, changes in values}
         names, changes = zip(*(rungs or {_AS_GIVEN: {}}).items(), strict=True)
         populations = [self.population(lab, each, "ladder") for each in changes]

@@ -23,7 +23,7 @@ def _choice(default: Any, meaning: str, label: str | None = None) -> Any:
 
 class HouseRules(Model):
     criticals: Annotated[str, one_of("basic", "detailed")] = _choice(
-        "basic", 'Which system: "basic" or "detailed"', label="Criticals"
+        "basic", 'Which system: "basic" or "detailed"', label="The kind of criticals"
     )
     health: int = number(6, "A fighter's Health", 1)
     max_ability: int = number(5, "The highest that an ability goes", 1, MOST)
