@@ -25,6 +25,7 @@ _EFFORT = (
     "chart",
     "charts",
     "labels",
+    "phrases",
 )
 """These say how well to answer a question, or how to show the answer, and are no part of it."""
 
