@@ -194,7 +194,7 @@ OF_CAPES = {
         DUEL_ONLY | {"fields": ["close quarters"], "stat_points": False},
         {"contexts": ["against henchmen"], "fields": ["open sky"], "stat_points": True},
     ),
-    "best-case": ({"powers": ["Flight"]}, {"powers": ["Blink"], "good_from": 40}),
+    "best-case": ({"picks": ["Flight"]}, {"picks": ["Blink"], "good_from": 40}),
     "power-pairs": ({}, {"context": "against henchmen", "field": "open sky"}),
     "upgrade-value": (DUEL_ONLY, {"contexts": ["against henchmen"], "field": "open sky"}),
     "stat-value": ({"step": 90}, {"step": 45}),

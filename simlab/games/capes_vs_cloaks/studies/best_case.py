@@ -124,7 +124,7 @@ class BestCase(CapesStudy):
 
     kind = "best-case"
     section = _section
-    powers: list[str] | None = Field(default=None, min_length=1)
+    picks: list[str] | None = Field(default=None, min_length=1)
     """Without these, all."""
     good_from: float = Field(default=5, gt=0, le=50)
     """In points of score."""
@@ -140,8 +140,8 @@ class BestCase(CapesStudy):
         """A row for each power. `usual` is its mean over the usual kinds of fight; `gain` is that of its best case."""
         search, idle = CaseSearch(lab), list(lab.setting.unplayed())
         known = [*search.picks, *idle]
-        with at("powers"):
-            picks = list(dict.fromkeys(choose(name, known, "a power") for name in self.powers or known))
+        with at("picks"):
+            picks = list(dict.fromkeys(choose(name, known, "a power") for name in self.picks or known))
             if set(picks) <= set(idle):
                 raise InputError(f"there are no combat rules for {listed(picks)}", fix="name a power that has some")
 
