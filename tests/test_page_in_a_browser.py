@@ -1,4 +1,5 @@
 """A report on a phone and on paper, in Chromium."""
+# ruff: noqa: F811
 
 import base64
 import re
@@ -25,7 +26,9 @@ def report(tmp_path_factory):
 def smallest_letters(page):
     """In CSS pixels, for each chart as it is shown."""
     page.wait_for_function("[...document.images].every(image => image.complete)")
-    for source, width in page.evaluate("[...document.images].map(i => [i.currentSrc, i.getBoundingClientRect().width])"):
+    for source, width in page.evaluate(
+        "[...document.images].map(i => [i.currentSrc, i.getBoundingClientRect().width])"
+    ):
         svg = base64.b64decode(source.partition(",")[2]).decode()
         drawn_width = float(re.search(r'viewBox="\S+ \S+ (\S+)', svg)[1])
         yield min(map(float, re.findall(r"font(?:-size)?: (?:\d+ )?([\d.]+)px", svg))) * width / drawn_width

@@ -18,7 +18,7 @@ from simlab.sections.parts import caption
 
 GAMES = "capes-vs-cloaks", "carpg", "powerframe", "cape-and-bureau"
 SCRIPTS = {"distance": 0, "tactics": "blaster", "precision": 10, "headline_precision": 10}
-STATS = {"combat": 60, "brawn": 50, "reflex": 40, "will": 40}
+STATS = {"combat": 60, "brawn": 50, "reflex": 40, "will": 40, "custom": True}
 DUEL = {"heroes": [STATS | {"name": "Nova"}], "villains": [STATS | {"name": "Rust"}]}
 A_KEY = re.compile(r"[a-z]_[a-z]|\b[a-z]+\.[a-z]+\b|[\[\]{}]| = |runs from")
 
@@ -54,7 +54,9 @@ def test_a_sweep_names_its_fighters_and_no_key(swept):
     section = section_of(swept)
     [chart] = section.charts
     assert re.match(r"Nova's score rises from .+ as Nova's combat goes from 20 to 90", section.findings[0], re.I)
-    assert "Nova against Rust" in caption(chart, swept.attrs) and chart.name == "score-by-heroes-1-combat-and-blast-cost"
+    assert (
+        "Nova against Rust" in caption(chart, swept.attrs) and chart.name == "score-by-heroes-1-combat-and-blast-cost"
+    )
     said = [section.title, *section.findings, texts(simlab.chart_file(swept)), *section.tables[0].cells]
     assert not [text for text in said if A_KEY.search(text)]
 
@@ -118,7 +120,9 @@ def test_a_small_mean_is_said_as_one_would():
 
 
 def test_a_comparison_draws_before_and_after():
-    table = simlab.compare(DUEL, DUEL | {"rules": {"blast_dice": 3}, "heroes": [STATS | {"name": "Nova", "level": 2}]}, **SCRIPTS)
+    table = simlab.compare(
+        DUEL, DUEL | {"rules": {"blast_dice": 3}, "heroes": [STATS | {"name": "Nova", "level": 2}]}, **SCRIPTS
+    )
     drawn = [container.lines[0].get_xdata()[0] for container in simlab.chart(table).axes[0].containers]
     assert drawn == pytest.approx([100 * table["a"][0], 100 * table["b"][0]])
     assert simlab.findings(table)[0].startswith("Nova's score goes from")
@@ -134,7 +138,7 @@ def test_a_term_is_explained_once_where_it_first_appears(tmp_path):
 def test_a_house_rule_is_a_sentence_and_its_before_is_the_games_own_report():
     setting = {"system": "cape-and-bureau", "precision": 8}
     target = {"kind": "sweep", "heroes": [{}], "between": [90, 100]}
-    tuned = simlab.study("tune", setting, ranges={"full_drive": [5, 12]}, targets=[target], fights=1_000, proposals=1)
+    tuned = simlab.study("tune", setting, ranges={"full_drive": [5, 12]}, targets=[target], fights=200_000, proposals=1)
     assert re.search(r"Full Drive: \d+ \(was 5\)", simlab.findings(tuned)[0])
     claims = simlab.study("claims", setting).groupby("claim")
     expected = [f"{rows['verdict'].iloc[0]}: met in {rows['met'].sum()} of {len(rows)} cases" for _, rows in claims]

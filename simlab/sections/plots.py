@@ -23,7 +23,7 @@ _DASHES = ("solid", (0, (4, 2)), (0, (1, 1.5)), (0, (6, 2, 1, 2)), (0, (2, 3)), 
 MOST_LINES = len(MARKERS)
 _GOOD, _BAD, _MIXED, _UNSURE = 2, 1, 0, 7
 _VERDICTS = {
-    **dict.fromkeys(("holds", "always good"), _GOOD),
+    **dict.fromkeys(("holds", "always good", "usually good"), _GOOD),
     **dict.fromkeys(("fails", "a trap"), _BAD),
     **dict.fromkeys(("depends", "sometimes good"), _MIXED),
     **dict.fromkeys(("cannot tell", "too close to call"), _UNSURE),
@@ -65,7 +65,7 @@ def style(place: int) -> dict[str, Any]:
 def _series(table: pd.DataFrame, by: str | None) -> Iterator[tuple[pd.DataFrame, dict[str, Any]]]:
     for place, (name, rows) in enumerate(table.groupby(by, sort=False) if by else [(None, table)]):
         # Matplotlib leaves a label that starts with an underscore out of the legend.
-        label = None if name is None else " " + wrapped(name, 44 if is_narrow() else 32)
+        label = None if name is None else " " + wrapped(name, 60 if is_narrow() else 38)
         yield rows, {"label": label} | style(_VERDICTS.get(str(name), place) if by == "verdict" else place)
 
 
@@ -164,6 +164,11 @@ def dots(
         ax.axvspan(scale * mark[0], scale * mark[1], **_shade())
     elif mark is not None:
         ax.axvline(scale * mark, color=_setting("text.color"), alpha=0.7, linewidth=0.8, zorder=1)
+    if apart:  # a line through a row would pass for the edge between two
+        ax.grid(False, axis="y")
+        ax.hlines(
+            np.arange(1, len(places)) - 0.5, 0, 1, _setting("grid.color"), transform=ax.get_yaxis_transform(), zorder=0
+        )
     _label_rows(ax, range(len(places)), list(places))
     ax.set_ylim(len(places) - 0.5, -0.5)
 

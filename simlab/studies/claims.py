@@ -117,7 +117,7 @@ def _finding(cases: pd.DataFrame) -> str:
     elif len(met) <= len(missed):
         text += f" The claim is met in only {len(met)} of {len(cases)} cases: {named(met)}."
     else:
-        text += f" The claim is met in {len(met)} of {len(cases)} cases, all but: {named(missed)}."
+        text += f" The claim is met in {len(met)} of {len(cases)} cases. It is missed in: {named(missed)}."
     if close := cases["borderline"].sum():
         text += f" {counted(close, 'case is', 'cases are')} too close to call for sure."
     return text

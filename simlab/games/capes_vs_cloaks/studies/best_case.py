@@ -8,7 +8,7 @@ lazy from matplotlib.figure import Figure
 
 from simlab import stats
 from simlab.errors import InputError, at, choose, listed
-from simlab.games.capes_vs_cloaks.studies.circumstances import CASUAL, SCRIPTED, CaseSearch, Circumstances
+from simlab.games.capes_vs_cloaks.studies.circumstances import CASUAL, SCRIPTED, WARY, CaseSearch, Circumstances
 from simlab.games.capes_vs_cloaks.studies.common import CapesStudy
 from simlab.games.capes_vs_cloaks.studies.contexts import AGAINST_TWO, CONTEXTS, DEFAULT_FIELD, FIELD_IN_WORDS
 from simlab.games.capes_vs_cloaks.studies.gains import unplayed_in_words, usual_worth, with_unplayed
@@ -16,15 +16,29 @@ from simlab.sections import Chart, Section, Table, plots, ranks, words
 from simlab.sections.words import Row
 from simlab.studies.lab import Lab
 
-ALWAYS, SOMETIMES, UNSURE, TRAP = "always good", "sometimes good", "too close to call", "a trap"
-_PLAY = {CASUAL: "when everyone plays casually", SCRIPTED: "when a script has its holder use it whenever it can"}
+ALWAYS, USUALLY, SOMETIMES, UNSURE, TRAP = (
+    "always good",
+    "usually good",
+    "sometimes good",
+    "too close to call",
+    "a trap",
+)
+_PLAY = {
+    CASUAL: "when everyone plays casually",
+    SCRIPTED: "when a script has its holder use it whenever it can",
+    WARY: "when a script has its holder use it and keep its distance",
+}
+
+
+def _is_good(rows: Any, good_from: float) -> Any:
+    return (rows["gain"] >= good_from) & (rows["gain_low"] > 0)
 
 
 def verdict(usual: pd.DataFrame, best: Row, good_from: float) -> str:
     """`usual` has a row for each usual kind of fight. Nothing is a trap while its interval allows that it is good."""
-    if (usual["gain"] >= good_from).all() and (usual["gain_low"] > 0).all():
-        return ALWAYS
-    if best["gain"] >= good_from and best["gain_low"] > 0:
+    if (share := _is_good(usual, good_from).mean()) > 0.5:
+        return ALWAYS if share == 1 else USUALLY
+    if share or _is_good(best, good_from):
         return SOMETIMES
     return TRAP if max(best["gain_high"], usual["gain_high"].max()) < good_from else UNSURE
 
@@ -41,41 +55,37 @@ def _in_words(case: Circumstances) -> str:
 
 
 def _finding(row: Row) -> str:
-    usual, best = words.points(row["usual"]), words.points(row["gain"])
-    if row["verdict"] == ALWAYS:
-        return (
-            f"{row['power']} is always good: it usually gains {usual} points, and {best} at best ({row['best_case']})."
-        )
+    power, case, usual, best = row["power"], row["best_case"], words.points(row["usual"]), words.points(row["gain"])
+    if row["good_in"]:
+        when = "always good" if row["verdict"] == ALWAYS else f"good {row['good_in']}"
+        return f"{power} is {when}. It gains {usual} points on average, and {best} at its best: {case}."
     if row["verdict"] == SOMETIMES:
-        also = f" Taken alone, it is good {row['good_in']}." if row["good_in"] else ""
-        return (
-            f"{row['power']} is good when used {row['best_case']}: it gains {best} points there, and usually "
-            f"{usual}.{also}"
-        )
-    said = "a trap" if row["verdict"] == TRAP else "too close to call"
+        return f"{power} is good when used {case}. It gains {best} points there, but only {usual} on average."
     return (
-        f"{row['power']} is {said}: it usually gains {usual} points, and only {best} in the best of "
-        f"{row['tried']:.0f} cases tried ({row['best_case']})."
+        f"{power} is {row['verdict']}. It gains {usual} points on average, and only {best} in the best of "
+        f"{row['tried']:.0f} cases tried."
     )
 
 
 def _section(table: pd.DataFrame) -> Section:
     played, least = ranks.ranked(table[table["played"]], "usual"), table.attrs["good_from"]
-    groups = {name: list(played["power"][played["verdict"] == name]) for name in (ALWAYS, SOMETIMES, UNSURE, TRAP)}
-    said = {ALWAYS: ALWAYS, SOMETIMES: "good in the right circumstances", UNSURE: UNSURE, TRAP: TRAP}
+    groups = {
+        name: list(played["power"][played["verdict"] == name]) for name in (ALWAYS, USUALLY, SOMETIMES, UNSURE, TRAP)
+    }
+    said = {name: name for name in groups} | {SOMETIMES: "good in the right circumstances"}
 
     def are(name: str, count: int) -> str:
         return f"is {said[name]}" if count == 1 else f"are {said[name].replace(TRAP, 'traps')}"
 
     answer = " ".join(f"{listed(each)} {are(name, len(each))}." for name, each in groups.items() if each)
     title = listed(f"{words.spelt(len(each))} {are(name, len(each))}" for name, each in groups.items() if each)
-    title = f"Of {words.counted(len(played), 'power')}, {title}" if len(played) > 1 else answer.rstrip(".")
+    title = f"Of {words.counted(len(played), 'pick')}, {title}" if len(played) > 1 else answer.rstrip(".")
     method = (
         f"“Good” is a gain of {least:g} points of score or more over an empty pick, and “always” means in "
         f"each usual kind of fight: {listed(CONTEXTS)}. "
         "The usual gain is the average of those. The best case is searched for among partners, stats, "
         "fields, foes and styles of play, and then scored on fresh dice. "
-        "A search can miss a case, so a power's true best may be higher."
+        "A search can miss a case, a table may find a cleverer use, and nothing outside a fight is counted."
     )
     both = pd.concat(
         played.assign(case=name, **stats.Estimate.of(played, column).named("value"))
@@ -146,10 +156,10 @@ class BestCase(CapesStudy):
                 raise InputError(f"there are no combat rules for {listed(picks)}", fix="name a power that has some")
 
         def row(pick: str) -> dict[str, Any]:
-            case, tried = search.best(pick)
+            case, tried = search.best(pick, self.good_from / 100)
             usual = lab.measure([search.measure(lab, pick, Circumstances(context)) for context in CONTEXTS])
             best: dict[Any, Any] = lab.measure([search.measure(lab, pick, case)]).to_dict("records")[0]
-            good = usual["context"][(usual["gain"] >= self.good_from / 100) & (usual["gain_low"] > 0)]
+            good = usual["context"][_is_good(usual, self.good_from / 100)]
             return {
                 "power": pick,
                 "verdict": verdict(usual, best, self.good_from / 100),

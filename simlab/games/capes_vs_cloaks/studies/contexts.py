@@ -20,7 +20,15 @@ FIELDS: dict[str, dict[str, Any]] = {
     "open sky": {"ceiling": 1_000},
     "close quarters": {"distance": 0},
 }
-FIELD_IN_WORDS = dict(zip(FIELDS, ("on the default field", "in open sky", "at close quarters"), strict=True))
+ALL_FIELDS = FIELDS | {"long field": {"distance": 120, "length": 1_000}}
+"""The last is tried only in the search for a power's best case."""
+FIELD_IN_WORDS = dict(
+    zip(
+        ALL_FIELDS,
+        ("on the default field", "in open sky", "at close quarters", "on a long field, starting 120 ft apart"),
+        strict=True,
+    )
+)
 AGAINST_TWO = "against two villains"
 """Only one hero of the team has the option. No study plays it unless asked."""
 Context = Annotated[str, one_of(*CONTEXTS, AGAINST_TWO)]
@@ -36,7 +44,7 @@ def _duellists() -> dict[str, list[Group]]:
 
 def ladder(lab: Lab, context: str, field: str, subject: Callable[[int, int], Group]) -> dict[str, Population]:
     """Fights for `subject(count, level)` in order of difficulty, by their other side in words."""
-    changes = FIELDS[field] | ({"distance": 30} if field == "open sky" and not setting_of(lab).distance else {})
+    changes = ALL_FIELDS[field] | ({"distance": 30} if field == "open sky" and not setting_of(lab).distance else {})
     if context == DUEL:
         return {name: Population([subject(1, 0)], foes, changes) for name, foes in _duellists().items()}
     if context == AGAINST_VILLAIN:

@@ -25,11 +25,7 @@ def _section(table: pd.DataFrame) -> Section:
         findings.append(
             f"{words.sentence(str(context))}, a stats advance beats {(rows['gain_high'] < 0).sum()} "
             f"of the {len(rows)} upgrades; "
-            + (
-                f"only these clearly beat it, by that many points of score: {names}."
-                if names
-                else "none clearly beats it."
-            )
+            + (f"it is clearly beaten only by {names}, in points of score." if names else "none clearly beats it.")
         )
     shows = "One upgrade in place of a stats advance, for a build with only that power. Right of 0, it is better."
     title, axis = findings[0].split(";")[0], "Gain over a stats advance (points)"
