@@ -111,11 +111,11 @@ def test_a_villain_who_never_arrives_is_not_down():
 @pytest.mark.parametrize("game", GAMES)
 def test_watching_changes_no_count_and_python_agrees(game):
     plain = simlab.load(starter(game)).lineup.matchups
-    watched, own = falls.watched(plain), len(plain.tally_columns)
+    watched, first = falls.watched(plain), len(plain.tally_columns)
     counts = play(watched, range(12), tallies=True)
     assert numbers_of(counts) == numbers_of(interpret(watched, range(12), tallies=True))
-    assert counts.tallies[:, :, own:].any()
-    counts.tallies = counts.tallies[:, :, :own]
+    assert counts.tallies[:, :, first:].any()
+    counts.tallies = counts.tallies[:, :, :first]
     assert numbers_of(counts) == numbers_of(play(plain, range(12), tallies=True))
 
 

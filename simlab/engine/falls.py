@@ -34,8 +34,8 @@ def watched(matchups: Matchups) -> Matchups:
     """With these tallies too, if its game has them."""
     if not has_falls(matchups):
         return matchups
-    own = matchups.tally_columns
-    return replace(matchups, tally_columns=(*own, *[""] * COLUMNS), falls_from=len(own))
+    columns = matchups.tally_columns
+    return replace(matchups, tally_columns=(*columns, *[""] * COLUMNS), falls_from=len(columns))
 
 
 @rule

@@ -67,7 +67,7 @@ def attack_rows(scenario: Scenario, seed: int) -> dict[str, Rows]:
         known = who | plain(hit, "hit") | (_spread(counts) if counts.any() else {})
         attacks.append(dict.fromkeys(ATTACK_COLUMNS["attacks"]) | known)
         amounts = np.flatnonzero(counts)
-        rates = np.transpose(stats.rate(counts[amounts], max(counts.sum(), 1)))
+        rates = np.transpose(stats.rate(counts[amounts], max(int(counts.sum()), 1)))
         damage += [
             who | {"damage": int(amount)} | plain(stats.Estimate(*rate), "rate")
             for amount, rate in zip(amounts, rates, strict=True)

@@ -58,8 +58,8 @@ class Falls:
         for side in self._sides():
             firsts = side.tallies[:, falls.FALLS_FIRST_IN :].sum(axis=0)
             yield {"side": side.name, "name": side.anyone, "anyone": True}, firsts
-            for name, own in zip(side.names, side.tallies[:, falls.FALLS_IN : falls.FALLS_FIRST_IN], strict=True):
-                yield {"side": side.name, "name": name, "anyone": False}, own
+            for name, counts in zip(side.names, side.tallies[:, falls.FALLS_IN : falls.FALLS_FIRST_IN], strict=True):
+                yield {"side": side.name, "name": name, "anyone": False}, counts
 
     def _rate(self, count: ArrayLike) -> dict[str, float]:
         return plain(stats.rate(count, self.counts.outcomes.sum()), "rate")
