@@ -241,6 +241,11 @@ def studies_of(system):
     more = {"ranges": {sample.rule: [sample.value - 1] * 2}, "side_effects": True, "fights": 1_000, "seconds": 0.01}
     if system != CAPES:  # fitting its tactics for each proposal is slow, and tuning is the same for every game
         yield "tune", tune | ranges, more | {"targets": [{"kind": "sweep", **sides}], "proposals": 1}
+    if system == CAPES:
+        first, second = ({"heroes": [hero | {"name": "A"}]} for hero in starter["heroes"][:2])
+        both = {"heroes": [*first["heroes"], starter["heroes"][1]]}
+        yield "level-gap", first | {"gaps": [3], "variants": []}, second
+        yield "power-value", both, first | {"members": ["A"]}
     for kind, (base, others) in OF_CAPES.items() if system == CAPES else ():
         yield kind, base, others
 

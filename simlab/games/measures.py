@@ -24,6 +24,12 @@ class Group(Model):
     """Columns of the builds to overwrite. Empty text blanks one."""
     add: Additions = Field(default_factory=dict)
 
+    @property
+    def row(self) -> dict[str, Any] | None:
+        """Its one build, if it is `fixed`."""
+        rows = (self.builds or {}).get("roster")
+        return dict(rows[0]) if isinstance(rows, list) and len(rows) == 1 and isinstance(rows[0], Mapping) else None
+
     def edited(self, edit: Mapping[str, Mapping[str, Any]]) -> Group:
         """With more under `set` and `add`."""
         added = {key: self.add.get(key, 0) + more for key, more in edit.get("add", {}).items()}

@@ -22,6 +22,7 @@ from simlab.games.reference import rules
 from simlab.games.rosters import Use, option_keys, read_roster, records
 from simlab.games.rosters.options import in_place_of_path
 from simlab.plans.kinds import kinds_of
+from simlab.plans.parties import Parties, is_drawn
 from simlab.sections.parts import Look
 from simlab.studies.kinds import read_study
 from simlab.studies.lab import ROUGH_FROM, Terms
@@ -142,7 +143,8 @@ def _system(table: Mapping[str, Any], folder: Path) -> Any:
 
 def _lists_fighters(table: Mapping[str, Any]) -> bool:
     """Whether its sides are a scenario's, and not groups to generate."""
-    return any(lower_keys(entry).keys() - Group.model_fields.keys() for entry in entries_in(table))
+    entries = list(entries_in(table))
+    return not any(map(is_drawn, entries)) and any(lower_keys(entry).keys() - {"count"} for entry in entries)
 
 
 def _as_studies(table: dict[str, Any], game: Game) -> dict[str, Any]:
@@ -224,7 +226,7 @@ def read_plan(source: Source, quick: bool = False, only_kind: str | None = None,
         game = game_of({"system": _system(table, folder)})
         table = _as_studies({**table, "system": game.system}, game)
         reader = _Reader(setting_keys(table), load_setting(setting_keys(table)), folder, [])
-        table = reader.whole(table)
+        table = reader.whole(Parties(game, *reader).read_into(table))
         # With the setting's keys, so that a misspelt one is matched against them too.
         fields: dict[str, Any] = {name: (field.annotation, field) for name, field in game.setting.model_fields.items()}
         validate(create_model("StudyFile", __base__=_Head, **fields), table)

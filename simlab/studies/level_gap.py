@@ -16,8 +16,8 @@ from simlab.sections import Chart, Section, Table, plots, words
 from simlab.sections.charts import RATES
 from simlab.sections.words import Row, counted, percent
 from simlab.studies.lab import Lab, grid
+from simlab.studies.party import OfAParty, party_level
 from simlab.studies.sampler import Sampler, is_strong
-from simlab.studies.study import Study
 
 Distinct = AfterValidator(lambda numbers: sorted(set(numbers)))
 Teams = Annotated[list[Annotated[int, Field(ge=1, le=20)]], Field(min_length=1), Distinct]
@@ -195,7 +195,7 @@ def _section(table: pd.DataFrame) -> Section:
     return Section("The Level gap", findings, charts, [headline, _gm_table(base, base_gaps)])
 
 
-class LevelGap(Study):
+class LevelGap(OfAParty):
     """The heroes' score by team size, Level gap and their own Level."""
 
     kind = "level-gap"
@@ -221,13 +221,25 @@ class LevelGap(Study):
         fight = fight_in_words(labels["team"], labels["hero_level"] + labels["gap"], labels["hero_level"])
         return fight + ("" if labels["variant"] == self.usual_variant else f" ({labels['variant']})")
 
+    def sizes(self, lab: Lab, start: int) -> tuple[list[int], list[int]]:
+        """The teams' sizes and the heroes' Levels: a party's own, if there is one."""
+        if self.heroes is None:
+            return self.teams, self.hero_levels or [start]
+        party = self.party("teams", "hero_levels")
+        return [sum(group.count for group in party)], [party_level(lab, party, start)]
+
+    def with_party(self, population: Population, **edits: Any) -> Population:
+        if self.heroes is None:
+            return population
+        return population._replace(heroes=[group.edited({"set": edits}) for group in self.party()])
+
     def measures(self, lab: Lab) -> list[Measure]:
         if (start := starting_level(lab.sampler)) is None:
             refusal = lab.sampler.refusal(Population([Group()], [Group()]))
             raise refusal or InputError(f"these builds of {lab.game.system} can't be given a level", fix="use a sweep")
-        fight, levels = partial(_villain_fight, lab.sampler), self.hero_levels or [start]
+        fight, (teams, levels) = partial(_villain_fight, lab.sampler), self.sizes(lab, start)
         gaps = self.gaps or [g for g in _USUAL_GAPS if not g or not lab.sampler.refusal(fight(1, g, levels[-1]))]
         return [
-            Measure({"variant": self.usual_variant, **labels}, fight(**labels))
-            for labels in grid(hero_level=levels, team=self.teams, gap=gaps)
+            Measure({"variant": self.usual_variant, **labels}, self.with_party(fight(**labels)))
+            for labels in grid(hero_level=levels, team=teams, gap=gaps)
         ]

@@ -23,13 +23,18 @@ Changes = dict[str, Any]
 """Values by path, such as `rules.round_limit`, `villains.level`, `heroes.2.health` or `heroes.Nova.health`."""
 
 
+def _fixed_row(entry: Mapping[str, Any]) -> dict[str, Any] | None:
+    return Group.model_construct(builds=entry["builds"]).row if isinstance(entry.get("builds"), Mapping) else None
+
+
 def _chosen(entries: list[Any], steps: list[str]) -> tuple[list[int], list[str]]:
     """The entries that the path's next step numbers or names, or else all; and the rest of the path."""
     if steps[0].isdecimal():
         if not 1 <= int(steps[0]) <= len(entries):
             raise InputError(f"there is no number {steps[0]}", fix=f"count from 1 to {len(entries)}")
         return [int(steps[0]) - 1], steps[1:]
-    named = [k for k, entry in enumerate(entries) if folded(str(entry.get("name"))) == folded(steps[0])]
+    names = [(_fixed_row(entry) or entry).get("name") for entry in entries]
+    named = [k for k, name in enumerate(names) if folded(str(name)) == folded(steps[0])]
     return (named, steps[1:]) if named and steps[1:] else (list(range(len(entries))), steps)
 
 
@@ -73,6 +78,10 @@ class _Editor(NamedTuple):
         if not self.groups:
             stated = {key: given for key, given in self.put(entry, steps, value).items() if given != ""}
             return self.lab.setting.changed(stated, steps[0])
+        if (row := _fixed_row(entry)) and steps[0] not in Group.model_fields and not entry.get("set"):
+            setting = self.lab.setting  # it changes as it would in a scenario
+            changed = self._replace(groups=False)._put_in_side(setting.to_entry(row), steps, value)
+            return {**entry, "builds": {"roster": [setting.to_row(changed)]}}
         if steps[0] == "builds" and entry.get("builds") is None:
             entry = {**entry, "builds": self.lab.terms.builds}
         elif steps[0] not in ("count", "builds"):

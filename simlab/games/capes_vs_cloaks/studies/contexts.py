@@ -33,29 +33,32 @@ AGAINST_TWO = "against two villains"
 """Only one hero of the team has the option. No study plays it unless asked."""
 Context = Annotated[str, one_of(*CONTEXTS, AGAINST_TWO)]
 FieldName = Annotated[str, one_of(*FIELDS)]
-_LEVELS = range(31)
+LEVELS = range(31)
 
 
 def _duellists() -> dict[str, list[Group]]:
     one_pick = named().edited({"set": dict.fromkeys(PICKS[1:], "") | {"custom": True}})
     weaker = {"a foe with no powers": [with_powers(named())], "a foe with one random power": [one_pick]}
-    return weaker | {f"a Level {level} foe": [named(1, level)] for level in _LEVELS}
+    return weaker | {f"a Level {level} foe": [named(1, level)] for level in LEVELS}
+
+
+def changes_for(lab: Lab, field: str) -> dict[str, Any]:
+    return ALL_FIELDS[field] | ({"distance": 30} if field == "open sky" and not setting_of(lab).distance else {})
 
 
 def ladder(lab: Lab, context: str, field: str, subject: Callable[[int, int], Group]) -> dict[str, Population]:
     """Fights for `subject(count, level)` in order of difficulty, by their other side in words."""
-    changes = ALL_FIELDS[field] | ({"distance": 30} if field == "open sky" and not setting_of(lab).distance else {})
+    changes = changes_for(lab, field)
     if context == DUEL:
         return {name: Population([subject(1, 0)], foes, changes) for name, foes in _duellists().items()}
     if context == AGAINST_VILLAIN:
-        return {f"a Level {k} villain": Population([subject(TEAM, 0)], [named(1, k)], changes) for k in _LEVELS}
+        return {f"a Level {k} villain": Population([subject(TEAM, 0)], [named(1, k)], changes) for k in LEVELS}
     if context == AGAINST_TWO:
         team = [subject(1, 0), named(TEAM - 1)]
-        return {f"two Level {k} villains": Population(team, [named(2, k)], changes) for k in _LEVELS}
+        return {f"two Level {k} villains": Population(team, [named(2, k)], changes) for k in LEVELS}
     if context == AS_VILLAIN:
         return {
-            f"{TEAM} heroes facing it at Level {k}": Population([subject(1, k)], [named(TEAM)], changes)
-            for k in _LEVELS
+            f"{TEAM} heroes facing it at Level {k}": Population([subject(1, k)], [named(TEAM)], changes) for k in LEVELS
         }
     return {
         counted(k, "henchman", "henchmen"): Population([subject(1, 0)], [henchmen(k)], changes) for k in range(1, 41)

@@ -103,14 +103,20 @@ class CapesLevelGap(CapesStudy, LevelGap):
     """Each changes one thing, at the lowest hero Level at which it means something."""
 
     def measures(self, lab: Lab) -> list[Measure]:
-        measures = []
+        measures, (teams, hero_levels) = [], self.sizes(lab, 0)
         for variant in dict.fromkeys([BASE, *self.variants]):
-            levels = [level for level in self.hero_levels if level or variant not in _HEROES_ADVANCES]
+            if self.heroes and variant in _HEROES_ADVANCES:
+                if "variants" in self.model_fields_set:
+                    lab.notes.add(f'"{variant.capitalize()}" is left out: the party keeps its own advances.')
+                continue
+            levels = [level for level in hero_levels if level or variant not in _HEROES_ADVANCES]
             if not levels:
                 lab.notes.add(f'"{variant.capitalize()}" is left out: heroes of Level 0 have no advances.')
-            for labels in grid(hero_level=levels if variant == BASE else levels[:1], team=self.teams, gap=self.gaps):
-                main = variant == BASE and labels["hero_level"] == self.hero_levels[0]
+            for labels in grid(hero_level=levels if variant == BASE else levels[:1], team=teams, gap=self.gaps):
+                main = variant == BASE and labels["hero_level"] == hero_levels[0]
                 population = VARIANTS[variant](labels["team"], labels["gap"], labels["hero_level"])
+                play = {key: value for key, value in population.heroes[0].set.items() if key == "tactics"}
+                population = self.with_party(population, **play)
                 headline = main and labels["gap"] in (CLAIMED_GAP, CLAIMED_GAP + 1)
                 measures.append(Measure({"variant": variant, **labels}, population, headline=headline, spread=headline))
         return measures
