@@ -2,10 +2,13 @@ PYTHON ?= python3.15
 BIN := .venv/bin
 SIMLAB := $(BIN)/simlab
 
-.PHONY: report test lint benchmark results
+.PHONY: report notebooks test lint benchmark results
 
 report: .venv/.installed
 	$(SIMLAB) report
+
+notebooks: .venv/.installed-notebooks
+	$(BIN)/jupyter lab notebooks/01-first-fight.ipynb --ServerApp.root_dir=.
 
 test: .venv/.installed-dev
 	$(BIN)/pytest -n auto --dist loadfile
@@ -32,6 +35,10 @@ $(BIN)/pip:
 .venv/.installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
 	touch $@
+
+.venv/.installed-notebooks: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable ".[notebooks]"
+	touch $@ .venv/.installed
 
 .venv/.installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable ".[dev]"
