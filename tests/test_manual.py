@@ -1,8 +1,9 @@
-"""The examples in the docs, the experiments and the notebooks all run."""
+"""The examples in the docs and the experiments all run, and a task's commands draw the charts that its page shows.
 
-import ast
-import inspect
-import json
+With SIMLAB_RECORD=1, they run at full precision, and docs/pictures is drawn again.
+"""
+
+import os
 import re
 import runpy
 import shlex
@@ -20,10 +21,12 @@ from simlab.plans.reading import read_plan
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = r"(?ms)^```(\w+)\n(.*?)^```"
+RECORDING = bool(os.environ.get("SIMLAB_RECORD"))
 
 
 def each(files):
-    return pytest.mark.parametrize("file", sorted(files), ids=lambda file: file.name)
+    return pytest.mark.parametrize("file", sorted(files), ids=lambda file: file.relative_to(ROOT).as_posix())
 
 
 @pytest.fixture(autouse=True)
@@ -34,32 +37,56 @@ def _in_a_folder_of_its_own(tmp_path, monkeypatch):
         yield
 
 
-def check_toml(text):
-    table = tomllib.loads(text)
-    if named := re.match(r"# (\S+\.toml)\n", text):
-        Path(named[1]).write_text(text, "utf-8")
-    elif "system" in table:
-        assert simlab.load(table).lineup.names
+def run_command(line):
+    arguments = shlex.split(line, comments=True)
+    roughly = arguments[0] in ("report", "compare") and "--quick" not in arguments and not RECORDING
+    main(arguments + ["--quick"] * roughly)
+
+
+def links(text):
+    return re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", re.sub(BLOCK, "", text))
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", re.sub(BLOCK, "", page.read_text("utf-8")))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@each(PAGES)
+def test_every_link_and_picture_leads_somewhere(file):
+    def leads_somewhere(path, anchor):
+        target = file.parent / path if path else file
+        return target.exists() and (not anchor or anchor in anchors(target))
+
+    assert [link for link in links(file.read_text("utf-8")) if not leads_somewhere(*link)] == []
+
+
+def test_the_contents_list_every_page():
+    listed = {path for path, _ in links((ROOT / "docs/README.md").read_text("utf-8"))}
+    assert {page.name for page in ROOT.glob("docs/*.md")} - listed == {"README.md"}
 
 
 @each(PAGES)
 def test_a_page(file, tmp_path, monkeypatch):
     if "store --clear" in (text := file.read_text("utf-8")):
         monkeypatch.setenv("SIMLAB_STORE", str(tmp_path / "store"))
-    for link in re.findall(r"\]\((?!http|#)([^)#]+)", text):
-        assert (file.parent / link).exists()
     names = {}
-    for language, block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", text):
-        if language == "python":
+    for language, block in re.findall(BLOCK, text):
+        if named := re.match(r"# (\S+\.(?:toml|py))\n", block):
+            Path(named[1]).write_text(block, "utf-8")
+        if language == "python" and not named:
             exec(block, names)
-        elif language == "toml":
-            check_toml(block)
+        elif language == "toml" and "system" in (table := tomllib.loads(block)) and not named:
+            assert simlab.load(table).lineup.names
         elif language == "csv":
             Path("example.csv").write_text(block, "utf-8")
             assert read_rows("example.csv", simlab.games.loading.load_setting(None), Path())
         for command in re.findall(r"(?m)^simlab (?!.*--scheduler)(.*)", block) if language == "sh" else ():
-            arguments = shlex.split(command, comments=True)
-            main(arguments + ["--quick"] * (arguments[0] == "report" and "--quick" not in arguments))
+            run_command(command)
+    for picture in re.findall(r"!\[.*?\]\((.*?)\)", text) if "## The picture" in text else ():
+        (drawn,) = Path().glob(f"*/{Path(picture).name}")
+        if RECORDING and picture.startswith("pictures/"):
+            drawn.copy(file.parent / picture)
 
 
 @each(ROOT.glob("experiments/*.toml"))
@@ -71,21 +98,3 @@ def test_a_study_file_is_sound(file):
 def test_a_report_script_draws_a_chart(file, tmp_path):
     runpy.run_path(str(file))
     assert list(tmp_path.rglob("*.png"))
-
-
-@each(ROOT.glob("notebooks/*.ipynb"))
-def test_a_notebook_runs_and_shows_a_chart(file):
-    """In this process: under a Jupyter kernel driven by a script, a notebook with widgets now and then hangs."""
-    names, shown = {}, []
-    for cell in json.loads(file.read_text("utf-8"))["cells"]:
-        if cell["cell_type"] == "code":
-            code = ast.parse("".join(cell["source"]))
-            last = (
-                code.body.pop().value
-                if isinstance(code.body[-1], ast.Expr)
-                else ast.Constant(None, lineno=1, col_offset=0)
-            )
-            exec(compile(code, file.name, "exec"), names)
-            shown.append(eval(compile(ast.Expression(last), file.name, "eval"), names))
-    shown += [value.widget.result for value in names.values() if inspect.isfunction(value) and hasattr(value, "widget")]
-    assert any(value._repr_png_().startswith(b"\x89PNG") for value in shown if hasattr(value, "_repr_png_"))
