@@ -1,6 +1,7 @@
 """A report's files: repeatable, safe to write, and with users' text kept as text."""
 
 import csv
+import tomllib
 from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
@@ -10,6 +11,7 @@ import pytest
 
 import simlab
 from simlab.cli import main
+from simlab.games import find_game
 from simlab.report import page
 
 SCRIPTS = {"system": "capes-vs-cloaks", "distance": 0, "tactics": "blaster", "precision": 8}
@@ -102,7 +104,11 @@ def test_a_matrix_shows_each_score_under_its_own_names_in_order_of_rank():
 
 
 def test_every_chart_of_the_full_study_is_drawn_captioned_and_saved(tmp_path):
-    report = simlab.write_report(SCRIPTS | {"precision": 25, "headline_precision": 25}, out=tmp_path)
+    studies = tomllib.loads(find_game("capes-vs-cloaks").study.read_text("utf-8"))["studies"]
+    studies = [study | {"picks": ["Force Field"]} if study["kind"] == "best-case" else study for study in studies]
+    report = simlab.write_report(
+        SCRIPTS | {"precision": 25, "headline_precision": 25, "studies": studies}, out=tmp_path
+    )
     shown = Page(tmp_path / "index.html")
     images = [attributes for tag, attributes in shown.tags if tag == "img"]
     charts = [chart.name for section in report.sections for chart in section.charts]

@@ -150,6 +150,8 @@ def _lists_fighters(table: Mapping[str, Any]) -> bool:
 def _as_studies(table: dict[str, Any], game: Game) -> dict[str, Any]:
     """With its studies listed under `studies`, however the file gives them."""
     shared = {key: value for key, value in table.items() if key in (*game.setting.model_fields, *_Head.model_fields)}
+    if "kind" in table and isinstance(shared.get("rulings"), bool):  # a study's switch, which the setting's table hid
+        del shared["rulings"]
     particular = {key: value for key, value in table.items() if key not in shared}
     if "studies" in table:
         return table

@@ -176,6 +176,8 @@ def draw(chart: Chart, caption: str, look: Look = USUAL) -> Picture:
             if (lacking := _laid_out(figure, above, body, below)) < 0.03:
                 break
             body += lacking
+        if look.size == "phone" and not _cells_fit(figure):
+            return draw(chart, caption, look.model_copy(update={"size": "page"}))
         height = figure.get_figheight()
         figure.text(0.015, 1 - 0.08 / height, "\n".join(title), va="top", size=11, weight="bold")
         figure.text(0.015, 0.06 / height, "\n".join(footer), va="bottom", size=8, alpha=0.8)
@@ -238,4 +240,9 @@ def images(chart: Chart, caption: str, look: Look = USUAL) -> Images:
         figure, narrow = draw(chart, caption, look), draw(chart, caption, phone)
         svg, shown = _svg(figure), figure if look == page else draw(chart, caption, page)
         bare = _bare(svg if shown is figure else _svg(shown), shown)
-        return Images(svg, _png(figure, look), bare, _bare(_svg(narrow), narrow) if _cells_fit(narrow) else None)
+        return Images(
+            svg,
+            _png(figure, look),
+            bare,
+            _bare(_svg(narrow), narrow) if narrow.get_figwidth() < plots.USUAL_WIDTH else None,
+        )

@@ -79,6 +79,7 @@ def legend(figure: Figure, title: str | None = None) -> None:
     longest = max((len(line) for label in entries for line in label.splitlines()), default=0)
     if entries:
         columns = min(len(entries), max(1, int(84 * _stretch()) // (longest + 8)))
+        columns = -(-len(entries) // -(-len(entries) // columns))  # rows of about one length
         title = title and wrapped(title, 70)
         figure.legend(entries.values(), entries, loc="upper center", ncols=columns, title=title, borderaxespad=0)
 

@@ -20,6 +20,8 @@ CASUAL, SCRIPTED, WARY = "casual", "scripted", "wary"
 _KINDS = (*CONTEXTS, AGAINST_TWO)
 _ROUNDS, _FINALISTS, _FINAL_UNITS = 2, 3, 3
 _ODDITY = 0.02
+_FROM_EVEN, _MOST_DRAWS = 0.15, 0.2
+"""A case counts only if it is a close fight without the power, and one that ends with it or without."""
 
 
 class Circumstances(NamedTuple):
@@ -84,13 +86,16 @@ class CaseSearch:
         return sorted(one_each.values()) if self.setting.rules.powers_per_hero > 1 else []
 
     def _builds(self, pick: str) -> Iterator[tuple[int, ...]]:
-        """The quick start with its highest number in each stat; each stat dumped; and the best known for it."""
+        """The quick start with its highest number in each stat, and the best known for that power."""
         first, *rest = (getattr(self.setting.rules, f"quick_start_{stat}") for stat in STATS)
         yield from ((*rest[:place], first, *rest[place:]) for place in range(len(STATS)))
-        least = self.setting.rules.stat_min
-        others = [(self.setting.rules.point_buy - least) // len(rest)] * len(rest)
-        yield from ((*others[:place], least, *others[place:]) for place in range(len(STATS)))
         yield from (tuple(int(row[stat]) for stat in STATS) for row in self.lab.found.get(pick, ()))
+
+    def _lopsided(self) -> Iterator[tuple[int, ...]]:
+        """Each stat at its least, for the sake of the others."""
+        least, count = self.setting.rules.stat_min, len(STATS) - 1
+        others = [(self.setting.rules.point_buy - least) // count] * count
+        return ((*others[:place], least, *others[place:]) for place in range(len(STATS)))
 
     def _openings(self, pick: str) -> Iterator[Circumstances]:
         """A partner may pay only on one field, so those two are tried together."""
@@ -105,7 +110,7 @@ class CaseSearch:
     def _last_chances(self, pick: str) -> Iterator[Circumstances]:
         for kind in _KINDS:
             yield from (Circumstances(kind, partner=partner) for partner in self._partners(pick))
-            yield from (Circumstances(kind, stats=stats) for stats in self._builds(pick))
+            yield from (Circumstances(kind, stats=stats) for stats in (*self._builds(pick), *self._lopsided()))
             yield from (Circumstances(kind, field, play=play) for field in ALL_FIELDS for play in self._scripts(pick))
 
     def _near(self, pick: str, case: Circumstances) -> Iterator[Circumstances]:
@@ -120,12 +125,17 @@ class CaseSearch:
         gains = {}
         for case in dict.fromkeys(cases):
             try:
-                gain = self.trials.results(self.measure(self.trials, pick, case), units).mean()
+                measure = self.measure(self.trials, pick, case)
+                having, lacking = (
+                    self.trials.sample(mix, {}, units) for mix in (measure.populations, measure.baseline)
+                )
             except InputError:  # these rules don't allow it
                 if not case.oddness:
                     raise
-            else:
-                gains[case] = float(gain) - _ODDITY * case.oddness
+                continue
+            draws, baseline = max(having["draw"].mean(), lacking["draw"].mean()), lacking["score"].mean()
+            if (abs(baseline - 0.5) <= _FROM_EVEN and draws <= _MOST_DRAWS) or not case.oddness:
+                gains[case] = float(having["score"].mean() - baseline) - _ODDITY * case.oddness
         return gains
 
     def best(self, pick: str, good_from: float) -> tuple[Circumstances, int]:
@@ -139,5 +149,6 @@ class CaseSearch:
             gains |= self._gains(pick, self._last_chances(pick), 1)
         for _ in range(_ROUNDS):
             gains |= self._gains(pick, (case for case in self._near(pick, leaders()[0]) if case not in gains), 1)
-        final = self._gains(pick, leaders()[:_FINALISTS], _FINAL_UNITS)
+        plain = next(case for case in leaders() if not case.oddness)
+        final = self._gains(pick, [*leaders()[:_FINALISTS], plain], _FINAL_UNITS)
         return max(final, key=final.__getitem__), len(gains)

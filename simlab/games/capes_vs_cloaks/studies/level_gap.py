@@ -49,7 +49,7 @@ def _variants_chart(table: pd.DataFrame, gaps: pd.DataFrame, team: int) -> Chart
     gaps = gaps[(gaps["variant"] != BASE) | (gaps["hero_level"] == table["hero_level"].min())]
     later = gaps["hero_level"] != table["hero_level"].min()
     gaps = gaps.assign(
-        case=gaps["variant"].where(~later, gaps["variant"] + ", at Level " + gaps["hero_level"].astype(str))
+        case=gaps["variant"].where(~later, gaps["variant"] + ", at Level\u00a0" + gaps["hero_level"].astype(str))
     )
     of_team = gaps[gaps["team"] == team].sort_values("even_gap")
     ends = (f"{gap_in_words(of_team['even_gap'].iloc[k], table)} ({of_team['case'].iloc[k]})" for k in (0, -1))
@@ -61,7 +61,13 @@ def _variants_chart(table: pd.DataFrame, gaps: pd.DataFrame, team: int) -> Chart
         reach = max(CLAIMED_GAP, table["gap"].max() - CLAIMED_GAP)
         limits = CLAIMED_GAP - reach, CLAIMED_GAP + reach
         plots.heat_map(
-            ax := figure.subplots(), gaps, "case", "team", "even_gap", limits, lambda gap: gap_in_words(gap, table)
+            ax := figure.subplots(),
+            gaps,
+            "case",
+            "team",
+            "even_gap",
+            limits,
+            lambda gap: gap_in_words(gap, table).replace("over ", ">").replace("under ", "<"),
         )
         ax.set_xlabel("Heroes in the team")
 

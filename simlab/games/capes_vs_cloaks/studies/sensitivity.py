@@ -77,10 +77,11 @@ def _section(table: pd.DataFrame) -> Section:
                 f"{f'No {noun} clearly matters more than' if is_tied else f'The {noun} that matters most is'} "
                 f"“{top['said']}”"
             )
-            text = (
-                f"{title}: with {top['fight']}, the heroes' score goes from {percent(top['baseline'])} to "
-                f"{percent(top['score'])}."
+            moves = (
+                f"{'adds' if top['gain'] > 0 else 'takes'} {100 * abs(top['gain']):.1f} points "
+                f"{'to' if top['gain'] > 0 else 'off'}"
             )
+            text = f"{title}: with {top['fight']}, it {moves} the heroes' score of {percent(top['before'])}."
             if small := len(by_size) - len(large):
                 text += f" Of the {len(by_size)} tried, {small} move no score by as much as {100 * _NOTICED:g} points."
             findings.append(text)
@@ -92,12 +93,9 @@ def _section(table: pd.DataFrame) -> Section:
     columns = {
         "Change": "said",
         "Fight": "fight",
-        "Before": lambda row: percent(row["baseline"], 1),
+        "Before": lambda row: percent(row["before"], 1),
         "Change in points": words.gain,
     }
-    findings.append(
-        "A score before a change may differ by a point from that in another section, which plays it longer."
-    )
     return Section(
         "What the answers rest on", findings, charts, [Table.of("Every change", table, columns, folded=True)]
     )
@@ -108,6 +106,7 @@ class Sensitivity(CapesStudy):
 
     kind = "sensitivity"
     section = _section
+    heeds = ("builds", "precision", "headline_precision")
     rulings: bool = True
     """False tries only the styles of play."""
 
@@ -121,6 +120,12 @@ class Sensitivity(CapesStudy):
     def case_in_words(self, lab: Lab, measure: Measure) -> str:
         change, fight = _change_in_words(measure.labels["change"]), _fight_in_words(measure.labels["question"])
         return f"the effect of “{change}” on {fight}"
+
+    def run(self, lab: Lab) -> pd.DataFrame:
+        """`before` is the unchanged fight's score, played as long as the Level gap and the claims play it."""
+        table = super().run(lab)
+        fights = [Measure({"question": name}, fight, headline=True) for name, fight in self._questions(lab).items()]
+        return table.assign(before=table["question"].map(lab.measure(fights).set_index("question")["score"]))
 
     def measures(self, lab: Lab) -> list[Measure]:
         now = setting_of(lab).rulings
