@@ -29,7 +29,7 @@ def label_of(name: str, field: FieldInfo | None = None) -> str:
     if field and field.title:
         return field.title
     meaning = (field and field.description) or ""
-    is_phrase = 0 < len(meaning) <= _LONGEST_LABEL and not re.search(r'[:;.`"_]', meaning)
+    is_phrase = 0 < len(meaning) <= _LONGEST_LABEL and not re.search(r'[:;.`"_]|^(Its?|Whether)\b', meaning)
     return capital(meaning if is_phrase else spelt_out(name))
 
 
@@ -69,7 +69,11 @@ def label(game: Game, path: str, names: Mapping[str, str] = {}) -> str:
     if rest[-1].lower() == "count":
         return f"Number of {side}" if owner == side else f"Number of “{owner}”"
     key = " ".join(step for step in rest if step.lower() not in _CONTAINERS) or rest[-1]
-    of_key = label_of(key, field) if field and (field.title or field.description) else spelt_out(key)
+    of_key = (
+        label_of(key, field)
+        if field and (field.title or 0 < len((field.description or "").split()) <= 3)
+        else spelt_out(key)
+    )
     return f"{capital(possessive(owner))} {in_a_sentence(of_key)}"
 
 

@@ -13,7 +13,7 @@ from simlab.engine.matchups import Matchups
 from simlab.errors import InputError, listed
 from simlab.files import lower_keys, merged, one_of, to_toml
 from simlab.games.contract import Entry, Scenario, WeightFitting
-from simlab.games.labels import value_in_words
+from simlab.games.labels import spelt_out, value_in_words
 from simlab.games.loading import SIDES, load
 from simlab.search.budget import Budget, Search
 from simlab.search.evolve import Weights, evolve
@@ -108,11 +108,10 @@ def _habits(table: pd.DataFrame) -> list[str]:
     change = ((new - old).abs() / (new + old + 1)).drop("survived").sort_values(ascending=False)
 
     def habit(name: str) -> str:
-        if name.startswith("used "):
-            return f"uses {name[5:]} {new[name]:.1f} times"
-        return f"has {name.replace('_', ' ')} of {new[name]:.1f}"
+        what = f"uses of {name[5:]}" if name.startswith("used ") else spelt_out(name)
+        return f"{what} from {old[name]:.1f} to {new[name]:.1f}"
 
-    return [f"{habit(name)} (was {old[name]:.1f})" for name in map(str, change.index[change > 0.04][:6])]
+    return [habit(name) for name in map(str, change.index[change > 0.04][:6])]
 
 
 def _way(tactics: object) -> str:
@@ -136,7 +135,11 @@ def _section(table: pd.DataFrame) -> Section:
             for k, entry in enumerate(entries)
         ]
         findings, files = [f"{title}.", words.sentence(f"{listed(ways)}.")], {"better-play.toml": found["scenario"]}
-        findings += [f"In an average fight, each fighter now {listed(habits)}."] if (habits := _habits(table)) else []
+        findings += (
+            [f"For each fighter in an average fight, that takes {listed(habits)}."]
+            if (habits := _habits(table))
+            else []
+        )
     trust = "Allow that much for players who know this fight well."
     if found["gain_high"] < _TRUSTED_BELOW:
         trust = "The odds as given are sound, as far as this search can tell."

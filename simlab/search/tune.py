@@ -102,7 +102,9 @@ def _section(table: pd.DataFrame) -> Section:
     height = shown["what"].nunique() * (
         0.3 + max(plots.dots_height(rows["row"], len(heads)) for _, rows in shown.groupby("what"))
     )
-    shows = "Each target on fresh builds and dice, with tactics fitted again. Bars are 95% intervals; grey is the aim."
+    shows = (
+        "Each target before and under each proposal, on fresh builds and dice. Bars are 95% intervals; grey is the aim."
+    )
     cells = targets.assign(
         cell=[_value(row) + (", missed" if row["miss"] > 0 else "") for row in targets.to_dict("records")]
     )

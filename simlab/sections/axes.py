@@ -27,8 +27,14 @@ class Axes:
     def label(self, path: str) -> str:
         return self.relabelled.get(path) or label(self.game, path, self.names)
 
+    def _is_switch(self, path: str) -> bool:
+        field = field_at(self.game, path)
+        return bool(field and field.annotation is bool and path.lower().startswith(("rules.", "rulings.")))
+
     def name(self, path: str) -> str:
         """Its label, inside a sentence."""
+        if self._is_switch(path):
+            return f"the rule “{self.label(path)}”"
         is_users = path not in self.relabelled and "." not in path and not field_at(self.game, path)
         return spelt_out(path) if is_users else in_a_sentence(self.label(path))
 
@@ -49,6 +55,8 @@ class Axes:
         value = self.value(cell)
         if path in self.phrases:
             return str(self.phrases[path]).replace("{}", value if isinstance(value, str) else f"{value:g}")
+        if self._is_switch(path):
+            return f"{self.name(path)} {'on' if cell == 'true' else 'off'}"
         if isinstance(value, str):
             return f"{self.name(path)} set to “{value}”"
         whole = re.fullmatch(r"(heroes|villains)\.(?:builds\.|set\.)?(count|level)", path.lower())
@@ -69,4 +77,4 @@ class Axes:
         what, *per = (_TALLIES.get(part.strip()) or spelt_out(part.strip()) for part in rest.split(" / "))
         what = re.sub("^used ", "uses of ", what)
         each = "villain" if side == "villains" else "hero"
-        return capital(f"{what}, for each of the {side or 'heroes'}' {per[0]}" if per else f"{what}, for each {each}")
+        return capital(f"{side or 'heroes'}' ratio of {what} to {per[0]}" if per else f"{what} per {each}")

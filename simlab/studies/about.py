@@ -11,7 +11,7 @@ from simlab.games.labels import in_a_sentence, label, spelt_out, statement, valu
 from simlab.games.layers import SCENARIO, SIDES
 from simlab.games.loading import setting_table
 from simlab.games.measures import Measure
-from simlab.sections.words import some
+from simlab.sections.words import counted, some
 from simlab.studies.lab import Lab
 from simlab.studies.sampler import is_strong
 
@@ -82,15 +82,13 @@ def names_in(scenario: Mapping[str, Any]) -> dict[str, str]:
     return names
 
 
-def _lineup_in_words(scenario: Mapping[str, Any]) -> str:
-    def fighter(entry: Mapping[str, Any], side: str) -> str:
-        count, unnamed = entry.get("count", 1), ("hero", "heroes") if side == "heroes" else ("villain", "villains")
-        if entry.get("name"):
-            return str(entry["name"]) + ("" if count == 1 else f" ×{count}")
-        return f"{count} {unnamed[count != 1]}"
-
-    sides = ([fighter(lower_keys(entry), side) for entry in lower_keys(scenario).get(side) or []] for side in SIDES)
-    return " against ".join(some(side, 5) for side in sides if side)
+def _side_in_words(scenario: Mapping[str, Any], side: str) -> str:
+    entries = [lower_keys(entry) for entry in lower_keys(scenario).get(side) or []]
+    counts = [(entry.get("name"), entry.get("count", 1)) for entry in entries]
+    named = [str(name) if count == 1 else f"{name} ×{count}" for name, count in counts if name]
+    rest = sum(count for name, count in counts if not name)
+    others = counted(rest, "other") if named else counted(rest, "hero" if side == "heroes" else "villain", side)
+    return some([*named, others] if rest else named, 5)
 
 
 def about(lab: Lab, scenario: Mapping[str, Any] | None = None) -> dict[str, Any]:
@@ -99,7 +97,8 @@ def about(lab: Lab, scenario: Mapping[str, Any] | None = None) -> dict[str, Any]
     return {
         "system": lab.game.system,
         "game": lab.game.title,
-        "builds": _lineup_in_words(scenario or {}) or builds_in_words(lab, None),
+        "builds": " against ".join(filter(None, (_side_in_words(scenario or {}, side) for side in SIDES)))
+        or builds_in_words(lab, None),
         "names": names_in(scenario or {}),
         "tactics": as_listed if scenario and lab.terms.tactics is None else tactics_in_words(lab),
         "rules": rules_in_words(setting),

@@ -10,7 +10,6 @@ from simlab import stats
 from simlab.errors import InputError, at
 from simlab.files import merged
 from simlab.games.contract import numbered
-from simlab.games.labels import in_a_sentence
 from simlab.games.layers import SCENARIO
 from simlab.games.measures import Measure, Population
 from simlab.sections import Chart, Section, Table, plots, words
@@ -143,9 +142,7 @@ def _section(table: pd.DataFrame) -> Section:
         title = f"The change clearly moves {len(moved):,} of {counted(len(table), 'result')}"
         findings = [f"{title}; chance alone would move up to 1 in 20."]
         if len(moved):
-            findings += [
-                f"It moves this one most: {in_a_sentence(top['description'])}. That goes {step}, a change of {change}."
-            ]
+            findings += [f"The largest change is in “{top['description']}”, which goes {step}, a change of {change}."]
     columns = {"Result": "description"} | {
         heading: lambda row, column=column: _change(row, column)
         for heading, column in (("Before", "a"), ("After", "b"), ("Change", "change"))

@@ -84,7 +84,10 @@ class Henchmen(CapesStudy):
     def case_in_words(self, lab: Lab, measure: Measure) -> str:
         row = measure.labels
         crowd = counted(row["henchmen"], "henchman", "henchmen")
-        return f"{heroes_in_words(row['team'])} against {crowd}, with {_style(row['play'])}"
+        return (
+            f"{words.spelt(row['team'])} {'hero' if row['team'] == 1 else 'heroes'} against {crowd}, with "
+            f"{_style(row['play'])}"
+        )
 
     def measures(self, lab: Lab) -> list[Measure]:
         def rows(play: str, teams: list[int], **style: str) -> Iterator[Measure]:
