@@ -5,6 +5,7 @@ import json
 import tomllib
 import typing
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -114,8 +115,18 @@ def lower_keys(table: Mapping[str, Any]) -> dict[str, Any]:
     return lowered
 
 
+@dataclass(frozen=True)
+class OneOf:
+    """A check that a form can read its choices from."""
+
+    choices: tuple[str, ...]
+
+    def __call__(self, word: str) -> str:
+        return word if word in self.choices else choose(word, self.choices, "allowed here")
+
+
 def one_of(*choices: str) -> BeforeValidator:
-    return BeforeValidator(lambda word: word if word in choices else choose(word, choices, "allowed here"))
+    return BeforeValidator(OneOf(choices))
 
 
 def _plain_name(name: str) -> str:

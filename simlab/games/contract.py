@@ -34,6 +34,11 @@ def numbered(names: Sequence[str]) -> list[str]:
     return unique
 
 
+def total(cells: Iterable[object]) -> int:
+    """Of those that are whole numbers."""
+    return sum(cell for cell in cells if type(cell) is int)
+
+
 class Column(NamedTuple):
     """What reading a spreadsheet needs to know about one column of a table of builds."""
 
@@ -111,6 +116,14 @@ class Setting(Model):
     def takes(self, entry: Entry, key: str) -> bool:
         """Whether a fighter like this one can have that key. A sweep over a whole side passes over those that can't."""
         return True
+
+    def words_for(self, key: str) -> Sequence[str]:
+        """What a form offers for a fighter's key, such as `tactics.target`, where its model doesn't list them."""
+        return ()
+
+    def budgets(self, entry: Entry) -> Mapping[str, tuple[int, int]]:
+        """What a build has spent and may spend, by what it spends. The entry is as typed, and so may hold anything."""
+        return {}
 
     def changed(self, entry: Entry, key: str) -> Entry:
         """A sweep has just changed this key of an entry: make the rest fit."""

@@ -14,7 +14,7 @@ from simlab.errors import InputError
 from simlab.games import contract, kit
 from simlab.games.cape_and_bureau.book.house_rules import WORKED_EXAMPLES, HouseRules, Rulings
 from simlab.games.cape_and_bureau.builds.entries import Entry, Recipe, Rolls, choices_in
-from simlab.games.cape_and_bureau.builds.tactics import Tactics
+from simlab.games.cape_and_bureau.builds.tactics import STYLES, Tactics
 from simlab.games.cape_and_bureau.players import RULESET
 from simlab.games.cape_and_bureau.rules.state import MAX_ACTS, Book, Numbers, Pace, Sheet
 from simlab.games.cape_and_bureau.rules.tallies import tally_columns
@@ -81,6 +81,9 @@ class Setting(kit.Setting):
         if resting:
             notes.append("Each rest lets the situation worsen, which the score leaves out: read it beside the rests.")
         return notes
+
+    def words_for(self, key: str) -> Sequence[str]:
+        return list(STYLES) if key == "tactics" else ()
 
     def generate(self, count: int, seed: np.random.SeedSequence, recipe: Recipe) -> pd.DataFrame:
         earned = np.array(self._earned(recipe.dice))

@@ -18,7 +18,7 @@ from simlab.games.capes_vs_cloaks.book.custom_powers import CustomPowers
 from simlab.games.capes_vs_cloaks.book.house_rules import MAX_POOL, HouseRules
 from simlab.games.capes_vs_cloaks.book.powers import Power, outlines, printed_powers
 from simlab.games.capes_vs_cloaks.book.rulings import Rulings
-from simlab.games.capes_vs_cloaks.builds import entries
+from simlab.games.capes_vs_cloaks.builds import entries, forms
 from simlab.games.capes_vs_cloaks.builds.characters import read_characters
 from simlab.games.capes_vs_cloaks.builds.loadouts import STATS, Characters
 from simlab.games.capes_vs_cloaks.builds.recipe import Recipe
@@ -122,6 +122,12 @@ class Setting(kit.Setting):
 
     def takes(self, entry: contract.Entry, key: str) -> bool:
         return key not in entries.OF_THE_NAMED or folded(str(entry.get("kind"))) != "henchman"
+
+    def words_for(self, key: str) -> Sequence[str]:
+        return forms.words(self.catalog).get(key, ())
+
+    def budgets(self, entry: contract.Entry) -> Mapping[str, tuple[int, int]]:
+        return forms.budgets(entry, self.rules) if self.takes(entry, "powers") else {}
 
     def generate(self, count: int, seed: np.random.SeedSequence, recipe: Recipe) -> pd.DataFrame:
         return generate(count, seed, recipe, self.rules, self.catalog)

@@ -1,6 +1,6 @@
 """CARPG's side of the contract."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -87,6 +87,13 @@ class Setting(kit.Setting):
 
     def takes(self, entry: contract.Entry, key: str) -> bool:
         return key not in (CHARACTER_KEYS if entry.get("level") else ("level", *NPC_KEYS))
+
+    def words_for(self, key: str) -> Sequence[str]:
+        return ["auto"] if key == "tactics" else ()
+
+    def budgets(self, entry: contract.Entry) -> Mapping[str, tuple[int, int]]:
+        spent = contract.total(merit.get("rating") for merit in entry.get("merits", ()))
+        return {"Merit points": (spent, self.rules.merit_points)} if self.takes(entry, "merits") else {}
 
     def generate(self, count: int, seed: np.random.SeedSequence, recipe: Recipe) -> pd.DataFrame:
         return generated(count, seed, recipe, self.rules, self.rulings)

@@ -12,7 +12,7 @@ from simlab.games import contract
 from simlab.games.columns import Builds, Fields
 from simlab.games.powerframe.book.constants import book_of
 from simlab.games.powerframe.book.house_rules import Conditions
-from simlab.games.powerframe.builds.entries import Entry
+from simlab.games.powerframe.builds.entries import ARMOURS, Entry
 from simlab.games.powerframe.builds.generate import Recipe, generated, neighbour_of
 from simlab.games.powerframe.builds.sheets import idle_keys, sheet_columns
 from simlab.games.powerframe.players import RULESET
@@ -61,6 +61,9 @@ class Setting(Conditions):
 
     def takes(self, entry: contract.Entry, key: str) -> bool:
         return key != "stealth_margin" or bool(entry.get("hidden"))
+
+    def words_for(self, key: str) -> Sequence[str]:
+        return {"tactics": ["auto"], "armour": list(ARMOURS)}.get(key, ())
 
     def generate(self, count: int, seed: np.random.SeedSequence, recipe: Recipe) -> pd.DataFrame:
         return generated(count, np.random.default_rng(seed), recipe, self.rules.max_ability)

@@ -146,6 +146,11 @@ class Setting(kit.Setting):
                 options[f"{label} +1"] = {"add": {name: 1}}
         return options
 
+    def words_for(self, key: str) -> Sequence[str]:
+        words = {f"tactics.{each.name}": each.words() for each in self.choices if each.kind is not int}
+        offered = [str(word).lower() for word in words.get(key, ())]
+        return ["auto", "random", *offered] if offered or key == "tactics" else ()
+
     def describe(self, entry: Entry) -> str:
         return super().describe({key: value for key, value in entry.items() if key != "built_at"})
 

@@ -77,24 +77,26 @@ FormulaText = Annotated[str, BeforeValidator(_number_as_text), AfterValidator(_f
 
 
 class PassiveTable(Model):
-    combat: Amount = 0
-    brawn: Amount = 0
-    reflex: Amount = 0
-    will: Amount = 0
-    hp: Amount = 0
-    energy: Amount = 0
-    armour: Amount = 0
+    combat: Amount = Field(default=0, title="Combat", description="Added to Combat")
+    brawn: Amount = Field(default=0, title="Brawn", description="Added to Brawn")
+    reflex: Amount = Field(default=0, title="Reflex", description="Added to Reflex")
+    will: Amount = Field(default=0, title="Will", description="Added to Will")
+    hp: Amount = Field(default=0, title="HP", description="Added to full HP")
+    energy: Amount = Field(default=0, title="Energy", description="Added to full Energy")
+    armour: Amount = Field(default=0, title="Armour", description="Taken off each hit")
 
 
 class LastingTable(Model):
-    on: Annotated[str, one_of("target", "self")] = "target"
-    rounds: int = Field(ge=1, le=_MOST)
-    damage: Amount = 0
-    combat: Change = 0
-    brawn: Change = 0
-    reflex: Change = 0
-    will: Change = 0
-    armour: Change = 0
+    on: Annotated[str, one_of("target", "self")] = Field(
+        "target", title="Lies on", description="Its target, as a bane; or its user, as a boon"
+    )
+    rounds: int = Field(ge=1, le=_MOST, title="Rounds", description="How many of its bearer's turns it lasts")
+    damage: Amount = Field(default=0, title="Damage", description="HP lost as each of those turns starts")
+    combat: Change = Field(default=0, title="Combat", description="Added to Combat; may be negative")
+    brawn: Change = Field(default=0, title="Brawn", description="Added to Brawn; may be negative")
+    reflex: Change = Field(default=0, title="Reflex", description="Added to Reflex; may be negative")
+    will: Change = Field(default=0, title="Will", description="Added to Will; may be negative")
+    armour: Change = Field(default=0, title="Armour", description="Taken off each hit; may be negative")
 
     @model_validator(mode="after")
     def _does_something(self) -> Self:
@@ -104,13 +106,13 @@ class LastingTable(Model):
 
 
 class UpgradeTable(Model):
-    dice: Few = 0
-    damage: Amount = 0
-    healing: Amount = 0
-    range: Amount = 0
-    area: Few = 0
-    rounds: Few = 0
-    passive: PassiveTable = Field(default_factory=PassiveTable)
+    dice: Few = Field(default=0, title="Dice", description="More dice to roll")
+    damage: Amount = Field(default=0, title="Damage", description="Added to the damage")
+    healing: Amount = Field(default=0, title="Healing", description="Added to the healing")
+    range: Amount = Field(default=0, title="Range", description="More feet of range")
+    area: Few = Field(default=0, title="Area", description="More feet of area")
+    rounds: Few = Field(default=0, title="Rounds", description="More rounds for its lasting effect")
+    passive: PassiveTable = Field(default_factory=PassiveTable, title="Always on", description="More of its bonuses")
 
 
 # For each kind of power: its description, and the keys that it has a use for besides `name`, `passive` and `upgrade`.
@@ -126,17 +128,27 @@ _KINDS = {
 class CustomPower(Model):
     """One `[[powers]]` table."""
 
-    name: Annotated[Name, AfterValidator(_listable)]
-    cost: Amount = 0
-    range: Feet = 0
-    roll: Annotated[Literal["aimed", "save", "none"], one_of("aimed", "save", "none")] = "none"
-    dice: FormulaText | None = None
-    ignores: list[Annotated[str, one_of(*_STEPS)]] = Field(default_factory=list, max_length=100)
-    area: Feet = 0
-    healing: FormulaText | None = None
-    lasting: LastingTable | None = None
-    passive: PassiveTable = Field(default_factory=PassiveTable)
-    upgrade: UpgradeTable = Field(default_factory=UpgradeTable)
+    name: Annotated[Name, AfterValidator(_listable)] = Field(title="Name", description="What fighters pick it by")
+    cost: Amount = Field(default=0, title="Cost", description="Energy, paid before any roll")
+    range: Feet = Field(default=0, title="Range", description="In feet; 0 is arm's reach")
+    roll: Annotated[Literal["aimed", "save", "none"], one_of("aimed", "save", "none")] = Field(
+        default="none", title="Roll", description="Aimed, as for Blast; a Will save, as for Phantasm; or none"
+    )
+    dice: FormulaText | None = Field(default=None, title="Damage", description="Dice, such as 2d8 or 2d8+1")
+    ignores: list[Annotated[str, one_of(*_STEPS)]] = Field(
+        default_factory=list, max_length=100, title="Ignores", description="Steps of damage that it skips"
+    )
+    area: Feet = Field(default=0, title="Area", description="It also catches foes within this many feet of the target")
+    healing: FormulaText | None = Field(
+        default=None, title="Healing", description="Dice, for the most hurt ally in range"
+    )
+    lasting: LastingTable | None = Field(default=None, title="A lasting effect", description="A bane or a boon")
+    passive: PassiveTable = Field(
+        default_factory=PassiveTable, title="Always on", description="Bonuses that need no action"
+    )
+    upgrade: UpgradeTable = Field(
+        default_factory=UpgradeTable, title="Each upgrade", description="What an advance adds"
+    )
 
     @model_validator(mode="before")
     @classmethod

@@ -81,6 +81,14 @@ class PowerSet:
         return [allowed[name] for name in dict.fromkeys(names) if name in allowed]
 
 
+def action_names(powers: Sequence[Power]) -> list[str]:
+    return [power.name for power in powers if power.is_action and power.held_by != "nobody"]
+
+
+def deniable(powers: Sequence[Power]) -> list[str]:
+    return [*action_names(powers), *OPTIONS, *(power.name for power in powers if power.effect == Effect.FLIGHT)]
+
+
 def read_power_set(
     powers: Sequence[Power], henchman: bool, picks: Sequence[str], never: Sequence[str], tactics: Tactics
 ) -> PowerSet:
@@ -96,9 +104,8 @@ def read_power_set(
     basic = ("everyone", "henchman" if henchman else "named")
     owned = (*(number for number, power in enumerate(powers) if power.held_by in basic), *picked)
 
-    actions = [power.name for power in powers if power.is_action and power.held_by != "nobody"]
-    deniable = [*actions, *OPTIONS, *(power.name for power in powers if power.effect == Effect.FLIGHT)]
-    never = read("never", never, lambda name: choose(name, deniable, "an action"))
+    actions = action_names(powers)
+    never = read("never", never, lambda name: choose(name, deniable(powers), "an action"))
     usual = [] if henchman or tactics.auto is not None else ["Blast"]
     listed = usual if tactics.actions is None else tactics.actions
     listed = read("tactics, actions", listed, lambda name: choose(name, [*actions, BEST_ATTACK], "an action"))
@@ -106,11 +113,15 @@ def read_power_set(
     return PowerSet(powers, henchman, tuple(picks), owned, raised, frozenset(never), tactics)
 
 
-def read_advance(powers: Sequence[Power], name: str) -> tuple[int, int | None]:
-    """Its power's number, or 0, which is no power's, for stats. Then the stat, if it is a Super-Stat that names one."""
+def advances_by_name(powers: Sequence[Power]) -> dict[str, tuple[int, int | None]]:
+    """Each one's power's number, or 0, which is no power's, for stats. Then the stat, if a Super-Stat names one."""
     advances: dict[str, tuple[int, int | None]] = {STATS_ADVANCE: (0, None)}
     advances |= {power.name: (k, None) for k, power in enumerate(powers) if power.is_upgradable}
-    advances |= {pick: its for pick, its in pick_names(powers).items() if pick not in advances}
+    return advances | {pick: its for pick, its in pick_names(powers).items() if pick not in advances}
+
+
+def read_advance(powers: Sequence[Power], name: str) -> tuple[int, int | None]:
+    advances = advances_by_name(powers)
     with at("advances"):
         return advances[choose(name, advances, "an advance")]
 
