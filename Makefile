@@ -2,13 +2,16 @@ PYTHON ?= python3.15
 BIN := .venv/bin
 SIMLAB := $(BIN)/simlab
 
-.PHONY: report notebooks test lint benchmark results
+.PHONY: report workbench notebooks test lint benchmark results
 
 report: .venv/.installed
 	$(SIMLAB) report
 
 notebooks: .venv/.installed-notebooks
 	$(BIN)/jupyter lab notebooks/01-first-fight.ipynb --ServerApp.root_dir=.
+
+workbench: .venv/.installed
+	$(SIMLAB) workbench
 
 test: .venv/.installed-dev
 	$(BIN)/pytest -n auto --dist loadfile

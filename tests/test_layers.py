@@ -13,7 +13,7 @@ from simlab.games import DEFAULT_GAME
 PACKAGE = Path(__file__).parents[1] / "simlab"
 LAYERS = [
     *("errors", "files", "stats", "engine", "players", "games"),
-    *("sections", "studies", "search", "plans", "report", "cli"),
+    *("sections", "studies", "search", "plans", "report", "workbench", "cli"),
 ]
 GAMES = [file.parent.name for file in sorted(PACKAGE.glob("games/*/starter.toml"))]
 
@@ -46,6 +46,7 @@ def test_every_part_of_the_package_is_a_layer():
 @pytest.mark.parametrize("layer", LAYERS[:-1])
 def test_a_layer_imports_only_those_before_it(layer):
     allowed = [["simlab", name] for name in (*LAYERS[: LAYERS.index(layer) + 1], "__version__")]
+    allowed += [["simlab"]] if layer == "workbench" else []  # like the command line, it calls the public API
     beyond = [(file, name) for file, name in imports_in(layer) if name[0] == "simlab" and name[:2] not in allowed]
     of_a_games_studies = [
         (file, name)

@@ -10,11 +10,12 @@ from collections.abc import Callable
 from cyclopts import App
 
 from simlab import __version__
-from simlab.cli import rosters, scenarios, searches, studies
+from simlab.cli import rosters, scenarios, searches, studies, workbench
 from simlab.errors import InputError
 
 app = App(name="simlab", help="Monte Carlo balance analysis for tabletop RPG designers.", version=__version__)
 _COMMANDS: tuple[Callable[..., None], ...] = (
+    workbench.workbench,
     *(scenarios.new, scenarios.fight, scenarios.replay, scenarios.rules),
     *(studies.report, studies.compare, rosters.tournament, rosters.builds),
     *(searches.tactics, searches.best, searches.even, searches.tune, searches.fit, studies.store),

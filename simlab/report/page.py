@@ -122,7 +122,7 @@ def report_files(results: Sequence[Results], sections: Sequence[Section], asked:
     terms = explained(games, shown)
     shown = [section | {"terms": first_met} for section, first_met in zip(shown, terms[1:], strict=True)]
     values = {
-        "title": (len(results) == 1 and results[0].inputs.get("title"))
+        "title": (len({each.inputs.get("title") for each in results}) == 1 and results[0].inputs.get("title"))
         or f"{' and '.join(g.title for g in games)}: a balance report",
         "sections": shown,
         "terms": terms[0],

@@ -1,0 +1,1 @@
+"""The workbench: a local page that takes input, calls the API and shows what comes back."""

@@ -1,0 +1,1 @@
+"""One file for each screen, with a `show(draft)` that draws it."""
