@@ -33,7 +33,7 @@ _NAMES = {
 _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 _KINDS = (
     "claims sweep worth tournament level_gap best metagame even tune tactics "
-    "henchmen power_value best_case power_pairs upgrade_value stat_value sensitivity"
+    "henchmen power_value new_power best_case power_pairs upgrade_value stat_value sensitivity"
 )
 """Those of the default game that have a function. `study` runs any kind of any game."""
 __all__ = [*_HOMES, *_KINDS.split()]

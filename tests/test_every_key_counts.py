@@ -245,6 +245,10 @@ def studies_of(system):
         first, second = ({"heroes": [hero | {"name": "A"}]} for hero in starter["heroes"][:2])
         both = {"heroes": [*first["heroes"], starter["heroes"][1]]}
         yield "level-gap", first | {"gaps": [3], "variants": []}, second
+        added = [{"name": name, "passive": {"hp": hp}} for name, hp in (("A", 1), ("B", 2))]
+        others = {"power": "B", "like": "B", "contexts": ["against henchmen"], "fields": ["open sky"]}
+        zap = {"powers": [added[0] | {"healing": 1}, added[1]], "power": "A", "fields": ["close quarters"]}
+        yield "new-power", DUEL_ONLY | zap, others
         yield "power-value", both, first | {"members": ["A"]}
     for kind, (base, others) in OF_CAPES.items() if system == CAPES else ():
         yield kind, base, others

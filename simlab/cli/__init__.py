@@ -17,7 +17,7 @@ app = App(name="simlab", help="Monte Carlo balance analysis for tabletop RPG des
 _COMMANDS: tuple[Callable[..., None], ...] = (
     workbench.workbench,
     *(scenarios.new, scenarios.fight, scenarios.replay, scenarios.rules),
-    *(studies.report, studies.compare, rosters.tournament, rosters.builds),
+    *(studies.report, studies.compare, studies.power, rosters.tournament, rosters.builds),
     *(searches.tactics, searches.best, searches.even, searches.tune, searches.fit, studies.store),
 )
 for _order, _command in enumerate(_COMMANDS):

@@ -1,5 +1,6 @@
 """Commands that run studies."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,6 +10,7 @@ import simlab
 from simlab.cli.options import HERE, Flag, Running, register
 lazy from simlab.cli.printing import print_report
 lazy from simlab.engine.store import Store
+lazy from simlab.games.loading import load_setting, naming, setting_keys, setting_table
 lazy from simlab.plans.questions import comparison, plan_of
 lazy from simlab.report.publish import publish, question_of, usual_folder
 
@@ -81,6 +83,36 @@ def compare(
     """
     plans = [comparison(a, b, study, quick=quick, seed=seed)]
     print_report(publish(plans, question_of(plans, "compare", a, b, study), out, **running.where))
+
+
+def power(
+    file: Path,
+    /,
+    *,
+    name: str | None = None,
+    like: str | None = None,
+    out: Path | None = None,
+    quick: Flag = False,
+    seed: int | None = None,
+    running: Running = HERE,
+) -> None:
+    """Say what a new power is worth beside the printed ones, where it is best, and what would match another.
+
+    Args:
+        file: Any file that adds the power. Only its setting is used, and none of its fighters or studies.
+        name: The power's name, if the file adds several.
+        like: Find the cost, and the dice, at which it is worth as much as this power.
+        out: The report's folder. Without this, simlab-power-FILE.
+        quick: To ±4 points.
+        seed: The same seed gives the same fights.
+    """
+    table, keys = setting_table(file), {"power": name, "like": like, "quick": quick, "seed": seed}
+    with naming(file):
+        setting = setting_keys(table)
+        load_setting(setting)
+    plans = [replace(plan_of("new-power", setting, **keys), source=file)]
+    question = question_of(plans, "power", file, keys)
+    print_report(publish(plans, question, out or folder_for("power", file), **running.where))
 
 
 def store(*, clear: Flag = False) -> None:
