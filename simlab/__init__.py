@@ -22,6 +22,7 @@ _NAMES = {
     "studies.runner": "Cancelled",
     "studies.fight": "fight",
     "studies.picks": "PICKS pick_fight",
+    "studies.practising": "practised",
     "studies.replay": "replay replay_steps playthrough",
     "studies.tournament": "ranking",
     "studies.level_gap": "even_gaps",

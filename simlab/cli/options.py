@@ -35,11 +35,13 @@ class Running:
         threads: Without this, one for each core.
         scheduler: The address of a Dask scheduler to play on.
         gpu: Play on an NVIDIA card, to the same counts.
+        practice: Millions of turns for auto to practise first; 0 for none. Without this, only on new material.
     """
 
     threads: int | None = None
     scheduler: str | None = None
     gpu: Flag = False
+    practice: int | None = None
     module: Modules = ()
 
     def __post_init__(self) -> None:
@@ -47,7 +49,7 @@ class Running:
 
     @property
     def where(self) -> dict[str, Any]:
-        return {"threads": self.threads, "scheduler": self.scheduler, "gpu": self.gpu, "progress": True}
+        return {name: value for name, value in vars(self).items() if name != "module"} | {"progress": True}
 
 
 HERE = Running()

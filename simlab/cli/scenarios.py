@@ -88,16 +88,19 @@ def fight(
         save_tables(saved, csv)
 
 
-def replay(file: Path, /, *, fight: str = "0", seed: int = 0, module: Modules = ()) -> None:
+def replay(
+    file: Path, /, *, fight: str = "0", seed: int = 0, practice: int | None = None, module: Modules = ()
+) -> None:
     """Tell one fight blow by blow, with every roll.
 
     Args:
         file: A scenario file.
         fight: Its number in the run, from 0; or typical, win, loss, draw, closest, longest or shortest.
         seed: The run's seed.
+        practice: As in that run.
     """
     register(module)
-    scenario, rounds_told = simlab.load(file), {0}
+    scenario, rounds_told = simlab.practised(file, seed=seed, practice=practice, progress=True), {0}
     if re.fullmatch(r"[+-]?[0-9_]{0,30}[0-9]", fight):
         number = int(fight.replace("_", ""))
     else:

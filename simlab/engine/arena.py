@@ -60,6 +60,8 @@ class Arena(NamedTuple, Generic[_Fighter, _Fight, _Book]):  # noqa: UP046  #  my
     rules: _Book
     """The game's book."""
     heroes: int
+    learned: Any = ()
+    """The book of a player that has practised."""
 
 
 type AnyArena = Arena[Any, Any, Any]
@@ -80,6 +82,8 @@ class Ruleset:
     """Play one action, or another small piece of the fight. Returns whether that ended it."""
     players: Players = ()
     """With more than one, a sheet's field `player` says which of them decides for it."""
+    syllabus: Any = None
+    """What a player may learn by practice: see `simlab.players.learned`."""
 
     @functools.cached_property
     def records(self) -> tuple[type[Record], type[Fight]]:

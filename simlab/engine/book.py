@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from simlab.engine.network import Network
 from simlab.engine.records import Record, layout, pack, unpacked
 from simlab.engine.rules import LARGEST, Real, mistake
 
@@ -153,7 +154,7 @@ def cells_of(book: tuple[Any, ...]) -> tuple[Part, NDArray[np.int32]]:
         if isinstance(value, tuple):
             return Part(type(value), holds=tuple(map(part, value)))
         cell = sum(map(len, pages))
-        if isinstance(value, _Page):
+        if isinstance(value, (_Page, Network)):
             pages.extend([np.zeros(-cell % 16, np.int32), value.cells])
             return Part(type(value), cell + -cell % 16, value.record)
         if not (isinstance(value, (int, np.integer, np.bool_)) and abs(int(value)) <= LARGEST):

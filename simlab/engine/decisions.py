@@ -87,6 +87,3 @@ class Player:
 
 def player_needed(decision: Decision[..., Any]) -> Exception:
     return mistake(f"nobody is there to decide {decision.__name__}", "give the ruleset a player")
-
-
-NOT_ITS_MEMORY = "a player may change only its own memory", "leave that to the rule that asks, or use a memory's field"

@@ -97,7 +97,10 @@ class _Walk:
                 looked_up = [name for name in names if name in dir(value)]
                 return self.once(
                     (value, names),
-                    lambda: [getattr(value, "_fields", ""), {n: getattr(value, n) for n in looked_up}],
+                    lambda: [
+                        *(getattr(value, listing, "") for listing in ("_fields", "__members__")),
+                        {n: getattr(value, n) for n in looked_up},
+                    ],
                     names,
                 )
         return self.once(

@@ -31,12 +31,20 @@ class Matchups:
     tally_columns: tuple[str, ...]
     falls_from: int = 0
     """The first of the columns that `falls.watched` adds, or 0."""
+    learned: Any = ()
+
+    @property
+    def books(self) -> tuple[Any, Any]:
+        return self.rules, self.learned
 
     def __len__(self) -> int:
         return len(self.seats)
 
     def __getitem__(self, rows: slice | NDArray[Any]) -> Matchups:
         return replace(self, seats=self.seats[rows], streams=self.streams[rows])
+
+    def with_streams(self, streams: NDArray[np.int64]) -> Matchups:
+        return replace(self, streams=streams)
 
     def repeated(self, streams: NDArray[np.int64]) -> Matchups:
         """The first matchup, once for each of those streams of dice."""

@@ -13,7 +13,7 @@ from simlab.engine.arena import NO_SUCH_TALLY, AnyArena, Arena, seated, table
 from simlab.engine.decisions import Decision, player_needed
 from simlab.engine.dice import DIGIT_BITS, next_moment, start_luck, stream_keys
 from simlab.engine.matchups import ROUNDS, SQUARED_ROUNDS, Counts, Matchups, check_ending
-from simlab.engine.records import unpacked
+from simlab.engine.records import deciding, unpacked
 from simlab.engine.rules import Place, RuleError, mistake, nearest
 from simlab.errors import Problem
 
@@ -68,7 +68,8 @@ class Playthrough:
             fighter.of(sheet | {"seat": seat, "name": names[seat] if names else f"Fighter {seat + 1}"})
             for seat, sheet in enumerate(sheets)
         ]
-        self.arena: AnyArena = Arena(seated(fighters), fight.of(luck), matchups.rules, matchups.heroes)
+        rules, learned = matchups.books
+        self.arena: AnyArena = Arena(seated(fighters), fight.of(luck), rules, matchups.heroes, learned)
         self._dice: set[tuple[int, ...]] = set()
         self._answers: list[int] = []
         """To the decisions so far of the step that is under way: each as a place among its options."""
@@ -139,7 +140,8 @@ class Playthrough:
         players, chooser = self.matchups.ruleset.players, arguments[decision.chooser]
         if not players:
             raise player_needed(decision)
-        preferred = players[chooser.player if len(players) > 1 else 0].answer(decision)(*arguments)
+        with deciding.set(True):
+            preferred = players[chooser.player if len(players) > 1 else 0].answer(decision)(*arguments)
         self._asked += 1
         if self._asked <= len(self._answers):
             return list(decision.options(*arguments))[self._answers[self._asked - 1]]
@@ -150,7 +152,8 @@ class Playthrough:
     def announce(self, news: Callable[..., None], arguments: tuple[Any, ...]) -> None:
         for player in self.matchups.ruleset.players:
             if news in player.answers:
-                player.answers[news](*arguments)
+                with deciding.set(True):
+                    player.answers[news](*arguments)
 
 
 def interpret(matchups: Matchups, fights: range, seed: int = 0, *, tallies: bool = False) -> Counts:

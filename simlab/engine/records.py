@@ -3,6 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable, Iterator, Mapping
+from contextvars import ContextVar
 from typing import Any, ClassVar, NamedTuple, Self, get_args
 
 import numpy as np
@@ -12,6 +13,9 @@ from simlab.engine.rules import LARGEST, LEAST, OVERFLOW, Real, mistake, nearest
 
 SERIES_LENGTH = 16
 NO_SUCH_PLACE = "it asks for a place that isn't there", "count from 0, and test for nobody before looking"
+NOT_ITS_MEMORY = "a player may change only its own memory", "leave that to the rule that asks, or use a memory's field"
+deciding = ContextVar("deciding", default=False)
+"""Whether a player's rule is running in Python."""
 _FLAGS_PER_WORD = 15
 _ANY_NUMBER = range(LEAST, LARGEST + 1)
 
@@ -58,6 +62,8 @@ class Record:
 
     def __setattr__(self, name: str, value: Any) -> None:
         field = field_to_set(type(self), name, isinstance(value, float))
+        if not field.is_memory and deciding.get():
+            raise mistake(*NOT_ITS_MEMORY)
         if field.kind is int and value not in field.span:
             raise mistake(*field.outside)
         vars(self)[name] = field.kind(value)

@@ -68,7 +68,7 @@ class _Run:
         self.sheets = np.require(matchups.sheets, np.int16, ["C", "W", "A"])
         self.seats = np.require(matchups.seats, np.int32, ["C", "W", "A"])
         self.keys = stream_keys(seed, matchups.streams)
-        shape, book = cells_of(matchups.rules)
+        shape, book = cells_of(matchups.books)
         self.kernel, self.book = compiler.kernel_for(matchups.ruleset, shape), _aligned(book)
         self.counts = matchups.no_counts(tallies)
         self.next_job, self.jobs = 0, len(matchups) * len(fights)

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import hashlib
+import json
 import logging
 import os
 import time
@@ -40,9 +41,9 @@ def _digest(part: Any) -> bytes:
 _of_shape = functools.lru_cache(64)(fingerprint)
 
 
-def _key(matchups: Matchups, seed: int, tallies: bool) -> str:
+def key_of(matchups: Matchups, seed: int, tallies: bool) -> str:
     frame = matchups.ruleset.identity, matchups.heroes, matchups.longest, len(matchups.tally_columns) * tallies, seed
-    shape, book = cells_of(matchups.rules)
+    shape, book = cells_of(matchups.books)
     return _digest(
         (repr(frame), _of_shape(shape), book, matchups.sheets.take(matchups.seats, axis=0), matchups.streams)
     ).hex()
@@ -88,7 +89,7 @@ class Store:
         for first in range(0, len(matchups), _MATCHUPS_A_FILE):
             rows = slice(first, first + _MATCHUPS_A_FILE)
             part = matchups[rows]
-            key, found = _key(part, seed, tallies), part.no_counts(tallies)
+            key, found = key_of(part, seed, tallies), part.no_counts(tallies)
             ends = np.cumsum([2, *(array.size for array in _arrays(found))])
             stored, at = self._read(key, ends[-1]), fights.start
             stretch = least = max(1, _FIRST_STRETCH // part.seats.size // part.seats.shape[1])
@@ -104,7 +105,7 @@ class Store:
                     stretch = max(least, int(speed * _STRETCH_SECONDS))  # a slow network mustn't shrink it away
                     row = np.concatenate([[at, stop], *(array.ravel() for array in _arrays(played))])
                     stored, found.seconds = _extended(stored, row, fights.start), found.seconds + played.seconds
-                    self._write(key, stored)
+                    self._write(key, stored.astype("<i8").tobytes())
                 for array, more in zip(_arrays(found), np.split(row, ends[:-1])[1:], strict=True):
                     array += more.reshape(array.shape)
                 at = int(row[1])
@@ -112,17 +113,28 @@ class Store:
         return counts
 
     def _read(self, key: str, width: int) -> NDArray[np.int64]:
+        return np.frombuffer(self._saved(key), "<i8").reshape(-1, width)
+
+    def kept[T](self, key: str, make: Callable[[], T]) -> T:
+        """What `make` gives, or once gave under this key: anything that JSON holds."""
+        if saved := self._saved(key):
+            found: T = json.loads(saved)
+            return found
+        self._write(key, json.dumps(made := make()).encode())
+        return made
+
+    def _saved(self, key: str) -> bytes:
         with contextlib.suppress(OSError):
             content = (self.folder / key[:2] / key).read_bytes()
             checksum, body = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
             if checksum == hashlib.sha256(key.encode() + body).digest():
-                return np.frombuffer(zlib.decompress(body), "<i8").reshape(-1, width)
+                return zlib.decompress(body)
             self._warn(f"Some counts in {self.folder} were damaged, so those fights are played again.")
-        return np.zeros((0, width), np.int64)
+        return b""
 
-    def _write(self, key: str, stretches: NDArray[np.int64]) -> None:
+    def _write(self, key: str, content: bytes) -> None:
         """Readers see the old file or the new one, whoever else is writing."""
-        body, path = zlib.compress(stretches.astype("<i8").tobytes(), 1), self.folder / key[:2] / key
+        body, path = zlib.compress(content, 1), self.folder / key[:2] / key
         partial = path.with_suffix(f".{uuid.uuid4().hex}")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -62,6 +62,8 @@ class Lineup:
     """For replays: `{0:action}` in a template looks the number up under "action"."""
     notes: list[str] = field(default_factory=list)
     """What the designer should know about how the file was read."""
+    practised: bool = False
+    """Whether it is settled how `auto` plays it."""
 
 
 class Setting(Model):
@@ -90,6 +92,14 @@ class Setting(Model):
     @abstractmethod
     def to_entry(self, row: Mapping[str, Any]) -> Entry:
         """The reverse. Blank cells are left out of `row`."""
+
+    def syllabus(self) -> Any:
+        """What `auto` can learn by practice, if anything."""
+        return None
+
+    def is_new(self) -> bool:
+        """Whether it holds what the game's own player wasn't made for, so that `auto` practises first."""
+        return False
 
     def scales_with_foes(self) -> bool:
         """Whether `sheets` looks at `foes`."""

@@ -88,6 +88,9 @@ class Setting(contract.Setting):
         """In place of `tally_columns`, where they depend on the setting."""
         return self.tally_columns
 
+    def syllabus(self) -> Any:
+        return self.ruleset.syllabus
+
     def vocabulary(self) -> dict[str, Sequence[str]]:
         """See `Lineup`."""
         return {}

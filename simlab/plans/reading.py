@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from pydantic import Field, create_model
 
 from simlab.errors import InputError, advising, at, folded, listed, quoted
-from simlab.files import Name, entry_label, lower_keys, merged, read_toml, validate
+from simlab.files import Model, Name, entry_label, lower_keys, merged, read_toml, validate
 from simlab.games import DEFAULT_GAME
 from simlab.games.contract import Game, Setting
 from simlab.games.layers import SIDES, entries_in, over
@@ -36,11 +36,19 @@ _MAX_DEPTH = 20
 _MAX_RANGE = 100_000
 
 
+class _Player(Model):
+    made_for: str
+    network: str
+    note: str
+
+
 class _Head(Terms, Look):
     title: Name | None = None
     studies: list[dict[str, Any]] = Field(default_factory=list, max_length=200)
     before: dict[str, Any] | None = None
     """Another setting. With this, the result is how each row of the studies changes from it."""
+    player: _Player | None = None
+    """In a manifest: how `auto` played, if it practised."""
     notes: list[str] = Field(default_factory=list)
     """For the report. Reading a roster adds its own, so that a manifest keeps them."""
 
@@ -59,6 +67,8 @@ class Plan:
     studies: list[Study]
     strict: bool = True
     """Whether `builds` that make no difference are refused. Otherwise they get a note."""
+    recorded: bool = False
+    """Whether it is a manifest's, so that `auto` must play as it did then."""
 
 
 class _Reader(NamedTuple):
@@ -245,7 +255,8 @@ def read_plan(source: Source, quick: bool = False, only_kind: str | None = None,
             raise unused_builds(unused)
         if reader.notes:
             table["notes"] = list(dict.fromkeys([*table.get("notes", []), *reader.notes]))
-    return Plan(source, table, game, terms, studies, not quick and not isinstance(source, Recorded))
+    recorded = isinstance(source, Recorded)
+    return Plan(source, table, game, terms, studies, not quick and not recorded, recorded)
 
 
 def read_manifest(path: Path) -> dict[str, Any]:

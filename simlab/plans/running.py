@@ -9,8 +9,9 @@ import pandas as pd
 from simlab.errors import InputError, at, listed
 from simlab.files import entry_label
 from simlab.games.contract import Game
-from simlab.games.loading import naming, setting_keys, setting_table
+from simlab.games.loading import load_setting, naming, setting_keys, setting_table
 from simlab.games.rosters import warn
+from simlab.plans.practising import player_of
 from simlab.plans.reading import Plan, unused_builds
 from simlab.search import strong
 from simlab.search.budget import Search
@@ -64,7 +65,13 @@ def _notes(plan: Plan, lab: Lab) -> list[str]:
 def run(plan: Plan, **where: Unpack[Where]) -> Results:
     inputs, tables = copy.deepcopy(plan.inputs), []
     with Runner(plan.terms.seed, **where) as runner, naming(plan.source):
+        player, syllabus = player_of(plan, runner), load_setting(setting_keys(inputs)).syllabus()
+        runner.network = player.as_network(syllabus)
         lab = _lab(runner, plan, setting_keys(inputs))
+        inputs.pop("player", None)
+        if player.note:
+            inputs["player"] = player._asdict()
+            lab.notes.add(player.note)
         if inputs.get("before") is not None:
             tables.append(_compared(plan, lab))
         for k, study in enumerate([] if tables else plan.studies):

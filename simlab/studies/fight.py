@@ -18,6 +18,7 @@ from simlab.games.contract import Lineup, Scenario
 from simlab.games.loading import Source, load
 from simlab.studies.attacks import ATTACK_COLUMNS, attack_rows
 from simlab.studies.falls import COLUMNS, Falls, Rows
+from simlab.studies.practising import as_practised
 from simlab.studies.runner import Runner, Where
 
 _FIRST_LOOK = 20_000
@@ -215,14 +216,17 @@ def fight(
 
     A given number of fights is always really played, whatever is stored.
     """
-    if fights is not None:
-        where["store"] = False
     loaded = load(scenario)
-    matchups = falls.watched(loaded.lineup.matchups)
+    if fights is not None:
+        whole("fights", fights, 1, MAX_FIGHTS)
+    elif not 0.001 <= precision <= 50:
+        raise InputError(f"precision is {precision}; give from 0.001 to 50 points")
     with Runner(seed, **where) as runner:
-        if fights is not None:
-            runner.announce("Playing", whole("fights", fights, 1, MAX_FIGHTS))
-            return FightResult(loaded, runner.play(matchups, range(fights), tallies=tallies), runner.seed)
-        if not 0.001 <= precision <= 50:
-            raise InputError(f"precision is {precision}; give from 0.001 to 50 points")
-        return FightResult(loaded, _play_to_precision(runner, matchups, precision / 100, tallies), runner.seed)
+        played = as_practised(loaded, runner)
+        matchups = falls.watched(played.lineup.matchups)
+        if fights is None:
+            counts = _play_to_precision(runner, matchups, precision / 100, tallies)
+        else:
+            runner.announce("Playing", fights)
+            counts = runner.play_afresh(matchups, range(fights), tallies)
+        return FightResult(played, counts, runner.seed)

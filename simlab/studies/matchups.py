@@ -16,6 +16,7 @@ from simlab.games import find_game
 from simlab.games.contract import Setting
 from simlab.games.loading import SettingLike, load_setting
 from simlab.games.measures import MAX_FIGHTERS
+from simlab.studies.practising import amount, player_for
 from simlab.studies.runner import MAX_SEED, Runner, Where
 from simlab.studies.spread import spread
 
@@ -85,8 +86,11 @@ def matchups(
     labels, fights = heroes.index.unique(), whole("fights", fights, 1, MAX_FIGHTS)
     outcomes, rounds = np.zeros((len(labels), len(OUTCOMES)), np.int64), np.zeros(len(labels))
     with Runner(seed, **where) as runner:
+        groups = list(seat(loaded := load_setting(setting), heroes, villains))
+        player = player_for([group for _, group in groups], amount(runner, [loaded]), runner)
+        runner.network = player.as_network(loaded.syllabus())
         runner.announce("Playing", len(labels) * fights)
-        for rows, group in seat(load_setting(setting), heroes, villains):
+        for rows, group in groups:
             counts = runner.play(group, range(fights))
             outcomes[rows], rounds[rows] = counts.outcomes, counts.rounds
     columns = {"fights": fights, **dict(zip(OUTCOMES, outcomes.T, strict=True)), **stats.score(outcomes).named("score")}

@@ -7,10 +7,10 @@ from simlab.engine import falls
 from simlab.engine.arena import OUTCOMES
 from simlab.engine.matchups import Matchups
 from simlab.engine.run import play, play_singly
-from simlab.errors import InputError, listed, whole
+from simlab.errors import InputError, listed
 from simlab.games.contract import Scenario
-from simlab.games.loading import Source, load
-from simlab.studies.runner import MAX_SEED
+from simlab.games.loading import Source
+from simlab.studies.practising import practised
 
 PICKS = frozendict(
     typical="A typical fight",
@@ -60,9 +60,9 @@ def _typical(matchups: Matchups, seed: int, outcome: int | None) -> int:
 
 def pick_fight(scenario: Source | Scenario, pick: str, *, seed: int = 0) -> int:
     """The number of the fight that one of `PICKS` names, in the run with that seed."""
-    matchups, seed = load(scenario).lineup.matchups, whole("seed", seed, 0, MAX_SEED)
     if (word := str(pick).strip().lower()) not in PICKS:
         raise InputError(f"got {pick!r}", fix=f"give a fight's number, or {listed(list(PICKS), 'or')}", place="fight")
+    matchups = practised(scenario, seed=seed).lineup.matchups
     if word == "typical" or word in _OUTCOME_OF:
         return _typical(matchups, seed, _OUTCOME_OF.get(word))
     if word == "closest" and not falls.has_falls(matchups):

@@ -14,8 +14,9 @@ from simlab.engine.playthrough import Playthrough
 from simlab.engine.records import Gauge, Record, field_of
 from simlab.errors import printable, whole
 from simlab.games.contract import Lineup, Scenario
-from simlab.games.loading import Source, load
+from simlab.games.loading import Source
 from simlab.studies.picks import pick_fight
+from simlab.studies.practising import practised
 from simlab.studies.runner import MAX_SEED
 
 
@@ -46,7 +47,7 @@ def _number(scenario: Source | Scenario, fight: int | str, seed: int) -> int:
 
 def playthrough(scenario: Source | Scenario, fight: int | str = 0, *, seed: int = 0) -> Playthrough:
     """That fight of the run with that seed, at its start: to stop at each choice, copy, and play on."""
-    lineup, fight = (loaded := load(scenario)).lineup, _number(loaded, fight, seed)
+    lineup, fight = (loaded := practised(scenario, seed=seed)).lineup, _number(loaded, fight, seed)
     return Playthrough(lineup.matchups, fight, whole("seed", seed, 0, MAX_SEED), names=tuple(lineup.names))
 
 
@@ -85,7 +86,7 @@ def _steps(lineup: Lineup, played: Playthrough) -> Iterator[list[tuple[int, str]
 
 def lines_of(scenario: Source | Scenario, fight: int | str, seed: int) -> Iterator[tuple[int, str]]:
     """Each line of that fight, with its round."""
-    loaded = load(scenario)
+    loaded = practised(scenario, seed=seed)
     for lines in _steps(loaded.lineup, playthrough(loaded, fight, seed=seed)):
         yield from lines
 
@@ -110,7 +111,7 @@ def _gauges(fighter: type[Record]) -> tuple[dict[str, Gauge], dict[str, Gauge]]:
 
 def replay_steps(scenario: Source | Scenario, fight: int | str = 0, *, seed: int = 0) -> Replay:
     """The same fight as data: each step's lines, and every fighter's pools and place after them."""
-    lineup, fight = (loaded := load(scenario)).lineup, _number(loaded, fight, seed)
+    lineup, fight = (loaded := practised(scenario, seed=seed)).lineup, _number(loaded, fight, seed)
     played, steps = playthrough(loaded, fight, seed=seed), list[Step]()
     marked, unmarked = _gauges(lineup.matchups.ruleset.fighter)
     for lines in _steps(lineup, played):

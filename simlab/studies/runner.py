@@ -3,7 +3,8 @@
 import functools
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from types import TracebackType
 from typing import Any, Self, TypedDict
 
@@ -11,9 +12,11 @@ lazy from tqdm.auto import tqdm
 
 from simlab.engine.cluster import Cluster
 from simlab.engine.matchups import Counts, Matchups
+from simlab.engine.network import Network
 from simlab.engine.run import Halt, cores, play
 from simlab.engine.store import Store
 from simlab.errors import InputError, whole
+from simlab.players.learned import taught
 lazy from simlab.engine.gpu import play as play_on_gpu
 lazy from simlab.engine.gpu.card import the_card
 
@@ -55,8 +58,10 @@ class _Bar:
 
 
 class Where(TypedDict, total=False):
-    """How fights get played. None of these changes a result."""
+    """How fights get played. Only `practice` can change a result."""
 
+    practice: int | None
+    """Millions of turns for `auto` to practise first. Without this, it practises on new material alone."""
     threads: int | None
     scheduler: Any
     """A Dask scheduler's address, or a `distributed.Client`."""
@@ -80,6 +85,7 @@ class Runner:
         progress: bool | Progress = False,
         cancel: Cancel | None = None,
         gpu: bool = False,
+        practice: int | None = None,
     ) -> None:
         self.seed = whole("seed", seed, 0, MAX_SEED)
         self.threads = cores() if threads is None else whole("threads", threads, 1, MAX_THREADS)
@@ -89,13 +95,16 @@ class Runner:
             raise InputError("gpu and scheduler are both given", fix="keep one of them")
         self._card = the_card() if gpu else None
         self.store = Store() if store else None
+        self.practice = practice
+        self.network: Network | None = None
+        """What `auto` has learned for this run."""
         self.fights = 0
         """How many it has been asked for so far, stored or not."""
         self._cluster = None if scheduler is None else Cluster(scheduler)
         if self._cluster:
             self.threads = 3 * self._cluster.threads  # tasks queue at each worker while others travel
         self._halt, self._lock, self._alone = Halt(), threading.Lock(), threading.local()
-        self._bar, self._cancel, self._label = _Bar(), cancel, "Playing"
+        self._bar, self.cancel, self._label = _Bar(), cancel, "Playing"
         self._progress = progress if callable(progress) else self._bar if progress and _Bar.is_seen() else None
         self._total: int | None = None
         self._stopped_by: Exception | None = None
@@ -121,7 +130,7 @@ class Runner:
             try:
                 if self._progress and fights:
                     self._progress(self._label, self.fights, self._total and max(self._total, self.fights))
-                check_cancel(self._cancel)
+                check_cancel(self.cancel)
             except Exception as error:
                 self._stopped_by, self._halt.flag[0] = error, True
                 raise
@@ -137,19 +146,29 @@ class Runner:
 
         return self._halt.together([functools.partial(alone, item) for item in items], self.threads)
 
-    def play(self, matchups: Matchups, fights: range, *, tallies: bool = False) -> Counts:
+    @contextmanager
+    def aside(self, label: str) -> Iterator[None]:
+        """Fights played inside are no part of the answer."""
+        before = self._label, self._total, self.fights
+        self.announce(label)
+        yield
+        self._label, self._total, self.fights = before
+
+    def play_afresh(self, matchups: Matchups, fights: range, tallies: bool) -> Counts:
         threads = 1 if hasattr(self._alone, "playing") else self.threads
+        if self._card:
+            return play_on_gpu(matchups, fights, self.seed, tallies=tallies, progress=self._advance)
+        if self._cluster:
+            tasks = -(-threads // 3)
+            return self._cluster.play(matchups, fights, self.seed, tallies, tasks, self._halt, self._advance)
+        return play(
+            matchups, fights, self.seed, threads=threads, tallies=tallies, progress=self._advance, halt=self._halt
+        )
 
-        def really(part: Matchups, stretch: range) -> Counts:
-            if self._card:
-                return play_on_gpu(part, stretch, self.seed, tallies=tallies, progress=self._advance)
-            if not self._cluster:
-                return play(
-                    part, stretch, self.seed, threads=threads, tallies=tallies, progress=self._advance, halt=self._halt
-                )
-            return self._cluster.play(part, stretch, self.seed, tallies, -(-threads // 3), self._halt, self._advance)
-
+    def play(self, matchups: Matchups, fights: range, *, tallies: bool = False) -> Counts:
         self._advance(0)
+        matchups = taught(matchups, self.network) if self.network else matchups
         if self.store is None:
-            return really(matchups, fights)
-        return self.store.play(matchups, fights, self.seed, tallies, really, self._advance)
+            return self.play_afresh(matchups, fights, tallies)
+        afresh = functools.partial(self.play_afresh, tallies=tallies)
+        return self.store.play(matchups, fights, self.seed, tallies, afresh, self._advance)

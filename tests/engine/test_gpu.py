@@ -81,7 +81,7 @@ def test_a_study_plays_there():
 
 def test_products_and_sums_are_rounded_apart_as_python_does(tmp_path):
     matchups = program_of("return (int(Real(a) * 0.1 + Real(b)), int(a * 0.1 + b))", tmp_path)
-    ptx, _ = compile_rules(matchups.ruleset, cells_of(matchups.rules)[0], 8)
+    ptx, _ = compile_rules(matchups.ruleset, cells_of(matchups.books)[0], 8)
     assert all(f"{step}.rn.{kind}" in ptx for step in ("mul", "add") for kind in ("f32", "f64")) and "fma" not in ptx
 
 

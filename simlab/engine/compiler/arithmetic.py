@@ -71,14 +71,17 @@ def truth(code: Code, value: Any) -> Truth:
 def compare(code: Code, test: Callable[[Any, Any], bool], a: Any, b: Any) -> Truth:
     if is_fixed(a) and is_fixed(b):
         return test(a, b)
+    if isinstance(a, tuple) and isinstance(b, tuple) and len(a) == len(b) and test in (operator.eq, operator.ne):
+        differ = code.any_of(*(compare(code, operator.ne, *pair) for pair in zip(a, b, strict=True)))
+        return differ if test is operator.ne else code.negated(differ)
     if isinstance(a, View) and isinstance(b, View) and a.family == b.family and test in (operator.eq, operator.ne):
         if not hasattr(a, "seat"):
             raise mistake("it compares two of the book's rows", "compare their numbers")
         return compare(code, test, a.key, b.key)
     kind, on_lanes, builder = _rounded_alike(a, b), varies(a, b), code.builder
     if kind_of(a) is kind_of(b) is bool and test in (operator.eq, operator.ne):
-        differ = Number(bool, builder.xor(code.cast(a, bool, on_lanes), code.cast(b, bool, on_lanes)), on_lanes)
-        return differ if test is operator.ne else code.negated(differ)
+        unlike = Number(bool, builder.xor(code.cast(a, bool, on_lanes), code.cast(b, bool, on_lanes)), on_lanes)
+        return unlike if test is operator.ne else code.negated(unlike)
     if kind is int:
         (a_least, a_most), (b_least, b_most) = bounds(a), bounds(b)
         settled = test(a_least, b_most) == test(a_most, b_least)

@@ -7,17 +7,18 @@ import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from simlab.engine import dice, journal, rules
-from simlab.engine.compiler import arithmetic
+from simlab.engine import dice, journal, network, rules
+from simlab.engine.compiler import arithmetic, weighing
 from simlab.engine.compiler.arithmetic import binary, compare
 from simlab.engine.compiler.expressions import attribute, set_attribute
 from simlab.engine.compiler.instructions import work_out_here
-from simlab.engine.compiler.reader import Generator, Reader
+from simlab.engine.compiler.reader import Consumer, Generator, Reader
 from simlab.engine.compiler.statements import counted, counting, go_through
 from simlab.engine.compiler.values import Unknown, bounded, bounds, is_fixed, is_number, kind_of, varies
 from simlab.engine.compiler.views import Counted
 from simlab.engine.decisions import Decision, News, player_needed
 from simlab.engine.rules import LARGEST, LEAST, Real, is_rule, mistake, rule
+from simlab.engine.turns import Combatant
 
 
 @rule
@@ -104,6 +105,32 @@ def _reversed(reader: Reader, things: Any) -> Any:
     )
 
 
+def _tuple(reader: Reader, things: Any) -> tuple[Any, ...]:
+    items, regions = list[Any](), reader.code.regions
+
+    def keep(item: Any) -> None:
+        if reader.code.regions != regions:
+            raise mistake("a tuple's length can't vary in a fight", "make it from another tuple, with no condition")
+        items.append(item)
+
+    go_through(reader, tuple(things) if isinstance(things, range) else things, Consumer(keep, (), False))
+    return tuple(items)
+
+
+def _zip(reader: Reader, *rows: Any, strict: bool = False) -> Generator:
+    if not all(isinstance(row, tuple) for row in rows):
+        raise mistake("zip takes only tuples in a rule", "go through a range of their places")
+    return Generator(lambda consumer: go_through(reader, tuple(zip(*rows, strict=strict)), consumer))
+
+
+def _is_instance(reader: Reader, value: Any, kind: Any) -> bool:
+    if kind is int:
+        return is_number(value) and kind_of(value) in (bool, int)
+    if not (isinstance(kind, type) and issubclass(kind, Combatant)):
+        raise mistake("isinstance tells only a fighter or an int in a rule", "keep what sort of thing it is in a field")
+    return hasattr(value, "seat") and issubclass(value.record, kind)
+
+
 def _needed_now(reader: Reader, number: Any) -> None:
     if varies(number):
         work_out_here(reader.code.builder, number.code)
@@ -135,6 +162,11 @@ _PURE: dict[Any, Callable[..., Any]] = {
 """Python itself works these out, if their arguments are fixed numbers."""
 _OTHERS: dict[Any, Callable[..., Any]] = {
     len: _length,
+    tuple: _tuple,
+    zip: _zip,
+    isinstance: _is_instance,
+    network.weigh: _on_numbers(weighing.weigh),
+    network.score: _on_numbers(weighing.score),
     enumerate: _enumerate,
     reversed: _reversed,
     getattr: attribute,

@@ -11,9 +11,8 @@ from simlab.engine.compiler.arithmetic import binary, compare, negative, select,
 from simlab.engine.compiler.reader import Consumer, Generator, Reader, Scope, constant
 from simlab.engine.compiler.values import Number, Truth, View, bounded, bounds, is_fixed, kind_of, known
 from simlab.engine.compiler.views import CatalogView, Counted, RecordView, among, item_of
-from simlab.engine.decisions import NOT_ITS_MEMORY
 from simlab.engine.journal import tell
-from simlab.engine.records import NO_SUCH_PLACE, field_of, field_to_set, layout
+from simlab.engine.records import NO_SUCH_PLACE, NOT_ITS_MEMORY, field_of, field_to_set, layout
 from simlab.engine.rules import is_rule, known_between, mistake, nearest
 lazy from simlab.engine.compiler.calls import call
 lazy from simlab.engine.compiler.statements import assign, counted

@@ -69,10 +69,10 @@ def in_range(builder: Any, number: Any, least: int, most: int) -> Number:
     return Number(int, number, False, least, most)
 
 
-def write_entry(reader: Reader, entry: Any, ruleset: Ruleset, memory: Any, book: Any, heroes: Number) -> Truth:
+def write_entry(reader: Reader, entry: Any, ruleset: Ruleset, memory: Any, books: Any, heroes: Number) -> Truth:
     """Write `begin` or `step`. Gives whether the fight has ended."""
     code, usage = reader.code, memory.usage
-    arena = Arena(memory.fighters, memory.fight, book, heroes)  # type: ignore[arg-type]
+    arena = Arena(memory.fighters, memory.fight, books[0], heroes, books[1])  # type: ignore[arg-type]
     reader.built_in[this_arena] = lambda: arena
     if entry is begin:
         code.gap().fillers.append(functools.partial(memory.reset, LUCK_WORDS))

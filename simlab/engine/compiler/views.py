@@ -14,6 +14,8 @@ from simlab.engine.compiler.arithmetic import binary, compare, select, truth
 from simlab.engine.compiler.code import INT, WORD, Code, type_of
 from simlab.engine.compiler.target import WIDTH
 from simlab.engine.compiler.values import Number, View, bounded, kind_of, varies
+from simlab.engine.compiler.weighing import Address
+from simlab.engine.network import Network
 from simlab.engine.records import NO_SUCH_PLACE, SERIES_LENGTH, Field, Record, Series
 from simlab.engine.rules import Real, mistake
 
@@ -195,6 +197,8 @@ def open_book(code: Code, book: Any, part: Part) -> Any:
     if issubclass(part.kind, tuple):
         return getattr(part.kind, "_make", tuple)([open_book(code, book, inner) for inner in part.holds])
     cells = code.builder.gep(book, [INT(part.cell)], inbounds=True)
+    if part.kind is Network:
+        return Address(cells)
     if part.kind in (int, bool):
         return _constant(code, cells) if part.kind is int else truth(code, _constant(code, cells))
     return _ConstantsView(code, cells, part.holds) if part.kind is Constants else CatalogView(code, cells, part)

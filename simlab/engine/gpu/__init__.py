@@ -49,7 +49,7 @@ def play(
     progress: Callable[[int], object] = lambda fights: None,
 ) -> Counts:
     """Play the numbered `fights` of every matchup. `progress` may raise, to stop."""
-    card, (shape, book), counts = the_card(), cells_of(matchups.rules), matchups.no_counts(tallies)
+    card, (shape, book), counts = the_card(), cells_of(matchups.books), matchups.no_counts(tallies)
     kernel, faults = _kernel(card, matchups, shape)
     began, totals = time.perf_counter(), (counts.by_matchup, counts.lengths, counts.tallies)
     copies = min(max(_COUNTERS // sum(total.size for total in totals), 1), _MOST_COPIES)

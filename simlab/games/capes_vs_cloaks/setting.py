@@ -75,6 +75,9 @@ class Setting(kit.Setting):
     def catalog(self) -> tuple[Power, ...]:
         return (*printed_powers(self.rules, self.rulings), *(power.record(self.rulings) for power in self.powers))
 
+    def is_new(self) -> bool:
+        return bool(self.powers)
+
     def distances(self) -> list[int]:
         """One for each encounter."""
         return [self.distance]

@@ -19,6 +19,7 @@ from simlab.games.contract import Game
 from simlab.games.small import setting, turns
 from simlab.games.small.reading import kind_of_options, reached_from, refuse_slips
 from simlab.games.small.sheets import Fighter, Rules
+from simlab.games.small.syllabus import syllabus
 from simlab.games.small.tactics import Choice, answer_to, weakest_foe
 from simlab.players import any_option
 
@@ -58,7 +59,7 @@ def _choices(reached: list[Any], habits: Mapping[Any, Any]) -> dict[Decision[...
 
 def _play_in_words(choices: list[Choice]) -> str:
     at_random = [choice.name.replace("_", " ") for choice in choices if choice.habit is None]
-    return "auto" + (f", with {listed(at_random)} chosen at random" if at_random else "")
+    return "auto" + (f", with {listed(at_random)} at random until practised" if at_random else "")
 
 
 def small_game(
@@ -96,7 +97,8 @@ def small_game(
     house_rules = create_model("HouseRules", __base__=Model, **setting.fields_of(rules.stats))
     its_setting = create_model("Setting", __base__=setting.Setting, rules=(house_rules, house_rules()))
     its_setting.hero = its_setting.villain = setting.entry_model(fighter, choices)
-    its_setting.ruleset, its_setting.tally_columns = Ruleset(fighter, fighter, turns.Fight, *steps, (player,)), columns
+    its_setting.ruleset = Ruleset(fighter, fighter, turns.Fight, *steps, (player,), syllabus(fighter, asked, columns))
+    its_setting.tally_columns = columns
     its_setting.fighter, its_setting.house_rules, its_setting.choices = fighter, rules, choices
     its_setting.hit_points, its_setting.custom_build = hp, build
     credit = " ".join((getattr(sys.modules.get(fighter.__module__), "__doc__", None) or "").split())

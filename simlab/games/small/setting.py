@@ -116,6 +116,9 @@ class Setting(kit.Setting):
         starts = {name: field.start for name, field in layout(self.house_rules).fields.items()}
         return Book(constants(self.house_rules, starts | dict(self.rules)))
 
+    def is_new(self) -> bool:
+        return True
+
     def longest(self) -> int:
         return int(self.rules.round_limit)
 
@@ -125,7 +128,11 @@ class Setting(kit.Setting):
             return way == RANDOM or (way == AUTO and choice.habit is None)
 
         names = [each.name.replace("_", " ") for each in self.choices if any(at_random(each, e) for e in entries)]
-        return [f"Chosen at random, so better play may change the odds: {listed(names)}."] if names else []
+        return (
+            [f"Chosen at random unless auto learns better, so good play may change the odds: {listed(names)}."]
+            if names
+            else []
+        )
 
     def columns(self) -> Mapping[str, Column]:
         """A roster needn't have a Level, or what most fighters lack, so only a heading like its name suggests one."""

@@ -51,6 +51,9 @@ class Choice(NamedTuple):
             return {f"used {member.name.lower().replace('_', ' ')}": int(member) for member in self.kind}
         return {f"used {self.name.replace('_', ' ')}": 1} if self.kind is bool else {}
 
+    def tallies(self, columns: tuple[str, ...]) -> tuple[tuple[int, int], ...]:
+        return tuple((columns.index(name), option) for name, option in self.tallied().items())
+
 
 @rule
 def weakest_foe(me: Fighter) -> Fighter:
@@ -103,5 +106,4 @@ def _answer(choice: Choice, place: int, tallies: tuple[tuple[int, int], ...], *a
 
 
 def answer_to(choice: Choice, place: int, columns: tuple[str, ...]) -> Callable[..., Any]:
-    tallies = tuple((columns.index(name), option) for name, option in choice.tallied().items())
-    return functools.partial(_answer, choice, place, tallies)
+    return functools.partial(_answer, choice, place, choice.tallies(columns))
