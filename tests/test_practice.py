@@ -16,6 +16,7 @@ from simlab.engine import gpu
 from simlab.engine.network import HIDDEN, Layer, Network
 from simlab.engine.playthrough import interpret
 from simlab.engine.run import play
+from simlab.games.capes_vs_cloaks.players.syllabus import PRINTED_ROWS
 from simlab.players.learned import taught
 from simlab.studies import practising
 from simlab.studies.runner import Runner
@@ -98,6 +99,7 @@ def test_it_practises_unasked_on_new_material_alone(monkeypatch):
     printed = games.find_game("capes-vs-cloaks").starter_table()
     amounts = [practising.amount(Runner(), [simlab.load(each)]) for each in (DUEL, SHOCKWAVE, printed)]
     assert amounts[0] > 0 and amounts[1] > 0 and amounts[2] == 0
+    assert len(simlab.load(printed).catalog) == PRINTED_ROWS
     assert practising.amount(Runner(practice=0), [simlab.load(DUEL)]) == 0
     with mock.patch("simlab.players.practice.fitted", side_effect=AssertionError):
         assert simlab.fight({"system": "d20", "heroes": [USUAL], "villains": [USUAL]}, 10).lineup.notes == []

@@ -6,9 +6,6 @@ from simlab.engine.dice import Moment
 from simlab.engine.matchups import Matchups
 from simlab.engine.records import unpack
 from simlab.engine.rules import rule
-from simlab.games.capes_vs_cloaks.book.house_rules import HouseRules
-from simlab.games.capes_vs_cloaks.book.powers import printed_powers
-from simlab.games.capes_vs_cloaks.book.rulings import Rulings
 from simlab.games.capes_vs_cloaks.players.sheet import Arena, Fighter, Sheet
 from simlab.games.capes_vs_cloaks.rules import choices
 from simlab.games.capes_vs_cloaks.rules.actions import NOTHING, Effect, amount_of, area_of, dice_of, range_of
@@ -18,6 +15,8 @@ from simlab.games.capes_vs_cloaks.rules.holds import in_hold, is_held
 from simlab.games.capes_vs_cloaks.rules.rolls import creature_serves
 from simlab.players.learned import Lesson, Seen, Syllabus
 
+PRINTED_ROWS = 18
+"""Of the catalog of actions. Custom powers come after."""
 _EFFECTS = tuple(effect for effect in Effect if effect < Effect.ARMOUR)
 
 
@@ -67,7 +66,7 @@ def _yes_or_no(yes: bool, arena: Arena, me: Fighter, now: Moment) -> Seen:
 
 def _has_custom_powers(matchups: Matchups) -> bool:
     rows = unpack(Sheet, matchups.sheets, "powers")[matchups.seats] % CATALOG_ROWS
-    return bool((rows >= len(printed_powers(HouseRules(), Rulings()))).any())
+    return bool((rows >= PRINTED_ROWS).any())
 
 
 SYLLABUS = Syllabus(
