@@ -13,6 +13,8 @@ FORMULA = re.compile(r"'*[=+\-@\t\r]")
 REMARK = re.compile(r"(?<=\d) ?(\([^()]*\)|\[[^][]*\])$")
 """As in "12 (natural armor)"."""
 DICE = re.compile(r"(?i)\d*d\d+( ?[+-] ?\d+)?")
+_NOTED_ROLL = re.compile(r"\d+ ?\(([^()]+)\)\D*|([^()]+?) ?\([^()\d]*\)")
+"""As in "7 (2d6)" and "2d6 (fire)"."""
 _WHOLE = re.compile(r"([+-]?\d{1,18})([.,](0{0,2}|0{4,}))?")  # 1.000 may be a thousand
 _ERROR = re.compile(r"#(N/A|[A-Z][A-Z/0_]+[!?]|GETTING_DATA)|Err:\d{3}")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([,. '\u2019])\d{3}(\1\d{3})*")
@@ -74,5 +76,7 @@ def value_of(cell: Any, column: Column, separator: str | None = None) -> Any:
             if text.lower() in words:
                 return flag
         raise InputError(f"got {quoted(text)}", fix="give true or false")
+    if (found := _NOTED_ROLL.fullmatch(text)) and DICE.search(roll := found[1] or found[2]) and column.takes(roll):
+        return roll
     found = _WHOLE.fullmatch(REMARK.sub("", text))
     return int(found[1]) if found else {"true": True, "false": False}.get(text.lower(), text)

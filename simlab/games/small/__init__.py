@@ -94,7 +94,9 @@ def small_game(
     answers = {each: answer_to(choice, place, columns) for place, (each, choice) in enumerate(asked.items())}
     player = Player({turns.target: weakest_foe, **answers}, any_option)
     steps = functools.partial(turns.begin, start), functools.partial(turns.step, turn, each_round)
-    house_rules = create_model("HouseRules", __base__=Model, **setting.fields_of(rules.stats))
+    house_rules = create_model(
+        "HouseRules", __base__=Model, **setting.fields_of(rules.stats), **setting.rolls_of(rules)
+    )
     its_setting = create_model("Setting", __base__=setting.Setting, rules=(house_rules, house_rules()))
     its_setting.hero = its_setting.villain = setting.entry_model(fighter, choices)
     its_setting.ruleset = Ruleset(fighter, fighter, turns.Fight, *steps, (player,), syllabus(fighter, asked, columns))

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field, create_model, model_validator
 
 from simlab.engine.book import constants
+from simlab.engine.formulas import read_dice
 from simlab.engine.records import SERIES_LENGTH, layout
 from simlab.engine.rules import LEAST, within
 from simlab.errors import InputError, listed
@@ -15,7 +16,7 @@ from simlab.files import Model, lower_keys, one_of, to_inline
 from simlab.games import kit
 from simlab.games.contract import Column, Entry
 from simlab.games.measures import Group
-from simlab.games.small.sheets import Fighter, Rules, Stat
+from simlab.games.small.sheets import Declared, Fighter, Rules, Stat
 from simlab.games.small.tactics import AUTO, RANDOM, Choice
 from simlab.games.small.turns import Book
 
@@ -50,6 +51,25 @@ def fields_of(stats: Mapping[str, Stat]) -> dict[str, Any]:
     }
 
 
+def _checked_roll(roll: Any) -> Any:
+    if type(roll) not in (int, str):
+        raise InputError(f"got {to_inline(roll)}", fix='give a roll in quotes, as in "2d6+3", or a whole number')
+    read_dice(str(roll))
+    return str(roll)
+
+
+def rolls_of(declared: type[Declared]) -> dict[str, Any]:
+    roll = Annotated[str, BeforeValidator(_checked_roll)]
+    return {
+        name: (roll, Field(each.default, title=each.label, description=each.meaning))
+        for name, each in declared.rolls.items()
+    }
+
+
+def _read_rolls(declared: type[Declared], stated: Any) -> dict[str, Any]:
+    return {name: read_dice(getattr(stated, name)) for name in declared.rolls}
+
+
 def entry_model(fighter: type[Fighter], choices: Sequence[Choice]) -> type[kit.Entry]:
     level, stats = fighter.stats["level"], growing(fighter)
     ways: dict[str, Any] = {each.name: (Annotated[Any, BeforeValidator(each.checked)], None) for each in choices}
@@ -77,6 +97,7 @@ def entry_model(fighter: type[Fighter], choices: Sequence[Choice]) -> type[kit.E
         "Entry",
         __base__=AtItsLevel,
         **fields_of(fighter.stats),
+        **rolls_of(fighter),
         built_at=(int | None, kit.number(None, "The Level that its stated stats are for", level.least, level.most)),
         tactics=(Annotated[tactics, BeforeValidator(for_all)], Field(default_factory=tactics)),
     )
@@ -110,11 +131,12 @@ class Setting(kit.Setting):
         ways, wishes = zip(*tactics, *[(AUTO, 0)] * (SERIES_LENGTH - len(tactics)), strict=True)
         starts = {name: field.start for name, field in layout(self.fighter).fields.items()}
         derived = {"level": entry.level, "hp": stats[self.hit_points], "tactic_ways": ways, "tactic_wishes": wishes}
-        return starts | stats | derived
+        return starts | stats | _read_rolls(self.fighter, entry) | derived
 
     def book(self, sheets: Any) -> Book:
         starts = {name: field.start for name, field in layout(self.house_rules).fields.items()}
-        return Book(constants(self.house_rules, starts | dict(self.rules)))
+        stated = dict(self.rules) | _read_rolls(self.house_rules, self.rules)
+        return Book(constants(self.house_rules, starts | stated))
 
     def is_new(self) -> bool:
         return True
@@ -215,6 +237,8 @@ def starter(system: str, fighter: type[Fighter], choices: Sequence[Choice], hit_
         limits = "" if type(stat.default) is bool else f" ({stat.least:,} to {stat.most:,})"
         stated = f"{name} = {to_inline(stat.default)}  # {' '.join(stat.meaning.split())}{limits}"
         lines.append(stated if name == "level" else f"# {stated}")
+    for name, roll in fighter.rolls.items():
+        lines.append(f"# {name} = {to_inline(roll.default)}  # {' '.join(roll.meaning.split())}")
     for choice in choices:
         words = [*map(to_inline, (*choice.words(), "random")), *["a number"] * (choice.kind is int)]
         lines.append(f'# tactics.{choice.name} = "auto"  # or {listed(words, "or")}')

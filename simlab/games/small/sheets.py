@@ -3,6 +3,7 @@
 import inspect
 from typing import Any, ClassVar, NamedTuple
 
+from simlab.engine.formulas import read_dice
 from simlab.engine.records import Record, Series, layout
 from simlab.engine.rules import LARGEST, LEAST, mistake, rule
 from simlab.engine.turns import Combatant
@@ -47,10 +48,23 @@ def flag(default: bool, meaning: str, *, label: str | None = None) -> Any:
     return Stat(bool(default), meaning, spread=0, label=label)
 
 
+class Dice(NamedTuple):
+    default: str
+    meaning: str
+    label: str | None
+
+
+def dice(default: str, meaning: str, *, label: str | None = None) -> Any:
+    """A stat or a house rule that is a roll, as in "2d6+3". A rule rolls it with `throw`."""
+    read_dice(str(default))
+    return Dice(str(default), meaning, label)
+
+
 class Declared(Record):
-    """Each `number` or `flag` in it is a key of a file. Any other number or truth is a field that starts so."""
+    """Each `number`, `flag` or `dice` in it is a key of a file. Any other number or truth is a field that starts so."""
 
     stats: ClassVar[dict[str, Stat]]
+    rolls: ClassVar[dict[str, Dice]]
     may_restate: ClassVar[tuple[str, ...]]
 
     def __init_subclass__(cls) -> None:
@@ -60,9 +74,11 @@ class Declared(Record):
         super().__init_subclass__()
         stats = {name: value for name, value in members.items() if isinstance(value, Stat)}
         starts = {name: stats[name].default if name in stats else value for name, value in members.items()}
+        rolls = {name: value for name, value in members.items() if isinstance(value, Dice)}
+        starts |= {name: read_dice(each.default) for name, each in rolls.items()}
         kinds = inspect.get_annotations(cls, eval_str=True)
         for name, start in starts.items():
-            if name in stats and (name in _KEPT or name != name.lower() or name.startswith(("_", "model_"))):
+            if name in stats | rolls and (name in _KEPT or name != name.lower() or name.startswith(("_", "model_"))):
                 raise mistake(f"a stat can't be called {name}", "give it another name, in lower case")
             if inspect.isfunction(method := getattr(start, "fget", start)):
                 rule(method)
@@ -73,13 +89,13 @@ class Declared(Record):
             if kind is float or isinstance(starts.get(name), (float, list, str)):
                 fix = "use whole numbers or truths, a field for each; count a fraction in percent"
                 raise mistake(f"{cls.__name__}.{name} can't be a field", fix)
-        restated = stats.keys() & {*cls.may_restate, *cls.stats}
+        restated = stats.keys() & {*cls.may_restate, *cls.stats} | rolls.keys() & cls.rolls.keys()
         cls.__annotations__ = {name: kind for name, kind in kinds.items() if name not in restated}
-        cls.stats = cls.stats | stats
+        cls.stats, cls.rolls = cls.stats | stats, cls.rolls | rolls
         layout(cls)
 
 
-Declared.__annotations__, Declared.stats, Declared.may_restate = {}, {}, ()
+Declared.__annotations__, Declared.stats, Declared.rolls, Declared.may_restate = {}, {}, {}, ()
 
 
 class Fighter(Declared, Combatant):
