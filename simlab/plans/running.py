@@ -87,7 +87,8 @@ def run(plan: Plan, **where: Unpack[Where]) -> Results:
                     inputs["studies"][k]["fights"] = study.fights
                     runner.announce(study.kind, runner.fights + study.fights)
                 tables.append(table := study.run(lab))
-                table.attrs = study.about(lab) | study.wording()
+                table.attrs = {}
+                table.attrs.update(study.about(lab), **study.wording())
                 table.attrs |= {"budget": study.fights} if isinstance(study, Search) else {}
         if unused := sorted(plan.terms.builds.keys() - lab.sampler.generated.heeded):
             if plan.strict:
