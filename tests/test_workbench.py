@@ -118,11 +118,16 @@ def test_a_fight_is_built_in_forms_and_saved_for_the_command_line(page, address,
     go(page, "Publish")
     (file := tmp_path / "fight.toml").write_bytes(downloaded(page, page, "Save the set-up"))
     assert tomllib.loads(file.read_text("utf-8")) == changed("heroes", combat=61, will=39)
+    charts = answer(page, "This fight's charts").locator("figure")
+    lengths, downs = (pd.read_csv(io.BytesIO(downloaded(page, charts.nth(k), "csv"))) for k in (-2, -1))
     printed = json.loads(subprocess.check_output([sys.executable, "-m", "simlab", "fight", file, "--json"]))
     assert (
         f"{printed['fights']:,} fights" in odds and percent(printed["wins"]["villains"] / printed["fights"], 2) in odds
     )
     assert f"over by round {printed['rounds_percentiles']['50']}," in odds and "Who goes down" in odds
+    assert lengths["rounds"] @ lengths["rate"] == pytest.approx(printed["mean_rounds"], abs=0.001)
+    lost = printed["wins"]["villains"] / printed["fights"]
+    assert downs.set_index("name").loc["Nova", "rate"] == pytest.approx(lost, abs=0.001)
     assert all(url.startswith((address, "data:", "blob:")) for url in asked), "it must work offline"
 
 

@@ -16,10 +16,14 @@ class _Options(Look, Wording):
     pass
 
 
-def _chosen(table: pd.DataFrame, name: str | None, options: dict[str, Any]) -> tuple[Chart, str, Look]:
+def _named(table: pd.DataFrame, name: str | None) -> Chart:
     if not (named := {each.name: each for each in section_of(table).charts}):
         raise InputError("this table has nothing to chart; see simlab.findings")
-    chosen = named[next(iter(named)) if name is None else choose(name, named, "a chart of this study")]
+    return named[next(iter(named)) if name is None else choose(name, named, "a chart of this study")]
+
+
+def _chosen(table: pd.DataFrame, name: str | Chart | None, options: dict[str, Any]) -> tuple[Chart, str, Look]:
+    chosen = name if isinstance(name, Chart) else _named(table, name)
     given = validate(_Options, table.attrs.get("look", {}) | {key: value for key, value in options.items() if value})
     return chosen.worded(given), caption(chosen, table.attrs), given
 
@@ -37,7 +41,7 @@ def chart(table: pd.DataFrame, name: str | None = None, **options: str | None) -
     return draw(*_chosen(table, name, options))
 
 
-def chart_file(table: pd.DataFrame, name: str | None = None, kind: str = "svg", **options: str | None) -> bytes:
+def chart_file(table: pd.DataFrame, name: str | Chart | None = None, kind: str = "svg", **options: str | None) -> bytes:
     """The same chart as an "svg" or "png" file, or its data as "csv"."""
     chosen, text, look = _chosen(table, name, options)
     kind = choose(kind, ("svg", "png", "csv"), "a kind of file")

@@ -23,6 +23,7 @@ _IN_A_FORM = {
     SWITCH: r"switch on “\1”",
     r"set (\w+) = true under \[(\w+)\]": r"switch on \1 among the \2",
     r"add an? \[\[[\w.]+\]\] table": "add one",
+    r'add \w+ = (?=")': "give ",
     r", without quotes( or a decimal point)?": "",
     r"under \[(\w+)\]": r"among the \1",
 }
@@ -31,10 +32,9 @@ _SINGULAR = {"heroes": "hero"}
 
 
 def in_words(problem: Problem, place: Sequence[object] = ()) -> str:
-    fix = problem.fix
+    text = "; ".join(filter(None, [problem.cause, problem.fix]))
     for written, said in _IN_A_FORM.items():
-        fix = re.sub(written, said, fix)
-    text = "; ".join(filter(None, [problem.cause, fix]))
+        text = re.sub(written, said, text)
     text = ": ".join([*(str(part).replace("_", " ") for part in place), text])
     return text[:1].upper() + text[1:]
 

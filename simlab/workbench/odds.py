@@ -18,7 +18,7 @@ _MOST_BARS = 30
 def sharpening(scenario: Scenario, where: Where) -> Iterator[FightResult]:
     """Ever more fights. The last result is that of `simlab fight`."""
     for fights in (*_ROUGH_FIGHTS, None):
-        yield simlab.fight(scenario, fights, **where | {"store": False})
+        yield simlab.fight(scenario, fights, **where)
 
 
 def bar(share: float, side: str) -> None:

@@ -1,6 +1,8 @@
 """A study's answer: its sentences, its tables, and charts to download."""
 
 import base64
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -25,15 +27,16 @@ class Answer(NamedTuple):
     """For each chart, its address in each theme."""
 
 
-def _pictures(table: pd.DataFrame, name: str, title: str | None) -> list[str]:
-    files = (chart_file(table, name, "svg", title=title, theme=theme) for theme in _THEMES)
+def _pictures(table: pd.DataFrame, chart: Chart, title: str | None) -> list[str]:
+    files = (chart_file(table, chart, "svg", title=title, theme=theme) for theme in _THEMES)
     return [f"data:image/svg+xml;base64,{base64.b64encode(file).decode()}" for file in files]
 
 
-def prepared(table: pd.DataFrame, titles: dict[str, str]) -> Answer:
-    """The slow part of showing a table, for a run's thread."""
+def prepared(table: pd.DataFrame, titles: dict[str, str], more: Sequence[Chart] = ()) -> Answer:
+    """The slow part of showing a table, for a run's thread. `more` are further charts of the same fights."""
     section = section_of(table)
-    return Answer(table, section, {c.name: _pictures(table, c.name, titles.get(c.name)) for c in section.charts})
+    section = replace(section, charts=[*section.charts, *more])
+    return Answer(table, section, {c.name: _pictures(table, c, titles.get(c.name)) for c in section.charts})
 
 
 def _chart(draft: Draft, answer: Answer, chart: Chart) -> None:
@@ -44,13 +47,13 @@ def _chart(draft: Draft, answer: Answer, chart: Chart) -> None:
     async def retitle() -> None:
         wanted = draft.part("titles")[chart.name] = title.value
         draft.save()
-        pictures = await run.io_bound(_pictures, answer.table, chart.name, wanted)
+        pictures = await run.io_bound(_pictures, answer.table, chart, wanted)
         if pictures and wanted == title.value and not title.is_deleted:
             hang(pictures)
 
     async def download(kind: Any) -> None:
         try:
-            file = await run.io_bound(chart_file, answer.table, chart.name, kind, title=title.value, theme=theme.value)
+            file = await run.io_bound(chart_file, answer.table, chart, kind, title=title.value, theme=theme.value)
             ui.download.content(file or b"", f"{chart.name}.{kind}")
         except InputError as error:
             ui.notify(str(error), type="negative")

@@ -76,7 +76,7 @@ def place_of(problem: Problem) -> Place:
     for part in problem.place:
         for key, number in re.findall(r"(\w+)(?: #(\d+))?", str(part).partition(" (")[0]):
             steps += [key, int(number) - 1] if number else [key]
-    if missing := re.fullmatch(r"(\w+) is missing", problem.cause):
+    if missing := re.match(r"(\w+) is missing", problem.cause):
         steps.append(missing[1])
     return tuple(steps)
 

@@ -1,4 +1,4 @@
-"""Take things away: the set-up as a file, the fight's chart, or a whole report."""
+"""Take things away: the set-up as a file, the fight's charts, or a whole report."""
 
 import shutil
 import tempfile
@@ -13,6 +13,7 @@ from simlab.errors import InputError
 from simlab.files import to_toml
 from simlab.games.loading import setting_keys
 from simlab.plans.reading import read_plan
+from simlab.report.fights import fight_charts
 from simlab.report.page import PAGE
 from simlab.report.publish import publish
 from simlab.report.question import Question
@@ -93,7 +94,8 @@ def show(draft: Draft) -> None:
     scenario, titles = draft.before(), dict(draft.part("titles"))
 
     def chart(where: Where) -> Iterator[sections.Answer]:
-        yield sections.prepared(simlab.sweep(scenario, precision=PRECISION, **where), titles)
+        more = fight_charts(simlab.fight(scenario, **where))
+        yield sections.prepared(simlab.sweep(scenario, precision=PRECISION, **where), titles, more)
 
     with ui.element().classes("split even"):
         with ui.element().classes("stack roomy"):
@@ -109,6 +111,6 @@ def show(draft: Draft) -> None:
                 heading("A report", 2)
                 _report(draft)
         with ui.element().classes("card"):
-            heading("This fight's chart", 2)
+            heading("This fight's charts", 2)
             ui.label("Every chart under Ask and House rules has the same buttons.").classes("quiet")
-            Run("This fight's chart").start(chart, partial(sections.show, draft), "Drawing")
+            Run("This fight's charts").start(chart, partial(sections.show, draft), "Drawing")
