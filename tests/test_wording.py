@@ -24,7 +24,7 @@ A_KEY = re.compile(r"[a-z]_[a-z]|\b[a-z]+\.[a-z]+\b|[\[\]{}]| = |runs from")
 
 
 def texts(svg):
-    return " ".join(" ".join(ElementTree.fromstring(svg).itertext()).split())
+    return " ".join(each.text for each in ElementTree.fromstring(svg).iterfind(".//{*}text"))
 
 
 @pytest.fixture(scope="module")

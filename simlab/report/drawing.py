@@ -146,7 +146,7 @@ def _height_lacking(ax: Axes) -> float:
     """In inches, for its rows' labels to stand clear of each other, and its own label to fit."""
     labels = [label.get_text() for label in ax.get_yticklabels()]
     lines = [1 + label.count("\n") for label in labels]
-    rows = len(labels) * (0.07 * max(map(sum, itertools.pairwise(lines * 2)), default=0) + 0.04)
+    rows = len(labels) * (0.085 * max(map(sum, itertools.pairwise(lines * 2)), default=0) + 0.03)
     along = ax.yaxis.label.get_window_extent().height / ax.figure.dpi - 0.3
     return float(max(along, rows if ax.yaxis_inverted() else _LEAST_PANEL) - ax.bbox.height / ax.figure.dpi)
 

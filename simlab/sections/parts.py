@@ -85,5 +85,6 @@ def caption(chart: Chart, about: Mapping[Any, Any]) -> str:
     assumed = f" It rests on {words.counted(count, 'assumption')} about rules that are unclear." if count else ""
     return (
         f"{chart.shows} {about['game']}. Characters: {about['builds']}. Tactics: {words.play(about['tactics'])}. "
-        f"{about['rules']}.{assumed} {chart.fights or int(chart.data['fights'].sum()):,} fights, seed {about['seed']}."
+        f"{about['rules']}.{assumed} From {chart.fights or int(chart.data['fights'].sum()):,} fights, "
+        f"seed {about['seed']}."
     )

@@ -71,6 +71,6 @@ class Sweep(Fights):
     def about(self, lab: Lab) -> dict[str, Any]:
         base, axes = super().about(lab), list(axes_of(self.vary, "vary"))
         rules = base["rules"] + (
-            ", but for what is varied" if any(not axis.lower().startswith(SIDES) for axis in axes) else ""
+            ". What is varied overrides that" if any(not axis.lower().startswith(SIDES) for axis in axes) else ""
         )
         return base | {"axes": axes, "measure": self.measure, "rules": rules}

@@ -77,7 +77,10 @@ def _section(table: pd.DataFrame) -> Section:
         pairings, in_full = _even_pairings(pairs, words.band(table))
         findings.append(f"{in_full} Even is a score of {words.band_in_words(table)}.")
     else:
-        title = pairings = f"Nothing tells these {counted(len(ranks), 'character')} apart"
+        title, pairings = (
+            f"Nothing tells these {counted(len(ranks), 'character')} apart",
+            "No pairing clearly favours either side",
+        )
         scores = f"{percent(last['score'], 1)} to {percent(first['score'], 1)}"
         findings = [f"{title}: their scores, from {scores}, differ no more than luck makes them."]
 
