@@ -173,7 +173,7 @@ def test_a_path_means_the_same_with_and_without_quotes(path, values):
 def test_a_ladder_takes_a_path_without_quotes():
     keys = {"scenario": DUEL, "options": {"a": {"add": {"brawn": 9}}}, "precision": 10}
     table = simlab.worth(ladder={"villains": {"count": [1, 2]}}, **keys)
-    assert table["opposition"][0] == "villains.count 1"
+    assert table["opposition"][0] == "1 villain"
     with pytest.raises(simlab.InputError, match="give one path"):
         simlab.worth(ladder={"villains": {"count": [1, 2], "level": [0, 1]}}, **keys)
 

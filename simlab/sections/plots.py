@@ -222,7 +222,9 @@ def panels(
 ) -> Iterator[tuple[Axes, pd.DataFrame]]:
     groups = list(table.groupby(by, sort=False)) if by else [(None, table)]
     for ax, (name, rows) in zip(grid(figure, len(groups), columns, share), groups, strict=True):
-        ax.set_title("" if name is None else wrapped(name, 64 if is_narrow() else 64 // min(columns, len(groups))))
+        ax.set_title(
+            "" if name is None else wrapped(name, 32 if min(columns, len(groups)) > 1 and not is_narrow() else 44)
+        )
         yield ax, rows
 
 

@@ -10,6 +10,7 @@ from simlab import stats
 from simlab.errors import InputError, at
 from simlab.files import merged
 from simlab.games.contract import numbered
+from simlab.games.labels import in_a_sentence
 from simlab.games.layers import SCENARIO
 from simlab.games.measures import Measure, Population
 from simlab.sections import Chart, Section, Table, plots, words
@@ -181,4 +182,9 @@ class Compare(Study):
         names = names_in(self.scenario)
         same = names.get("heroes") == names_in(self.other).get("heroes")
         said = Axes({"system": lab.game.system, "names": names if same else {}}).measure("score")
-        return pd.DataFrame([_row({"study": "scenario", "case": "the heroes' score"}, *sides) | {"description": said}])
+        return pd.DataFrame(
+            [
+                _row({"study": "scenario", "case": "the heroes' score"}, *sides)
+                | {"description": words.sentence(in_a_sentence(said))}
+            ]
+        )

@@ -82,9 +82,10 @@ def _section(table: pd.DataFrame) -> Section:
     title = f"Of {words.counted(len(played), 'pick')}, {title}" if len(played) > 1 else answer.rstrip(".")
     method = (
         f"“Good” is a gain of {least:g} points of score or more over an empty pick, and “always” means in "
-        f"each usual kind of fight: {listed(CONTEXTS)}. "
+        f"each usual kind of fight: {listed(CONTEXTS)}; “usually” means in three. "
         "The usual gain is the average of those. The best case is searched for among partners, stats, "
         "fields, foes and styles of play, and then scored on fresh dice. "
+        "Only a close fight that seldom ends in a draw counts. "
         "A search can miss a case, a table may find a cleverer use, and nothing outside a fight is counted."
     )
     both = pd.concat(

@@ -111,7 +111,7 @@ class Entry(kit.Entry):
     starting_power: int | None = kit.number(None, "Its Power at the start, if that is not full", 0, MAX_POWER)
     power_per_turn: int = kit.number(0, "Power that it regains each turn", 0, MAX_POWER)
 
-    level: int | None = kit.number(None, "Its level in the enemy table", 1, LEVELS)
+    level: int | None = kit.number(None, "Its level in the enemy table", 1, LEVELS, label="Level")
     grade: Annotated[str, one_of(*GRADES)] = "average"
     defense: int | None = kit.number(None, "Defense, in place of the table's", 0, MAX_DIFFICULTY)
     attack_value: int | None = kit.number(None, "Attack Value, in place of the table's", 0, MAX_DIFFICULTY)
