@@ -3,6 +3,7 @@
 With SIMLAB_RECORD=1, they run at full precision, and docs/pictures is drawn again.
 """
 
+import functools
 import os
 import re
 import runpy
@@ -17,6 +18,7 @@ import simlab
 from simlab import games
 from simlab.cli import main
 from simlab.games.rosters import read_rows
+from simlab.plans.questions import plan_of
 from simlab.plans.reading import read_plan
 
 ROOT = Path(__file__).parents[1]
@@ -39,8 +41,10 @@ def _in_a_folder_of_its_own(tmp_path, monkeypatch):
 
 def run_command(line):
     arguments = shlex.split(line, comments=True)
-    roughly = arguments[0] in ("report", "compare") and "--quick" not in arguments and not RECORDING
-    main(arguments + ["--quick"] * roughly)
+    roughly = arguments[0] in ("report", "compare", "power") and "--quick" not in arguments and not RECORDING
+    few = {"contexts": ["in a duel"], "fields": ["default field"]} if roughly and arguments[0] == "power" else {}
+    with mock.patch("simlab.cli.studies.plan_of", functools.partial(plan_of, **few)):
+        main(arguments + ["--quick"] * roughly)
 
 
 def links(text):
