@@ -1,6 +1,7 @@
 """One fight's answer: who wins, how soon, and who goes down."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from nicegui import ui
 
@@ -10,15 +11,24 @@ from simlab.stats import interval, percent
 from simlab.studies.fight import FightResult
 from simlab.studies.runner import Where
 
-_ROUGH_FIGHTS = (400, 4_000, 40_000)
+_ROUGH_FIGHTS, _CLOSER_FIGHTS = (400, 4_000), 40_000
 _OUTCOMES = {"heroes": "Heroes win", "draw": "Draw", "villains": "Villains win"}
 _MOST_BARS = 30
 
 
-def sharpening(scenario: Scenario, where: Where) -> Iterator[FightResult]:
+class Odds(NamedTuple):
+    result: FightResult
+    before_practice: bool = False
+
+
+def sharpening(scenario: Scenario, where: Where) -> Iterator[Odds]:
     """Ever more fights. The last result is that of `simlab fight`."""
-    for fights in (*_ROUGH_FIGHTS, None):
-        yield simlab.fight(scenario, fights, **where)
+    may_practise = bool(scenario.syllabus()) and scenario.is_new()
+    for fights in _ROUGH_FIGHTS:
+        yield Odds(simlab.fight(scenario, fights, **where | {"practice": 0}), may_practise)
+    practised = simlab.practised(scenario, **where)
+    for closer in _CLOSER_FIGHTS, None:
+        yield Odds(simlab.fight(practised, closer, **where))
 
 
 def bar(share: float, side: str) -> None:
@@ -77,7 +87,10 @@ def _falls(result: FightResult) -> None:
             ui.label(f"±{max(100 * margin, 0.1):.1f}").classes("quiet figure")
 
 
-def show(result: FightResult) -> None:
+def show(odds: Odds) -> None:
+    result = odds.result
+    if odds.before_practice:
+        ui.label("Before practice").classes("budget left")
     _rates(result)
     _lengths(result)
     _falls(result)

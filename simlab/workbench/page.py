@@ -30,7 +30,7 @@ class _Page:
         self.dark = ui.dark_mode({"dark": True, "light": False}.get(theme))
         self.drawn: dict[str, ui.element] = {}
         """Screens stay, with their runs, until the set-up changes."""
-        self.drawn_from = json.dumps([draft.scenario, draft.trial])
+        self.drawn_from = self._setup()
         with ui.element("header").classes("top"):
             ui.label("simlab").classes("brand")
             with ui.tabs().props("no-caps dense inline-label shrink") as self.tabs:
@@ -67,16 +67,20 @@ class _Page:
             self.drawn.pop(name).delete()
 
     def _saved(self) -> None:
-        if (now := json.dumps([self.draft.scenario, self.draft.trial])) != self.drawn_from:
-            self.drawn_from = now
-            self._drop(but=self.tabs.value)
+        """A key may arrive just after its screen was left, so what changed tells which screen is up to date."""
+        before, self.drawn_from = self.drawn_from, self._setup()
+        if before != self.drawn_from:
+            self._drop(but="fight" if before[0] != self.drawn_from[0] else "trial")
         elif self.tabs.value != "publish" and "publish" in self.drawn:
             self.drawn.pop("publish").delete()  # its report may answer a question that has been changed
-        self._keep_address()
+        self._show()
+
+    def _setup(self) -> tuple[str, str]:
+        return json.dumps(self.draft.scenario), json.dumps(self.draft.trial)
 
     def _afresh(self, screen: str) -> None:
         self._drop()
-        self.drawn_from = json.dumps([self.draft.scenario, self.draft.trial])
+        self.drawn_from = self._setup()
         self.tabs.value = screen
         self._show()
 

@@ -18,6 +18,8 @@ _SECONDS_BETWEEN_TICKS = 0.15
 _MOST_PROBLEMS = 8
 _running: dict[threading.Thread, Callable[[str], None]] = {}
 """Each with the way to say what it is doing."""
+_held_up: dict[threading.Thread, str] = {}
+"""The notice of each that has made no progress since."""
 _stopping = threading.Event()
 
 
@@ -25,8 +27,11 @@ class Notices(logging.Handler):
     """What simlab logs, such as that it is compiling, holds up every run, so each of them says it."""
 
     def emit(self, record: logging.LogRecord) -> None:
+        notice = record.getMessage().partition(". ")[0]  # the rest is advice for the command line
+        if threading.current_thread() in _running:
+            _held_up[threading.current_thread()] = notice
         for say in list(_running.values()):
-            say(record.getMessage())
+            say(notice)
 
 
 def stop_all() -> None:
@@ -91,7 +96,7 @@ class Run:
         """`work` runs on a thread, and gives ever better answers. `show` draws each in place of the last."""
         loop, mine, last_tick = asyncio.get_running_loop(), object(), 0.0
         self._newest, self._restart = mine, lambda: self.start(work, show, doing)
-        self._set("running", doing)
+        self._set("running", next(iter(list(_held_up.values())), doing))
         self._outdated(True)
 
         def is_dropped() -> bool:
@@ -103,6 +108,7 @@ class Run:
 
         def progress(label: str, done: int, total: int | None) -> None:
             nonlocal last_tick
+            _held_up.pop(worker, None)
             if time.monotonic() > last_tick + _SECONDS_BETWEEN_TICKS:
                 last_tick = time.monotonic()
                 on_page(self._set, "running", f"{label}: {done:,} fights", done / total if total else None)
@@ -113,7 +119,7 @@ class Run:
                 drawing(answer)
 
         def thread() -> None:
-            _running[threading.current_thread()] = lambda notice: on_page(self._set, "running", notice)
+            _running[worker] = lambda notice: on_page(self._set, "running", notice)
             try:
                 for answer in work({"progress": progress, "cancel": is_dropped}):
                     on_page(draw, show, answer)
@@ -128,7 +134,9 @@ class Run:
                 on_page(draw, show_problems, error)
                 on_page(self._set, "idle")
             finally:
-                del _running[threading.current_thread()]
+                del _running[worker]
+                _held_up.pop(worker, None)
 
+        worker = threading.Thread(target=thread, daemon=True)
         # Of a burst of keys, only the last starts a thread.
-        loop.call_later(0.05, on_page, lambda: threading.Thread(target=thread, daemon=True).start())
+        loop.call_later(0.05, on_page, worker.start)

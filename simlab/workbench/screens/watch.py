@@ -114,7 +114,12 @@ def show(draft: Draft) -> None:
     scenario, chosen = checked(draft.before()), draft.part("watch")
 
     def find() -> None:
-        run.start(lambda _: [simlab.replay_steps(scenario, pick.value)], _player, "Finding the fight")
+        wanted = pick.value
+        run.start(
+            lambda where: [simlab.replay_steps(simlab.practised(scenario, **where), wanted)],
+            _player,
+            "Finding the fight",
+        )
 
     def picked() -> None:
         chosen["pick"] = pick.value
