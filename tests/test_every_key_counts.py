@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import simlab
+from simlab.engine.book import cells_of
 from simlab.engine.store import _digest
 from simlab.errors import InputError
 from simlab.files import merged, models_in
@@ -25,7 +26,7 @@ CAPES, CARPG, POWERFRAME, BUREAU = GAMES
 
 def fingerprint(matchups):
     sheets = matchups.sheets.take(matchups.seats, axis=0)
-    return _digest((matchups.rules, sheets, matchups.streams, matchups.heroes, matchups.longest))
+    return _digest((cells_of(matchups.rules), sheets, matchups.streams, matchups.heroes, matchups.longest))
 
 
 # Scenarios
@@ -77,8 +78,7 @@ def words_for(field):
     """The choices of each `one_of` in it."""
 
     def found(annotation):
-        for cell in getattr(getattr(annotation, "func", None), "__closure__", None) or ():
-            yield from cell.cell_contents if isinstance(cell.cell_contents, tuple) else ()
+        yield from getattr(getattr(annotation, "func", None), "choices", ())
         for part in typing.get_args(annotation):
             yield from found(part)
 
