@@ -73,7 +73,7 @@ def test_it_is_a_draw_when_both_sides_fall(game, hook):
 
 def test_a_choice_with_no_tactics_is_said_to_be_random(game):
     system = game(HEALER)
-    assert "act chosen at random" in games.find_game(system).default_tactics
+    assert "act at random until practised" in games.find_game(system).default_tactics
     assert "at random" in fight(system).lineup.notes[0]
     assert not fight(system, *[[{"tactics": {"act": "strike"}}]] * 2).lineup.notes
 

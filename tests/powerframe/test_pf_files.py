@@ -101,4 +101,4 @@ def test_a_verdict_that_turns_on_an_assumption_names_it():
     )
     verdicts = table.groupby("claim")[["verdict", "on"]].first()
     assert list(verdicts["verdict"]) == ["holds", "holds", "fails", "cannot tell", "holds", "fails"]
-    assert verdicts["on"][4] == "detailed_replaces_basic = false"
+    assert verdicts["on"][4] == "“Detailed criticals also add the basic ones' damage”"
