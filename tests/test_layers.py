@@ -72,7 +72,7 @@ def test_a_game_imports_no_other(game):
 
 
 def test_no_game_or_player_sees_lanes_or_the_compiler():
-    hidden = {"compiler", "loop", "gpu", "numba", "llvmlite"}
+    hidden = {"compiler", "loop", "numba", "llvmlite"}
     imports = [each for layer in ("games", "players", "../experiments") for each in imports_in(layer)]
     assert any(file.name == "d20.py" for file, _ in imports)
     assert [(file, name) for file, name in imports if hidden & set(name)] == []

@@ -6,13 +6,11 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from helpers.card import card_or_stand_in
 from helpers.d20_solved import perfect_score
 from helpers.fights import numbers_of
 
 import simlab
 from simlab import games
-from simlab.engine import gpu
 from simlab.engine.network import HIDDEN, Layer, Network
 from simlab.engine.playthrough import interpret
 from simlab.engine.run import play
@@ -58,14 +56,12 @@ def test_it_comes_within_half_a_point_of_perfect_play_where_the_games_habit_is_f
     assert score(DUEL, practice=LITTLE) == pytest.approx(exact, abs=0.005)
 
 
-def test_python_lanes_and_a_gpu_reckon_a_network_alike(monkeypatch):
+def test_python_and_compiled_code_reckon_a_network_alike():
     plain = simlab.load(TEAMS).lineup.matchups
     matchups = taught(plain, Network.from_text(any_network(plain).as_text(), 4))
     expected = numbers_of(interpret(matchups, range(25), tallies=True))
     assert expected != numbers_of(play(plain, range(25), tallies=True))
     assert numbers_of(play(matchups, range(25), tallies=True)) == expected
-    card_or_stand_in(monkeypatch)
-    assert numbers_of(gpu.play(matchups, range(25), tallies=True)) == expected
 
 
 def test_the_order_of_a_list_changes_nothing_that_a_network_does():

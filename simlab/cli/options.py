@@ -34,13 +34,11 @@ class Running:
     Args:
         threads: Without this, one for each core.
         scheduler: The address of a Dask scheduler to play on.
-        gpu: Play on an NVIDIA card, to the same counts.
         practice: Millions of turns for auto to practise first; 0 for none. Without this, only on new material.
     """
 
     threads: int | None = None
     scheduler: str | None = None
-    gpu: Flag = False
     practice: int | None = None
     module: Modules = ()
 

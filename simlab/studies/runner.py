@@ -1,4 +1,4 @@
-"""Where studies get their fights played: the seed, threads, a GPU or a cluster, the store, progress and cancelling."""
+"""Where studies get their fights played: the seed, threads or a cluster, the store, progress and cancelling."""
 
 import functools
 import sys
@@ -17,8 +17,6 @@ from simlab.engine.run import Halt, cores, play
 from simlab.engine.store import Store
 from simlab.errors import InputError, whole
 from simlab.players.learned import taught
-lazy from simlab.engine.gpu import play as play_on_gpu
-lazy from simlab.engine.gpu.card import the_card
 
 MAX_SEED = 2**64 - 1
 MAX_THREADS = 1_024
@@ -65,8 +63,6 @@ class Where(TypedDict, total=False):
     threads: int | None
     scheduler: Any
     """A Dask scheduler's address, or a `distributed.Client`."""
-    gpu: bool
-    """True plays on an NVIDIA card."""
     store: bool
     """False neither reads nor saves stored counts."""
     progress: bool | Progress
@@ -84,16 +80,12 @@ class Runner:
         store: bool = True,
         progress: bool | Progress = False,
         cancel: Cancel | None = None,
-        gpu: bool = False,
         practice: int | None = None,
     ) -> None:
         self.seed = whole("seed", seed, 0, MAX_SEED)
         self.threads = cores() if threads is None else whole("threads", threads, 1, MAX_THREADS)
         if cancel is not None and not callable(cancel):
             raise InputError("cancel: give a function that returns true to stop, such as an Event's is_set")
-        if gpu and scheduler is not None:
-            raise InputError("gpu and scheduler are both given", fix="keep one of them")
-        self._card = the_card() if gpu else None
         self.store = Store() if store else None
         self.practice = practice
         self.network: Network | None = None
@@ -156,8 +148,6 @@ class Runner:
 
     def play_afresh(self, matchups: Matchups, fights: range, tallies: bool) -> Counts:
         threads = 1 if hasattr(self._alone, "playing") else self.threads
-        if self._card:
-            return play_on_gpu(matchups, fights, self.seed, tallies=tallies, progress=self._advance)
         if self._cluster:
             tasks = -(-threads // 3)
             return self._cluster.play(matchups, fights, self.seed, tallies, tasks, self._halt, self._advance)

@@ -1,6 +1,5 @@
 """Compiles rules in plain Python to vector instructions that play many fights side by side, each in a *lane*."""
 
-import contextlib
 import functools
 import logging
 import sys
@@ -24,7 +23,7 @@ from simlab.engine.matchups import Matchups, check_ending
 from simlab.engine.rules import Place, mistake
 lazy from simlab.engine.compiler.kernel import compile_rules
 
-__all__ = ["WIDTH", "Kernel", "check_frame", "compiled_loop", "compiled_once", "kernel_for"]
+__all__ = ["WIDTH", "Kernel", "check_frame", "compiled_loop", "kernel_for"]
 
 _lock = threading.Lock()
 _kernels: dict[tuple[str, Part], Kernel] = {}
@@ -51,29 +50,24 @@ def check_frame(frame: NDArray[np.int64], faults: list[Any], matchups: Matchups)
         raise mistake(cause, fix, Place(*place))
 
 
-def compiled_once(write: Callable[..., tuple[Any, ...]], ruleset: Ruleset, book: Part, *more: Any) -> tuple[Any, ...]:
-    """What `write` gives for those arguments, or gave on this computer before."""
-
+def kernel_for(ruleset: Ruleset, book: Part) -> Kernel:
     def compiled() -> tuple[Any, ...]:
         logging.getLogger("simlab").warning("Compiling the rules for this computer. Later runs skip this.")
-        return tuple(write(ruleset, book, *more))
+        return tuple(compile_rules(ruleset, book))
 
-    file = getattr(sys.modules.get(ruleset.home), "__file__", "")  # faults name files, so each copy has its own code
-    return kept(repr((ruleset.identity, fingerprint(book), file, DESCRIPTION, llvmlite.__version__, more)), compiled)
-
-
-def kernel_for(ruleset: Ruleset, book: Part) -> Kernel:
     with _lock:
         if (key := (ruleset.identity, book)) not in _kernels:
-            _kernels[key] = Kernel(*compiled_once(lambda *given: compile_rules(*given), ruleset, book))
+            # Its faults name files, so a copy of the rules elsewhere has its own.
+            file = getattr(sys.modules.get(ruleset.home), "__file__", "")
+            name = key[0], fingerprint(book), file, DESCRIPTION, llvmlite.__version__
+            _kernels[key] = Kernel(*kept(repr(name), compiled))
         return _kernels[key]
 
 
 @functools.cache
 def _dispatcher() -> Any:
     dispatcher = numba.njit(nogil=True, **loop.OPTIONS)(loop.play)
-    with contextlib.suppress(RuntimeError):  # there is no writable folder
-        dispatcher._cache = NumbaCache(loop.play)
+    dispatcher._cache = NumbaCache(loop.play)
     return dispatcher
 
 

@@ -60,9 +60,9 @@ class Region:
 
 
 class Code:
-    def __init__(self, function: Function, faults: list[Fault], place: Callable[[], Place], on_lanes: bool) -> None:
-        """`faults` gets what each check means, at the `place` where it is made. Without lanes, nothing varies."""
-        self.function, self.faults, self.place, self.on_lanes = function, faults, place, on_lanes
+    def __init__(self, function: Function, faults: list[Fault], place: Callable[[], Place]) -> None:
+        """`faults` gets what each check means, at the `place` where it is made."""
+        self.function, self.faults, self.place = function, faults, place
         self.builder = ir.IRBuilder(function.append_basic_block())
         self.failed = function.append_basic_block()
         """Where a check that fails goes. `fault` is then its number, from 1."""
@@ -141,7 +141,7 @@ class Code:
     def widest(self, value: Any) -> Number:
         """As a number that could be any of its kind."""
         kind = kind_of(value)
-        return Number(kind, self.cast(value, kind, self.on_lanes), self.on_lanes, loose=getattr(value, "loose", False))
+        return Number(kind, self.cast(value, kind, True), True, loose=getattr(value, "loose", False))
 
     def both(self, a: Truth, b: Truth) -> Truth:
         if not (isinstance(a, Number) and isinstance(b, Number)):

@@ -29,7 +29,7 @@ from simlab.engine.rules import LARGEST, rule
 _VECTORS = type_of(int, True).as_pointer()
 _SIGNATURE = ir.FunctionType(LONG, [_VECTORS, _VECTORS, INT.as_pointer(), LONG.as_pointer(), LONG.as_pointer(), LONG])
 """The fighters, the fight, the book, the ledger, the frame and the lanes to play. It gives the lanes that ended."""
-LUCK_WORDS = range(4)
+_LUCK_WORDS = range(4)
 
 
 class Compiled(NamedTuple):
@@ -63,19 +63,19 @@ def _reading() -> Iterator[None]:
         sys.setrecursionlimit(limit)
 
 
-def in_range(builder: Any, number: Any, least: int, most: int) -> Number:
+def _in_range(builder: Any, number: Any, least: int, most: int) -> Number:
     """One of a kernel's arguments, which is promised to lie within those."""
     builder.assume(builder.icmp_unsigned("<=", builder.sub(number, INT(least)), INT(most - least)))
     return Number(int, number, False, least, most)
 
 
-def write_entry(reader: Reader, entry: Any, ruleset: Ruleset, memory: Any, books: Any, heroes: Number) -> Truth:
+def _write_entry(reader: Reader, entry: Any, ruleset: Ruleset, memory: Any, books: Any, heroes: Number) -> Truth:
     """Write `begin` or `step`. Gives whether the fight has ended."""
     code, usage = reader.code, memory.usage
     arena = Arena(memory.fighters, memory.fight, books[0], heroes, books[1])  # type: ignore[arg-type]
     reader.built_in[this_arena] = lambda: arena
     if entry is begin:
-        code.gap().fillers.append(functools.partial(memory.reset, LUCK_WORDS))
+        code.gap().fillers.append(functools.partial(memory.reset, _LUCK_WORDS))
     else:  # only `roll` needs the steps counted
         rolled, read = layout(usage.fight).fields["dice_rolled"].word, usage.read[usage.fight]
         code.gap().fillers.append(lambda: call(reader, next_moment, [memory.fight], {}) if rolled in read else None)
@@ -90,17 +90,17 @@ def _write(module: Any, entry: Any, ruleset: Ruleset, book: Part, usage: Usage, 
     for pointer in function.args[:-1]:
         pointer.add_attribute("noalias")
     function.attributes.add("nounwind")
-    reader = Reader(function, faults, ruleset.players, on_lanes=True)
+    reader = Reader(function, faults, ruleset.players)
     code, builder = reader.code, reader.code.builder
 
     def given(place: int, least: int, most: int) -> Number:
-        return in_range(builder, builder.trunc(builder.load(builder.gep(frame, [INT(place)])), INT), least, most)
+        return _in_range(builder, builder.trunc(builder.load(builder.gep(frame, [INT(place)])), INT), least, most)
 
     seats, code.active = given(SEATS, 1, MAX_SEATS), Number(bool, masks.from_bits(builder, lanes), True)
     memory = Memory(code, usage, fighters, fight, seats)
     reader.built_in[credit] = Ledger(code, tallies, seats, given(COLUMNS, 0, LARGEST)).credit
     reader.built_in[falls_from] = lambda: given(FALLS_FROM, 0, LARGEST // 2)
-    ended = write_entry(reader, entry, ruleset, memory, open_book(code, cells, book), given(HEROES, 1, MAX_SEATS))
+    ended = _write_entry(reader, entry, ruleset, memory, open_book(code, cells, book), given(HEROES, 1, MAX_SEATS))
     builder.ret(masks.to_bits(builder, code.cast(ended, bool, True)))
     builder.position_at_end(code.failed)
     builder.store(code.fault, builder.gep(frame, [INT(FAULT)]))
@@ -109,15 +109,15 @@ def _write(module: Any, entry: Any, ruleset: Ruleset, book: Part, usage: Usage, 
     code.fill_gaps()
 
 
-def optimised(written: Any, machine: Any, unroll: bool = False) -> Any:
+def _optimised(written: Any) -> Any:
     module = llvm.parse_assembly(str(written))
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    module.triple, module.data_layout = MACHINE.triple, str(MACHINE.target_data)
     module.verify()
     options = llvm.create_pipeline_tuning_options(speed_level=2)
-    # Unrolling only slows loops over a handful of seats, unless their number is fixed, and all is in vectors already.
+    # Unrolling only slows loops over a handful of seats, and all is in vectors already.
     options.loop_vectorization = options.loop_interleaving = options.slp_vectorization = False
-    options.loop_unrolling = unroll
-    passes = llvm.create_pass_builder(machine, options)
+    options.loop_unrolling = False
+    passes = llvm.create_pass_builder(MACHINE, options)
     passes.getModulePassManager().run(module, passes)
     return module
 
@@ -126,4 +126,4 @@ def compile_rules(ruleset: Ruleset, book: Part) -> Compiled:
     module, usage, faults = ir.Module(), Usage(ruleset), list[Fault]()
     for entry in step, begin:  # a new fight must reset all that either reads
         _write(module, entry, ruleset, book, usage, faults)
-    return Compiled(MACHINE.emit_object(optimised(module, MACHINE)), faults, usage.places(), usage.row_words)
+    return Compiled(MACHINE.emit_object(_optimised(module)), faults, usage.places(), usage.row_words)

@@ -79,8 +79,8 @@ def constant(value: Any) -> Any:
 
 
 class Reader:
-    def __init__(self, function: Function, faults: list[Fault], players: tuple[Player, ...], on_lanes: bool) -> None:
-        self.code = Code(function, faults, self.place, on_lanes)
+    def __init__(self, function: Function, faults: list[Fault], players: tuple[Player, ...]) -> None:
+        self.code = Code(function, faults, self.place)
         self.flow, self.players = Flow(self.code), players
         self.stack: list[Scope] = []
         self.deciding = False

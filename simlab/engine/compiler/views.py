@@ -73,13 +73,12 @@ class RecordView(View):
             )
         elif field.kind is int:
             code.check_within(value, field.span.start, field.span.stop, *field.outside)
-            number = Number(int, code.cast(value, int, code.on_lanes), code.on_lanes)
+            number = Number(int, code.cast(value, int, True), True)
             self.update(field.word, lambda old: number)
         else:
-            bits = builder.bitcast(code.cast(value, Real, code.on_lanes), _integers(32, code.on_lanes))
+            bits = builder.bitcast(code.cast(value, Real, True), _integers(32, True))
             for word, half in zip(field.words, (bits, builder.lshr(bits, bits.type(16))), strict=True):
-                part = builder.trunc(half, _integers(16, code.on_lanes))
-                number = Number(int, part if code.on_lanes else builder.sext(part, INT), code.on_lanes)
+                number = Number(int, builder.trunc(half, _integers(16, True)), True)
                 self.update(word, lambda old, number=number: number)  # type: ignore[misc]
 
 
@@ -132,10 +131,8 @@ def _cell(code: Code, book: Any, number: Any) -> Any:
 
 def _constant(code: Code, cell: Any) -> Number:
     twice = instructions.load_unchanging(code.builder, cell)
-    spread = code.on_lanes and code.builder.bitcast(
-        instructions.repeated(code.builder, twice, WIDTH // 2), type_of(int, True)
-    )
-    return Number(int, code.builder.ashr(twice, INT(16)), False, spread=spread or None)
+    spread = code.builder.bitcast(instructions.repeated(code.builder, twice, WIDTH // 2), type_of(int, True))
+    return Number(int, code.builder.ashr(twice, INT(16)), False, spread=spread)
 
 
 class _ConstantsView(RecordView):

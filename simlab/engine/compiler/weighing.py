@@ -7,11 +7,12 @@ from llvmlite import ir
 from numba.core import cgutils
 
 from simlab.engine.compiler import instructions
-from simlab.engine.compiler.code import COSTLY, INT, WORD, Code, type_of
+from simlab.engine.compiler.code import COSTLY, INT, Code, type_of
 from simlab.engine.compiler.target import WIDTH
 from simlab.engine.compiler.values import Number, View
 from simlab.engine.network import GAIN, HIDDEN, LEAST, MIDDLE, MOST, ONE, PLACE, ROW, SUM_ONE, TOP, WEIGHTS
 
+_WORDS = type_of(int, True)
 _AT_ONCE = 8
 """Units whose sums fit in registers together."""
 _BIASES, _OUTPUTS, _ROWS = 1, 1 + HIDDEN, 1 + 2 * HIDDEN
@@ -28,9 +29,8 @@ class Address(View):
 
 
 class _Loops:
-    def __init__(self, function: Any, on_lanes: bool) -> None:
-        self.builder, self.on_lanes = ir.IRBuilder(function.append_basic_block()), on_lanes
-        self.kind = type_of(int, True) if on_lanes else WORD
+    def __init__(self, function: Any) -> None:
+        self.builder = ir.IRBuilder(function.append_basic_block())
 
     def at(self, pointer: Any, *steps: Any) -> Any:
         for step in steps:
@@ -42,9 +42,7 @@ class _Loops:
 
     def word(self, *place: Any) -> Any:
         twice = self.builder.load(self.at(*place))
-        if not self.on_lanes:
-            return self.builder.trunc(twice, WORD)
-        return self.builder.bitcast(instructions.repeated(self.builder, twice, WIDTH // 2), self.kind)
+        return self.builder.bitcast(instructions.repeated(self.builder, twice, WIDTH // 2), _WORDS)
 
     def clipped(self, value: Any, least: Any, most: Any) -> Any:
         for sign, end in ("<", least), (">", most):
@@ -53,12 +51,7 @@ class _Loops:
 
     def add_product(self, total: Any, a: Any, b: Any) -> None:
         builder = self.builder
-        if self.on_lanes:
-            product = instructions.high_product(builder, a, b, signed=True)
-        else:
-            product = builder.trunc(
-                builder.ashr(builder.mul(builder.sext(a, INT), builder.sext(b, INT)), INT(16)), WORD
-            )
+        product = instructions.high_product(builder, a, b, signed=True)
         builder.store(builder.add(builder.load(total), product), total)
 
     def weigh(self, layer: Any, seen: Any, inputs: Any, sums: Any, width: Any) -> None:
@@ -83,7 +76,7 @@ class _Loops:
                 builder.store(builder.load(total), self.at(sums, unit))
 
     def score(self, layer: Any, some: Any, more: Any, result: Any) -> None:
-        builder, kind = self.builder, self.kind
+        builder, kind = self.builder, _WORDS
         total = cgutils.alloca_once_value(builder, kind(0))
         with cgutils.for_range(builder, INT(HIDDEN), intp=INT) as loop:
             unit = builder.add(*(builder.load(self.at(sums, loop.index)) for sums in (some, more)))
@@ -93,8 +86,7 @@ class _Loops:
 
 
 def _words(code: Code, count: int) -> Any:
-    kind = type_of(int, True) if code.on_lanes else WORD
-    return code.builder.bitcast(code.variable(ir.ArrayType(kind, count)), kind.as_pointer())
+    return code.builder.bitcast(code.variable(ir.ArrayType(_WORDS, count)), _WORDS.as_pointer())
 
 
 def _call(code: Code, write: Callable[..., None], network: Address, layer: int, *arguments: Any) -> None:
@@ -105,7 +97,7 @@ def _call(code: Code, write: Callable[..., None], network: Address, layer: int, 
         function = ir.Function(module, ir.FunctionType(ir.VoidType(), [a.type for a in arguments]), write.__name__)
         function.linkage = "internal"
         function.attributes.add("noinline")
-        write(loops := _Loops(function, code.on_lanes), *function.args)
+        write(loops := _Loops(function), *function.args)
         loops.builder.ret_void()
     builder.call(module.globals[write.__name__], arguments)
     code.hidden_cost += COSTLY
@@ -114,13 +106,11 @@ def _call(code: Code, write: Callable[..., None], network: Address, layer: int, 
 def weigh(code: Code, network: Address, layer: int, seen: tuple[Any, ...]) -> Address:
     builder, (numbers, inputs, sums) = code.builder, (_words(code, count) for count in (len(seen), len(seen), HIDDEN))
     for place, number in enumerate(seen):
-        word = code.cast(number, int, code.on_lanes)
-        builder.store(word if code.on_lanes else builder.trunc(word, WORD), builder.gep(numbers, [INT(place)]))
+        builder.store(code.cast(number, int, True), builder.gep(numbers, [INT(place)]))
     _call(code, _Loops.weigh, network, layer, numbers, inputs, sums, INT(len(seen)))
     return Address(sums)
 
 
 def score(code: Code, network: Address, layer: int, some: Address, more: Address) -> Number:
     _call(code, _Loops.score, network, layer, some.pointer, more.pointer, result := _words(code, 1))
-    word = code.builder.load(result)
-    return Number(int, word if code.on_lanes else code.builder.sext(word, INT), code.on_lanes)
+    return Number(int, code.builder.load(result), True)
