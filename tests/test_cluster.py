@@ -14,6 +14,7 @@ from helpers.processes import TRIPLE_CRITICALS, copy_of_d20, start, wait_until
 import simlab
 from simlab import games
 from simlab.engine import cluster
+from simlab.engine.run import play
 from simlab.errors import InputError
 from simlab.studies.runner import Runner
 
@@ -102,7 +103,7 @@ def test_a_worker_killed_in_mid_run_changes_nothing(farm, monkeypatch):
         kill_at_first_progress(runner, farm[1][0])
         counts = runner.play(simlab.load(DUEL).lineup.matchups, range(600_000), tallies=True)
     assert farm[1][0].wait(60) != 0 and runner.fights == 600_000
-    assert numbers_of(counts) == numbers_of(simlab.fight(DUEL, 600_000, threads=1).counts)
+    assert numbers_of(counts) == numbers_of(play(simlab.load(DUEL).lineup.matchups, range(600_000), tallies=True))
 
 
 DIES_WHILE_THERE_ARE_TICKETS = """

@@ -10,6 +10,7 @@ import textwrap
 import threading
 import unicodedata
 import warnings
+import zlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -200,7 +201,11 @@ def _compact(svg: bytes) -> bytes:
     def shorter(tag: re.Match[bytes]) -> bytes:
         return re.sub(rb"\s+", b" ", re.sub(rb"(\d\d\.\d\d)\d+", rb"\1", tag[0].lstrip()))
 
-    return re.sub(rb'<g id="[^"]*">', b"<g>", re.sub(rb"(?:\n *)?<[^>]*>", shorter, svg))
+    svg = re.sub(rb'<g id="[^"]*">', b"<g>", re.sub(rb"(?:\n *)?<[^>]*>", shorter, svg))
+    # Matplotlib names a clip by its unrounded corners, whose last bits differ from run to run.
+    for name, shape in re.findall(rb'<clipPath id="(\w+)">(<[^>]*>)', svg):
+        svg = svg.replace(name, b"p%08x" % zlib.crc32(re.sub(rb"(\.\d\d)\d+", rb"\1", shape)))
+    return svg
 
 
 def _with_palette(png: bytes) -> bytes:
