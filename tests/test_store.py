@@ -212,3 +212,17 @@ def test_an_install_with_nowhere_to_write(tmp_path, unbroken):
     code = f"assert simlab.__file__.startswith({str(tmp_path)!r}); show(simlab.fight(duel, precision=0.2, threads=1))"
     printed, messages = finish(start_game(code, game, PYTHONPATH=tmp_path, PYTHONSAFEPATH=1, **nowhere))
     assert printed == unbroken[0] and "set SIMLAB_STORE" in messages and set(tmp_path.rglob("*")) == before
+
+
+def test_another_process_finds_every_games_counts_kernels_and_players_under_the_same_keys():
+    code = """
+import tomllib, simlab
+from simlab import games
+from simlab.engine.fingerprint import fingerprint
+from simlab.engine.store import key_of
+for system in sorted(games.systems()):
+    matchups = simlab.load(tomllib.loads(simlab.new(system))).lineup.matchups
+    print(key_of(matchups, 0, False), fingerprint(matchups.ruleset.syllabus))
+"""
+    first, second = (subprocess.check_output([sys.executable, "-c", code], text=True) for _ in range(2))
+    assert first == second and len(set(first.splitlines())) >= 4

@@ -92,7 +92,9 @@ class _Walk:
                 return value.__qualname__
             case type() if issubclass(value, Record):
                 members = (getattr(m, "fget", m) for base in value.__mro__ for m in vars(base).values())
-                return self.once(value, lambda: [repr(layout(value)), *filter(is_rule, members)])
+                fields = layout(value).fields.items()
+                parts = ((name, field.kind.__name__, field) for name, field in fields)
+                return self.once(value, lambda: [*parts, *filter(is_rule, members)])
             case type() | types.ModuleType():
                 looked_up = [name for name in names if name in dir(value)]
                 return self.once(
