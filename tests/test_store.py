@@ -5,6 +5,8 @@ import hashlib
 import os
 import shutil
 import signal
+import subprocess
+import sys
 import zlib
 from dataclasses import replace
 from pathlib import Path

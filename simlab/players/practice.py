@@ -19,7 +19,7 @@ METHOD = [file.read_text("utf-8") for file in sorted(Path(__file__).parent.glob(
 _SHARES = (0.1, 0.1, 0.15, 0.2, 0.3)
 """Of the turns, for each pass. The rest test the result."""
 _FIGHTS_AN_OPTION, _USUAL_OPTIONS = 8, 3
-_MOST_CHOICES, _FEWEST_CHOICES = 800_000, 16
+_MOST_CHOICES, _FEWEST_CHOICES = 200_000, 16
 _SEATS_AT_ONCE = 10_000
 """Trials keep large tallies."""
 _TEST_ROWS = 256

@@ -13,7 +13,7 @@ from simlab.games.small.sheets import Fighter
 from simlab.games.small.tactics import AUTO, Choice
 from simlab.players.learned import Lesson, Seen, Syllabus
 
-_PRACTICE = 600
+_PRACTICE = 300
 
 
 @rule
